@@ -1,0 +1,74 @@
+"""Each window is embedded once, and kept in a folder that anyone may trim at any moment."""
+
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+from uuid import uuid4
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load, save
+from torch import Tensor
+from torch.nn import functional
+
+from training.learners.encoder import Encoder
+from training.learners.ground import Pixels
+from training.learners.windows import CELLS, PATCHES, Window
+
+# Features have unit variance, so a byte each is enough: it halves the cache and the training pool.
+FEATURE_STEP = 1 / 8
+PIXELS_PER_CELL = 2
+
+
+class Embedding(NamedTuple):
+    features: Tensor  # int8 (row, column, feature), in steps of FEATURE_STEP
+    image: Tensor  # uint8 (y, x, RGBA), at PIXELS_PER_CELL
+
+
+def shrink(image: Tensor) -> Tensor:
+    """A rendered window at the size that the head reads."""
+    side = CELLS * PIXELS_PER_CELL
+    planes = functional.interpolate(image[None].permute(0, 3, 1, 2), side, mode="bilinear", antialias=True)
+    return planes[0].permute(1, 2, 0).contiguous()
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f"{path.name}.{uuid4().hex}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+class Embeddings:
+    def __init__(self, pixels: Pixels, encoder: Encoder, folder: Path) -> None:
+        self.pixels = pixels
+        self.encoder = encoder
+        self.folder = folder
+
+    def __getitem__(self, window: Window) -> Embedding:
+        path = self._path(window)
+        with suppress(OSError, SafetensorError):
+            os.utime(path)
+            return Embedding(**load(path.read_bytes()))
+        embedding = self._embed(window)
+        with suppress(OSError):  # a trimmed folder or a full disk costs only time
+            write_atomically(path, save(embedding._asdict()))
+        return embedding
+
+    def _path(self, window: Window) -> Path:
+        identity = repr((self.pixels.key, self.encoder.key, PATCHES, window))
+        return self.folder / f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}.safetensors"
+
+    def _embed(self, window: Window) -> Embedding:
+        image = torch.from_numpy(window.render(self.pixels))
+        if image[..., 3].any():
+            features = self.encoder.embed(image[None, ..., :3])[0]
+        else:
+            features = torch.zeros(PATCHES, PATCHES, self.encoder.network.feature_count)
+        steps = (features / FEATURE_STEP).round().clamp(-127, 127)
+        return Embedding(steps.to("cpu", torch.int8).contiguous(), shrink(image))

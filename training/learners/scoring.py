@@ -1,0 +1,68 @@
+"""How well outlines match what people drew."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from training.learners.ground import Examples, Outline, mostly_inside
+
+LEAST_IOU = 0.5
+
+
+@dataclass(frozen=True)
+class Score:
+    f1: float
+    precision: float
+    recall: float
+    true: int
+    predicted: int
+    matched: int
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """For each outline, whether it can be judged and whether it is right; and how many were to be found."""
+
+    judged: np.ndarray
+    right: np.ndarray
+    true: int
+
+
+def judge(outlines: Sequence[Outline], examples: Examples) -> Verdicts:
+    """Match outlines to shapes one to one, best overlap first.
+
+    Nothing is clipped, because slivers along a ragged edge would count as errors. A shape counts if
+    most of it is on known ground, and so does a stray outline. A matched outline goes with its shape.
+    """
+    predicted = np.array([outline.shape for outline in outlines], dtype=object)
+    truth = np.array(examples.shapes, dtype=object)
+    counts = mostly_inside(examples.shapes, examples.known)
+    judged = mostly_inside(list(predicted), examples.known)
+    right = np.zeros(len(predicted), dtype=bool)
+    found = np.zeros(len(truth), dtype=bool)
+
+    ours, theirs = shapely.STRtree(truth).query(predicted, predicate="intersects")
+    common = shapely.area(shapely.intersection(predicted[ours], truth[theirs]))
+    iou = common / (shapely.area(predicted[ours]) + shapely.area(truth[theirs]) - common)
+    for pair in np.argsort(-iou, kind="stable"):
+        outline, shape = ours[pair], theirs[pair]
+        if iou[pair] >= LEAST_IOU and not right[outline] and not found[shape]:
+            right[outline] = found[shape] = True
+            judged[outline] = counts[shape]
+    return Verdicts(judged, right & judged, int(counts.sum()))
+
+
+def score(outlines: Sequence[Outline], examples: Examples) -> Score:
+    """Precision, recall and F1 at IoU 0.5 on known ground. A ratio with nothing to count is 0."""
+    verdicts = judge(outlines, examples)
+    matched, predicted = int(verdicts.right.sum()), int(verdicts.judged.sum())
+    return Score(
+        f1=2 * matched / max(predicted + verdicts.true, 1),
+        precision=matched / max(predicted, 1),
+        recall=matched / max(verdicts.true, 1),
+        true=verdicts.true,
+        predicted=predicted,
+        matched=matched,
+    )
