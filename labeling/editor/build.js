@@ -1,0 +1,27 @@
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+
+import { build } from "esbuild";
+
+const outdir = fileURLToPath(new URL("../static/editor/", import.meta.url));
+
+// Each entry stands alone: with fixed names, a cached shared chunk could outlive the entry that fits it.
+const { outputFiles } = await build({
+  absWorkingDir: fileURLToPath(new URL("src/", import.meta.url)),
+  entryPoints: ["editor.ts", "editor.css", "project-map.ts", "area-picker.ts", "map.css"],
+  outdir,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: ["chrome102", "firefox112", "safari15.5"],
+  banner: { js: "/*! Includes OpenLayers, (c) OpenLayers Contributors, BSD-2-Clause. */" },
+  write: false,
+});
+
+await rm(outdir, { recursive: true, force: true });
+await mkdir(outdir, { recursive: true });
+for (const { path, contents } of outputFiles) {
+  await writeFile(path, contents);
+  await writeFile(`${path}.gz`, gzipSync(contents, { level: 9 }));
+}

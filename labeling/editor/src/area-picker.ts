@@ -1,0 +1,75 @@
+import Control from "ol/control/Control";
+import GeoJSON from "ol/format/GeoJSON";
+import Feature from "ol/Feature";
+import { MultiPolygon, Polygon } from "ol/geom";
+import Draw from "ol/interaction/Draw";
+import Modify from "ol/interaction/Modify";
+import VectorLayer from "ol/layer/Vector";
+import VectorSource from "ol/source/Vector";
+import { Fill, Stroke, Style } from "ol/style";
+
+import { button, byId, element, pageConfig } from "./dom";
+import type { Imagery } from "./hub/protocol";
+import { embeddedMap, fitWhenShown } from "./maps/embedded";
+import { imageryExtent } from "./maps/imagery";
+import { publishExtent } from "./maps/published-extent";
+import { strings } from "./strings";
+
+const config = pageConfig<{ imagery: Imagery; input: string }>("area-map-config");
+const input = byId<HTMLInputElement>(config.input);
+const geojson = new GeoJSON({ featureProjection: "EPSG:3857" });
+
+/** A form that comes back with errors still holds the area that was drawn. */
+function savedPolygons(): Polygon[] {
+  try {
+    const saved = geojson.readGeometry(input.value);
+    return saved instanceof MultiPolygon ? saved.getPolygons() : saved instanceof Polygon ? [saved] : [];
+  } catch {
+    return [];
+  }
+}
+
+const source = new VectorSource({ features: savedPolygons().map((polygon) => new Feature(polygon)) });
+const draw = new Draw({ source, type: "Polygon" });
+const modify = new Modify({ source });
+const hint = element("p", "map-hint");
+const drawButton = button("button small", () => setDrawing(!draw.getActive()), strings.area.draw);
+const clearButton = button("button small", () => source.clear(), strings.area.clear);
+
+function setDrawing(drawing: boolean): void {
+  draw.setActive(drawing);
+  modify.setActive(!drawing);
+  render();
+}
+
+function render(): void {
+  const [drawing, empty] = [draw.getActive(), source.isEmpty()];
+  drawButton.setAttribute("aria-pressed", String(drawing));
+  clearButton.disabled = empty;
+  hint.textContent = strings.area[drawing ? "drawing" : empty ? "empty" : "drawn"];
+}
+
+source.on("change", () => {
+  const polygons = source.getFeatures().flatMap((feature) => feature.getGeometry() ?? []);
+  const area = polygons.length === 1 ? polygons[0] : new MultiPolygon(polygons);
+  input.value = polygons.length ? geojson.writeGeometry(area, { decimals: 7, rightHanded: true }) : "";
+  render();
+});
+source.on("addfeature", () => setDrawing(false));
+document.addEventListener("keydown", ({ key }) => key === "Escape" && setDrawing(false));
+
+const style = [
+  new Style({ stroke: new Stroke({ color: "rgba(0, 0, 0, 0.55)", width: 5 }) }),
+  new Style({
+    stroke: new Stroke({ color: "#ffffff", width: 2.5 }),
+    fill: new Fill({ color: "rgba(255, 255, 255, 0.2)" }),
+  }),
+];
+const map = embeddedMap(byId("area-map"), config.imagery);
+map.addLayer(new VectorLayer({ source, style }));
+map.addInteraction(draw);
+map.addInteraction(modify);
+map.addControl(new Control({ element: element("div", "map-toolbar", drawButton, clearButton, hint) }));
+publishExtent(map);
+fitWhenShown(map, imageryExtent(config.imagery), [24, 24, 24, 24]);
+setDrawing(false);

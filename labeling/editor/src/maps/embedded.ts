@@ -1,0 +1,38 @@
+import Zoom from "ol/control/Zoom";
+import { platformModifierKey } from "ol/events/condition";
+import type { Extent } from "ol/extent";
+import DragPan from "ol/interaction/DragPan";
+import MouseWheelZoom from "ol/interaction/MouseWheelZoom";
+import PinchZoom from "ol/interaction/PinchZoom";
+import OlMap from "ol/Map";
+
+import type { Imagery } from "../hub/protocol";
+import { strings } from "../strings";
+import { creditControl, imageryLayer, imageryView } from "./imagery";
+
+/** A map within a page. The wheel and one finger scroll the page; Ctrl+wheel and two fingers move the map. */
+export function embeddedMap(target: HTMLElement, imagery: Imagery): OlMap {
+  const pan: DragPan = new DragPan({
+    condition: ({ originalEvent }) =>
+      (originalEvent as PointerEvent).pointerType !== "touch" || pan.getPointerCount() > 1,
+  });
+  const { zoomIn, zoomOut } = strings.commands;
+  const zoom = new Zoom({ zoomInTipLabel: zoomIn, zoomOutTipLabel: zoomOut });
+  const map = new OlMap({
+    target,
+    view: imageryView(imagery),
+    layers: [imageryLayer(imagery)],
+    controls: [zoom, creditControl(imagery)],
+    interactions: [pan, new PinchZoom(), new MouseWheelZoom({ condition: platformModifierKey })],
+    moveTolerance: 4,
+  });
+  for (const control of target.querySelectorAll<HTMLElement>(".ol-zoom button"))
+    control.ariaLabel = control.title;
+  return map;
+}
+
+/** Fits now or, if the map is not on display yet, as soon as it is. */
+export function fitWhenShown(map: OlMap, extent: Extent, padding: number[]): void {
+  if (map.getSize()?.every(Boolean)) map.getView().fit(extent, { padding });
+  else map.once("change:size", () => fitWhenShown(map, extent, padding));
+}

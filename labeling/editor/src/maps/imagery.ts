@@ -1,0 +1,35 @@
+import Control from "ol/control/Control";
+import type { Extent } from "ol/extent";
+import TileLayer from "ol/layer/Tile";
+import { transformExtent } from "ol/proj";
+import XYZ from "ol/source/XYZ";
+import View from "ol/View";
+
+import { element } from "../dom";
+import type { Imagery } from "../hub/protocol";
+
+export function imageryExtent({ bounds: [west, south, east, north] }: Imagery): Extent {
+  const unwrapped = [west, south, east < west ? east + 360 : east, north];
+  return transformExtent(unwrapped, "EPSG:4326", "EPSG:3857");
+}
+
+export function imageryLayer(imagery: Imagery): TileLayer {
+  const crossesAntimeridian = imagery.bounds[2] < imagery.bounds[0];
+  return new TileLayer({
+    // Between two zoom levels, the sharper one.
+    source: new XYZ({ url: imagery.tiles, maxZoom: imagery.maxZoom, zDirection: -1, transition: 0 }),
+    extent: crossesAntimeridian ? undefined : imageryExtent(imagery),
+  });
+}
+
+/** Zooms well past the imagery's own pixels, because a small roof's corners need room. */
+export function imageryView(imagery: Imagery): View {
+  return new View({ maxZoom: Math.max(imagery.maxZoom + 3, 21), enableRotation: false });
+}
+
+/** OpenLayers' own attributions are HTML, and a credit is text that an organiser typed. */
+export function creditControl({ credit }: Imagery): Control {
+  const line = element("p", "map-credit", credit);
+  line.title = credit;
+  return new Control({ element: line });
+}

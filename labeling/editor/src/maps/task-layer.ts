@@ -1,0 +1,124 @@
+import type { FeatureCollection } from "geojson";
+import { createEmpty, extend, intersects, type Extent } from "ol/extent";
+import ImageLayer from "ol/layer/Image";
+import ImageCanvas from "ol/source/ImageCanvas";
+
+import { element } from "../dom";
+import { contains, middleOf, outlineOf, type Bounds, type Geometry, type Outline } from "../geometry/outline";
+import { project } from "../geometry/mercator";
+import type { Point } from "../geometry/plane";
+import { stateBadge, stateColour, TASK_STATES, type TaskState } from "./task-states";
+
+export type TaskCollection = FeatureCollection<Geometry, { state: TaskState }>;
+
+interface Task {
+  readonly id: string;
+  readonly state: TaskState;
+  readonly geometry: Geometry;
+  readonly bounds: Bounds;
+}
+
+/** Sizes of a task on screen, in pixels: below the first it is a plain box, and below the second it has no mark. */
+const OUTLINED_FROM = 7;
+const MARKED_FROM = 12;
+/** From this size the imagery and its labels matter more than the task's colour. */
+const CLEAR_FROM = 120;
+
+/** Projects two corners only, since most tasks of a large project are never seen closely enough to outline. */
+function boundsOfGeometry(geometry: Geometry): Bounds {
+  const rings = geometry.type === "Polygon" ? geometry.coordinates : geometry.coordinates.flat();
+  let [west, south, east, north] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const ring of rings) {
+    for (const [x, y] of ring) {
+      [west, south, east, north] = [
+        Math.min(west, x),
+        Math.min(south, y),
+        Math.max(east, x),
+        Math.max(north, y),
+      ];
+    }
+  }
+  return [...project([west, south]), ...project([east, north])];
+}
+
+/** Paints tasks straight onto a canvas: 100,000 OpenLayers features would stall the page at every update. */
+export class TaskLayer {
+  private tasks: Task[] = [];
+  private readonly canvas = element("canvas", "");
+  private readonly looks = TASK_STATES.map((state) => ({
+    state,
+    colour: stateColour(state),
+    badge: stateBadge(state),
+  }));
+  private readonly source = new ImageCanvas({
+    canvasFunction: (extent, resolution, pixelRatio, size) =>
+      this.paint(extent, resolution, pixelRatio, size),
+  });
+
+  readonly layer = new ImageLayer({ source: this.source });
+
+  show({ features }: TaskCollection): void {
+    this.tasks = features.map(({ id, geometry, properties }) => {
+      return { id: String(id), state: properties.state, geometry, bounds: boundsOfGeometry(geometry) };
+    });
+    this.source.changed();
+  }
+
+  get extent(): Extent {
+    return this.tasks.reduce((extent, { bounds }) => extend(extent, bounds), createEmpty());
+  }
+
+  taskAt([x, y]: number[]): Task | undefined {
+    const spot = [x, y, x, y];
+    return this.tasks.find(
+      ({ bounds, geometry }) => intersects(bounds, spot) && contains(outlineOf(geometry), [x, y]),
+    );
+  }
+
+  private paint(extent: Extent, resolution: number, pixelRatio: number, size: number[]): HTMLCanvasElement {
+    [this.canvas.width, this.canvas.height] = size;
+    const pen = this.canvas.getContext("2d");
+    if (!pen) return this.canvas;
+    pen.scale(pixelRatio, pixelRatio);
+    pen.strokeStyle = "#ffffff";
+    const pixel = ([x, y]: Point): Point => [(x - extent[0]) / resolution, (extent[3] - y) / resolution];
+    const visible = this.tasks.filter(({ bounds }) => intersects(extent, bounds));
+
+    for (const { state, colour, badge } of this.looks) {
+      pen.fillStyle = colour;
+      const strength = state === "open" ? 0.2 : 1;
+      for (const task of visible) {
+        if (task.state !== state) continue;
+        const [west, south, east, north] = task.bounds;
+        const [width, height] = [(east - west) / resolution, (north - south) / resolution];
+        const span = Math.max(width, height);
+        if (span < OUTLINED_FROM) {
+          pen.globalAlpha = 0.8 * strength;
+          pen.fillRect(...pixel([west, north]), width, height);
+          continue;
+        }
+        const outline = outlineOf(task.geometry);
+        trace(pen, outline, pixel);
+        pen.globalAlpha = (span < CLEAR_FROM ? 0.45 : 0.2) * strength;
+        pen.fill("evenodd");
+        pen.globalAlpha = 0.7;
+        pen.stroke();
+        if (!badge || span < MARKED_FROM) continue;
+        const [x, y] = pixel(middleOf(outline));
+        const side = Math.min(22, 0.8 * span);
+        pen.globalAlpha = 1;
+        pen.drawImage(badge, x - side / 2, y - side / 2, side, side);
+      }
+    }
+    return this.canvas;
+  }
+}
+
+function trace(pen: CanvasRenderingContext2D, outline: Outline, pixel: (point: Point) => Point): void {
+  pen.beginPath();
+  for (const ring of outline.flat()) {
+    pen.moveTo(...pixel(ring[0]));
+    for (const corner of ring) pen.lineTo(...pixel(corner));
+    pen.closePath();
+  }
+}

@@ -1,0 +1,78 @@
+import type { FeatureCollection } from "geojson";
+import Control from "ol/control/Control";
+import { isEmpty } from "ol/extent";
+import VectorLayer from "ol/layer/Vector";
+import type OlMap from "ol/Map";
+import VectorSource from "ol/source/Vector";
+import { Stroke, Style } from "ol/style";
+
+import { byId, element, pageConfig } from "./dom";
+import type { Imagery } from "./hub/protocol";
+import { embeddedMap, fitWhenShown } from "./maps/embedded";
+import { imageryExtent } from "./maps/imagery";
+import { addLabelLayer, geojson, labelStyle } from "./maps/label-layer";
+import { poll } from "./maps/polling";
+import { publishExtent } from "./maps/published-extent";
+import { TaskLayer, type TaskCollection } from "./maps/task-layer";
+import { stateLegend } from "./maps/task-states";
+import { strings } from "./strings";
+
+interface LiveConfig {
+  imagery: Imagery;
+  tasksUrl: string;
+  labelsUrl: string;
+  taskUrl: string;
+}
+
+interface InlineConfig {
+  imagery: Imagery;
+  features: FeatureCollection;
+}
+
+function showProgress(map: OlMap, config: LiveConfig): void {
+  const tasks = new TaskLayer();
+  map.addLayer(tasks.layer);
+  const reloadLabels = addLabelLayer(map, config.labelsUrl);
+  const legend = stateLegend();
+  const trouble = element("p", "map-note", strings.tasksUnavailable);
+  trouble.hidden = true;
+  for (const part of [legend, trouble]) map.addControl(new Control({ element: part }));
+
+  let fitted = false;
+  const show = (collection: TaskCollection) => {
+    tasks.show(collection);
+    if (fitted) return reloadLabels();
+    fitted = collection.features.length > 0;
+    const extent = fitted ? tasks.extent : imageryExtent(config.imagery);
+    fitWhenShown(map, extent, [16, 16, legend.offsetHeight + 36, 16]);
+  };
+  poll(config.tasksUrl, show, (ok) => (trouble.hidden = ok));
+
+  map.on("click", ({ coordinate }) => {
+    const task = tasks.taskAt(coordinate);
+    if (task) location.assign(config.taskUrl.replace("{id}", task.id));
+  });
+  map.on("pointermove", ({ coordinate, dragging }) => {
+    if (dragging) return;
+    const task = tasks.taskAt(coordinate);
+    const target = byId("task-map");
+    target.style.cursor = task ? "pointer" : "";
+    target.title = task ? `${strings.task(task.id)}: ${strings.taskStates[task.state]}` : "";
+  });
+}
+
+function showFeatures(map: OlMap, { imagery, features }: InlineConfig): void {
+  const source = new VectorSource({ features: geojson.readFeatures(features) });
+  const border = new Style({ stroke: new Stroke({ color: "#ffffff", width: 2 }) });
+  map.addLayer(
+    new VectorLayer({ source, style: (feature) => (feature.get("kind") === "task" ? border : labelStyle) }),
+  );
+  const extent = source.getExtent();
+  fitWhenShown(map, extent && !isEmpty(extent) ? extent : imageryExtent(imagery), [24, 24, 24, 24]);
+}
+
+const config = pageConfig<LiveConfig | InlineConfig>("task-map-config");
+const map = embeddedMap(byId("task-map"), config.imagery);
+publishExtent(map);
+if ("features" in config) showFeatures(map, config);
+else showProgress(map, config);

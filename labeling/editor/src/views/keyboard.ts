@@ -1,0 +1,68 @@
+import { byId, element } from "../dom";
+import type { Command } from "../work/commands";
+import type { Workspace } from "../work/workspace";
+import { keyName } from "./buttons";
+
+const HIDE_KEY = "H";
+
+function chordOf(event: KeyboardEvent): string {
+  // The key's place stands in where the layout has no Latin letters, or needs Shift for digits.
+  const placed = /^(?:Key|Digit)(\w)$/.exec(event.code)?.[1];
+  const isForeign = event.key.length === 1 && /[^ -~]/.test(event.key);
+  const key = placed && (isForeign || (/\d/.test(placed) && !event.shiftKey)) ? placed : event.key;
+  const isLetter = /^[a-z]$/i.test(key);
+  const modifiers = [
+    (event.ctrlKey || event.metaKey) && "Mod",
+    event.altKey && "Alt",
+    isLetter && event.shiftKey && "Shift",
+  ];
+  return [...modifiers, isLetter ? key.toUpperCase() : key].filter(Boolean).join("+");
+}
+
+function belongsToTarget(chord: string, target: EventTarget | null): boolean {
+  if (target instanceof HTMLTextAreaElement) return chord !== "Mod+Enter";
+  return chord === "Enter" && target instanceof Element && target.matches("button, a, summary");
+}
+
+/** `current` returns null while keys should do nothing. */
+export function listenForKeys(commands: readonly Command[], current: () => Workspace | null): void {
+  let holding: Workspace | null = null;
+  const letGo = () => {
+    holding?.hide(false);
+    holding = null;
+  };
+
+  document.addEventListener("keydown", (event) => {
+    const work = current();
+    const chord = chordOf(event);
+    if (!work || belongsToTarget(chord, event.target)) return;
+    if (chord === HIDE_KEY) {
+      holding = work;
+      return work.hide(true);
+    }
+    const command = commands.find((one) => one.keys?.includes(chord) && one.available?.(work) !== false);
+    if (!command) return;
+    event.preventDefault();
+    // A held key must not hand in the next task, or answer shapes, unseen.
+    if (!event.repeat || chord === "Mod+Z" || chord === "Mod+Y") command.run(work);
+  });
+  document.addEventListener("keyup", (event) => chordOf(event).endsWith(HIDE_KEY) && letGo());
+  window.addEventListener("blur", letGo);
+}
+
+/** Fills the help dialog, with one row for each key. */
+export function listKeys(commands: readonly Command[]): void {
+  const labels = new Map<string, string[]>();
+  for (const { label, keys: [key] = [] } of commands) {
+    if (key) labels.set(key, [...(labels.get(key) ?? []), label]);
+  }
+  const rows = [...labels].map(([key, names]) =>
+    element(
+      "div",
+      "",
+      element("dt", "", element("kbd", "", keyName(key))),
+      element("dd", "", names.join(" / ")),
+    ),
+  );
+  byId("key-list").prepend(...rows);
+}

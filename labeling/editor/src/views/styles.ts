@@ -1,0 +1,75 @@
+/** How shapes look. Each state has its own line as well as its own colour; the template's legend matches. */
+import { asArray } from "ol/color";
+import { Circle, Fill, Stroke, Style, Text } from "ol/style";
+
+import type { Shape } from "../document/document";
+import type { Recipe } from "../hub/protocol";
+
+const INK = "#17222b";
+const FOOTPRINT = "#4dd8ff";
+const SUGGESTION = "#ff7bf0";
+const ALARM = "#ff5147";
+
+const stroke = (color: string, width: number, lineDash?: number[]) => new Stroke({ color, width, lineDash });
+const fill = (color: string, alpha = 1) => new Fill({ color: [...asArray(color).slice(0, 3), alpha] });
+
+/** A dark casing keeps a line readable on pale roofs and dark trees alike. */
+function cased(colour: string, width: number, tint: number, dash?: number[]): Style[] {
+  return [
+    new Style({
+      stroke: stroke("rgba(0, 0, 0, 0.55)", width + 2, dash),
+      fill: tint ? fill(colour, tint) : undefined,
+    }),
+    new Style({ stroke: stroke(colour, width, dash), zIndex: 1 }),
+  ];
+}
+
+function dot(radius: number, colour: string, rim = INK): Style {
+  return new Style({
+    image: new Circle({ radius, fill: fill(colour), stroke: stroke(rim, 1.5) }),
+    zIndex: 3,
+  });
+}
+
+function lettering(text: string, colour: string): Style {
+  const font = "bold 15px system-ui, sans-serif";
+  return new Style({
+    text: new Text({ text, font, fill: fill(colour), stroke: stroke(INK, 4), overflow: true }),
+    zIndex: 4,
+  });
+}
+
+export const styles = {
+  outside: new Style({ fill: fill("#0b1116", 0.55) }),
+  border: cased("#ffffff", 1.5, 0),
+  neighbour: new Style({ stroke: stroke("rgba(255, 255, 255, 0.75)", 1.25) }),
+  selected: new Style({ stroke: stroke("rgba(255, 255, 255, 0.85)", 8), zIndex: -1 }),
+  sketch: cased("#ffffff", 2, 0.12),
+  corner: dot(5, "#ffffff"),
+  chosenCorner: dot(7, ALARM, "#ffffff"),
+  midpoint: dot(3, "#ffffff"),
+  snapped: new Style({ image: new Circle({ radius: 9, stroke: stroke("#7dff8a", 3) }), zIndex: 3 }),
+  problem: [dot(10, ALARM, "#ffffff"), lettering("!", "#ffffff")],
+  original: cased("#ffffff", 1.5, 0, [3, 5]),
+  added: lettering("+", "#7dff8a"),
+  changed: lettering("~", "#ffffff"),
+  removed: [...cased(ALARM, 2, 0.15, [3, 5]), lettering("−", "#ffffff")],
+};
+
+const BY_STATUS = {
+  footprint: cased(FOOTPRINT, 2, 0.06, [8, 6]),
+  suggestion: cased(SUGGESTION, 3, 0.1, [0.1, 6]),
+  gone: [...cased(ALARM, 1, 0), lettering("×", ALARM)],
+  rejected: [],
+};
+
+export function shapeStyler({ classes }: Recipe): (shape: Shape) => Style[] {
+  const byClass = new Map(
+    classes.map(({ name, colour }, index) => {
+      const number = classes.length > 1 ? [lettering(String(index + 1), "#ffffff")] : [];
+      return [name, [...cased(colour, 2, 0.14), ...number]];
+    }),
+  );
+  return ({ status, className }) =>
+    status === "label" ? (byClass.get(className) ?? styles.sketch) : BY_STATUS[status];
+}
