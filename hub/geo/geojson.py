@@ -1,0 +1,57 @@
+"""GeoJSON in and out."""
+
+import itertools
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+
+from hub.errors import HubError
+from hub.files import replacing
+from hub.geo.plane import MAX_LATITUDE
+
+Feature = tuple[int | None, shapely.Geometry, Mapping[str, object]]
+
+
+def geometry_json(shape: shapely.Geometry) -> dict[str, Any]:
+    return json.loads(shapely.to_geojson(shape))
+
+
+def parse_polygon(text: str) -> shapely.Geometry:
+    """A polygon or multipolygon from a GeoJSON geometry. It may still cross itself."""
+    try:
+        shape = shapely.force_2d(shapely.from_geojson(text))
+    except shapely.errors.ShapelyError as error:
+        raise HubError("This is not a GeoJSON geometry with closed rings.") from error
+    if not isinstance(shape, shapely.Polygon | shapely.MultiPolygon) or shape.is_empty:
+        raise HubError("This must be a polygon with at least three corners.")
+    if not np.all(np.abs(shapely.get_coordinates(shape)) <= (360, MAX_LATITUDE)):
+        raise HubError("Coordinates must be longitude and latitude, in that order.")
+    return shape
+
+
+def collection_text(features: Iterable[Feature]) -> Iterator[str]:
+    """A FeatureCollection in pieces, so that one of any size can be written."""
+    yield '{"type":"FeatureCollection","features":[\n'
+    rest, separator = iter(features), ""
+    while batch := list(itertools.islice(rest, 1000)):
+        geometries = shapely.to_geojson(shapely.orient_polygons([shape for _, shape, _ in batch]))
+        yield separator + ",\n".join(
+            '{"type":"Feature",'
+            + ("" if key is None else f'"id":{key},')
+            + f'"geometry":{geometry},"properties":{json.dumps(properties, ensure_ascii=False)}}}'
+            for (key, _, properties), geometry in zip(batch, geometries, strict=True)
+        )
+        separator = ",\n"
+    yield "\n]}\n"
+
+
+def write_collection(path: Path, features: Iterable[Feature]) -> int:
+    """Write a GeoJSON file, whole or not at all, and count its features."""
+    counter = itertools.count()
+    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+        file.writelines(collection_text(feature for feature, _ in zip(features, counter, strict=False)))
+    return next(counter)

@@ -1,0 +1,38 @@
+"""Pairing shapes that stand for the same thing."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import shapely
+
+
+def as_array(shapes: Sequence[shapely.Geometry]) -> np.ndarray:
+    return np.fromiter(shapes, dtype=object, count=len(shapes))
+
+
+def overlaps(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each pair that touches: its index in `left`, its index in `right`, and the area they share."""
+    i, j = shapely.STRtree(right).query(left, predicate="intersects")
+    return i, j, shapely.area(shapely.intersection(left[i], right[j]))
+
+
+def covered_share(shapes: Sequence[shapely.Geometry], covers: Sequence[shapely.Geometry]) -> np.ndarray:
+    """How much of each shape lies under the covers, from 0 to 1."""
+    below = as_array(shapes)
+    i, _, common = overlaps(below, as_array(covers))
+    return np.minimum(np.bincount(i, common, minlength=len(below)) / shapely.area(below), 1)
+
+
+def matches(
+    left: Sequence[shapely.Geometry], right: Sequence[shapely.Geometry], least_iou: float
+) -> Iterator[tuple[int, int]]:
+    """One-to-one pairs of indexes, best intersection over union first."""
+    first, second = as_array(left), as_array(right)
+    i, j, common = overlaps(first, second)
+    iou = common / (shapely.area(first[i]) + shapely.area(second[j]) - common)
+    used_left, used_right = set(), set()
+    for pair in np.argsort(-iou, kind="stable")[: np.count_nonzero(iou >= least_iou)]:
+        if i[pair] not in used_left and j[pair] not in used_right:
+            used_left.add(i[pair])
+            used_right.add(j[pair])
+            yield int(i[pair]), int(j[pair])

@@ -1,0 +1,48 @@
+"""Geometry in the API."""
+
+import json
+from typing import Any
+
+import shapely
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from hub.errors import HubError
+from hub.geo.geojson import geometry_json, parse_polygon
+
+
+@extend_schema_field(
+    {
+        "type": "object",
+        "description": "A GeoJSON geometry in WGS 84.",
+        "required": ["type", "coordinates"],
+        "properties": {
+            "type": {"type": "string", "example": "Polygon"},
+            "coordinates": {"type": "array", "items": {}},
+        },
+    }
+)
+class PolygonField(serializers.Field):
+    def to_representation(self, value: shapely.Geometry) -> dict[str, Any]:
+        return geometry_json(value)
+
+    def to_internal_value(self, data: Any) -> shapely.Geometry:
+        try:
+            return parse_polygon(data if isinstance(data, str) else json.dumps(data))
+        except HubError as error:
+            raise serializers.ValidationError(str(error)) from error
+
+
+class BoxField(serializers.CharField):
+    """west,south,east,north"""
+
+    def to_internal_value(self, data: Any) -> Any:
+        try:
+            west, south, east, north = box = tuple(float(edge) for edge in str(data).split(","))
+        except ValueError:
+            raise serializers.ValidationError("Give four numbers: west,south,east,north.") from None
+        if not (-360 <= west <= east <= 360 and -90 <= south <= north <= 90):
+            raise serializers.ValidationError(
+                "The edges must be in degrees, west of east and south of north."
+            )
+        return box

@@ -1,0 +1,31 @@
+"""Licences, by SPDX identifier."""
+
+from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
+
+from hub.errors import HubError
+
+LABELS_DEFAULT = "CC-BY-4.0"
+OSM = "ODbL-1.0"
+OSM_CREDIT = "© OpenStreetMap contributors"
+COMMON = ["CC-BY-4.0", "CC-BY-SA-4.0", "CC-BY-NC-4.0", "CC-BY-NC-SA-4.0", "CC0-1.0", OSM]
+
+
+def spdx(text: str) -> str:
+    """A licence's identifier as SPDX spells it. Blank stays blank, and means unknown."""
+    if not text.strip():
+        return ""
+    if text.strip().casefold() in ("proprietary", "other"):
+        return "LicenseRef-proprietary"
+    try:
+        return canonicalize_license_expression("-".join(text.split()))
+    except InvalidLicenseExpression:
+        raise HubError(
+            f"{text} is not an SPDX licence identifier. "
+            f"Use one such as {COMMON[0]} or {COMMON[2]}, or proprietary."
+        ) from None
+
+
+def licence_of_file(properties: list[dict[str, object]], stated: str = "") -> str:
+    """The licence of a file's shapes. Those with OpenStreetMap's identifiers have its licence."""
+    from_osm = any(key in row for row in properties for key in ("osm_id", "osm_way_id", "@id"))
+    return spdx(stated) or (OSM if from_osm else LABELS_DEFAULT)
