@@ -1,0 +1,85 @@
+import hashlib
+import secrets
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.db import models
+from django.db.models.functions import Lower
+
+from hub.errors import NotAllowed
+
+
+class Role(models.TextChoices):
+    """Each role can do all that those before it can."""
+
+    MAPPER = "mapper"
+    VALIDATOR = "validator"
+    EXPERT = "expert"
+    ORGANISER = "organiser"
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        # Phones put a capital on the first letter typed.
+        return self.get(username__iexact=username)
+
+
+class User(AbstractBaseUser):
+    username = models.CharField("name", max_length=40, unique=True, validators=[UnicodeUsernameValidator()])
+    role = models.CharField(max_length=10, choices=Role, default=Role.MAPPER)
+    in_team = models.BooleanField(default=False, help_text="The team sees projects that are not open yet.")
+    joined_at = models.DateTimeField(auto_now_add=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"), name="one_user_per_name", violation_error_message="That name is taken."
+            )
+        ]
+
+    def has_role(self, role: Role) -> bool:
+        return Role.values.index(self.role) >= Role.values.index(role)
+
+    def require(self, role: Role) -> None:
+        if not self.has_role(role):
+            raise NotAllowed(f"This needs the {role} role. An organiser can give it on the People page.")
+
+    @property
+    def is_organiser(self) -> bool:
+        return self.has_role(Role.ORGANISER)
+
+
+def new_token() -> str:
+    # Hexadecimal, so that it is safe in a URL and never starts with a dash on a command line.
+    return secrets.token_hex(24)
+
+
+def digest(token: str) -> str:
+    """Tokens are long and random, so a fast hash is enough to keep them out of the database."""
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+class ApiKey(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="keys")
+    digest = models.CharField(max_length=64, unique=True)
+    prefix = models.CharField(max_length=6)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.prefix}…"
+
+
+class SignInLink(models.Model):
+    """Signs its user in. One with no user creates the first organiser."""
+
+    user = models.ForeignKey(User, models.CASCADE, null=True)
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+    reusable = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Sign-in link for {self.user or 'the first organiser'}"

@@ -1,0 +1,113 @@
+"""Signing up and in, one's own account, and the organiser's list of people."""
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.views import LoginView
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from hub.accounts import links
+from hub.accounts.forms import RoleForm, SignInForm, SignUpForm, plain_passwords
+from hub.accounts.models import Role, User
+from hub.accounts.people import change_role, create_key
+from hub.api import user_of
+from hub.pages.access import organisers_only
+from hub.pages.forms import bind
+
+CAME_BY_LINK = "came_by_link"
+
+
+class SignIn(LoginView):
+    template_name = "accounts/sign_in.html"
+    form_class = SignInForm
+    extra_context = {"needs_organiser": links.needs_organiser}
+
+
+@login_not_required
+def sign_up(request: HttpRequest) -> HttpResponse:
+    form = bind(SignUpForm, request)
+    if form.is_valid():
+        login(request, form.save())
+        return redirect(SignIn(request=request).get_success_url())
+    return render(request, "accounts/sign_up.html", {"form": form})
+
+
+@login_not_required
+def set_up(request: HttpRequest, token: str) -> HttpResponse:
+    link, form = links.find_link(token, set_up=True), bind(SignUpForm, request)
+    if form.is_valid():
+        user = form.save(commit=False)
+        links.create_first_organiser(link, user)
+        login(request, user)
+        return redirect("home")
+    return render(request, "accounts/set_up.html", {"form": form})
+
+
+@login_not_required
+def enter(request: HttpRequest, token: str) -> HttpResponse:
+    link = links.find_link(token, set_up=False)
+    # A one-time link asks first, so that a chat program's preview does not spend it.
+    if not link.reusable and request.method != "POST":
+        return render(request, "accounts/enter.html", {"link": link})
+    links.spend(link)
+    login(request, link.user)
+    if link.reusable:
+        return redirect("home")
+    request.session[CAME_BY_LINK] = True
+    messages.info(request, "You are signed in. Choose a password, so that you can come back.")
+    return redirect("account")
+
+
+@never_cache
+def account(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    knows_none = request.session.get(CAME_BY_LINK) or not user.has_usable_password()
+    form = bind(SetPasswordForm if knows_none else PasswordChangeForm, request, user=user)
+    plain_passwords(form, "new_password1", "new_password2")
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        request.session.pop(CAME_BY_LINK, None)
+        messages.success(request, "Your password is saved.")
+        return redirect("home")
+    return render(request, "accounts/account.html", {"form": form})
+
+
+@require_POST
+@never_cache
+def new_key(request: HttpRequest) -> HttpResponse:
+    context = {"title": "Your new API key", "secret": create_key(user_of(request)), "back": "account"}
+    return render(request, "accounts/secret.html", context)
+
+
+@require_POST
+def revoke_key(request: HttpRequest, key_id: int) -> HttpResponse:
+    user_of(request).keys.filter(pk=key_id).delete()
+    return redirect("account")
+
+
+@organisers_only
+def people(request: HttpRequest) -> HttpResponse:
+    form = bind(RoleForm, request)
+    if form.is_valid():
+        person, role = form.cleaned_data["user"], Role(form.cleaned_data["role"])
+        change_role(person, role, form.cleaned_data["in_team"])
+        messages.success(request, f"{person} is now: {role}{', in the team' if person.in_team else ''}.")
+        return redirect("home" if person == request.user else request.get_full_path())
+    found = User.objects.filter(username__icontains=request.GET.get("name", "").strip()).order_by("username")
+    page = Paginator(found, 50).get_page(request.GET.get("page"))
+    return render(request, "accounts/people.html", {"page": page, "roles": Role.values})
+
+
+@require_POST
+@never_cache
+@organisers_only
+def new_link(request: HttpRequest, user_id: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=user_id)
+    secret = request.build_absolute_uri(links.create_link(person))
+    context = {"title": f"A one-time sign-in link for {person}", "secret": secret, "back": "people"}
+    return render(request, "accounts/secret.html", context)

@@ -1,0 +1,37 @@
+"""Making accounts and keys, and changing roles."""
+
+from django.db import transaction
+
+from hub.accounts.models import ApiKey, Role, User, digest, new_token
+from hub.errors import HubError
+from hub.validation import save_valid
+
+
+def create_team_member(name: str, role: Role) -> User:
+    """An account with no password yet, for use with a key or a sign-in link."""
+    user = User(username=name, role=role, in_team=True)
+    user.set_unusable_password()
+    return save_valid(user)
+
+
+def find_user(name: str) -> User:
+    try:
+        return User.objects.get_by_natural_key(name)
+    except User.DoesNotExist:
+        raise HubError(f"There is no user named {name}.") from None
+
+
+@transaction.atomic
+def change_role(user: User, role: Role, in_team: bool) -> None:
+    organisers = list(User.objects.select_for_update().filter(role=Role.ORGANISER))
+    if organisers == [user] and role != Role.ORGANISER:
+        raise HubError("The hub needs an organiser. Make someone else one first.")
+    user.role, user.in_team = role, in_team
+    user.save(update_fields=["role", "in_team"])
+
+
+def create_key(user: User) -> str:
+    """A new API key. Only its hash is kept, so it cannot be shown again."""
+    key = new_token()
+    ApiKey.objects.create(user=user, digest=digest(key), prefix=key[:6])
+    return key

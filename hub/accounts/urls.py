@@ -1,0 +1,18 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from hub.accounts import api, pages
+
+urlpatterns = [
+    path("sign-in/", pages.SignIn.as_view(), name="sign-in"),
+    path("sign-up/", pages.sign_up, name="sign-up"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("set-up/<slug:token>/", pages.set_up, name="set-up"),
+    path("enter/<slug:token>/", pages.enter, name="enter"),
+    path("account/", pages.account, name="account"),
+    path("account/keys/", pages.new_key, name="new-key"),
+    path("account/keys/<int:key_id>/revoke/", pages.revoke_key, name="revoke-key"),
+    path("people/", pages.people, name="people"),
+    path("people/<int:user_id>/link/", pages.new_link, name="new-link"),
+    path("api/me/", api.Me.as_view()),
+]

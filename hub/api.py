@@ -1,0 +1,84 @@
+"""What the API's views share: one form of error, and reading a request."""
+
+from typing import Any, cast
+
+from django.conf import settings
+from django.http import Http404
+from drf_spectacular.utils import OpenApiResponse
+from rest_framework import exceptions, serializers
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.permissions import SAFE_METHODS, IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from hub.accounts.models import Role, User
+from hub.errors import HubError
+
+
+class ErrorSerializer(serializers.Serializer):
+    detail = serializers.CharField(help_text="One sentence for the user.")
+    code = serializers.CharField()
+
+
+def refusal(description: str) -> OpenApiResponse:
+    return OpenApiResponse(ErrorSerializer, description)
+
+
+class FirstRenderer(DefaultContentNegotiation):
+    """Each endpoint has one format, whatever the client says that it accepts."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class OrganisersOnly(IsAuthenticated):
+    methods_for_all: tuple[str, ...] = ()
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        signed_in = super().has_permission(request, view)
+        if signed_in and request.method not in self.methods_for_all:
+            user_of(request).require(Role.ORGANISER)
+        return signed_in
+
+
+class OrganiserWrites(OrganisersOnly):
+    methods_for_all = tuple(SAFE_METHODS)
+
+
+def user_of(request: Any) -> User:
+    """The user of a request that has passed the sign-in check."""
+    return cast(User, request.user)
+
+
+def validated(serializer: type[serializers.BaseSerializer], request: Request) -> dict[str, Any]:
+    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    if "multipart" not in request.content_type and int(request.META.get("CONTENT_LENGTH") or 0) > limit:
+        raise HubError(f"The request is larger than {limit // 1_000_000} MB.")
+    parsed = serializer(data=request.data)
+    parsed.is_valid(raise_exception=True)
+    return parsed.validated_data
+
+
+def error_response(error: Exception, context: Any) -> Response | None:
+    """Every refusal is `{detail, code}`, with any further details beside them."""
+    from rest_framework.views import exception_handler
+
+    if isinstance(error, HubError):
+        return Response({"detail": str(error), "code": error.code, **error.details}, error.status)
+    response = exception_handler(exceptions.NotFound() if isinstance(error, Http404) else error, context)
+    if response is None:
+        return None
+    if isinstance(error, exceptions.ValidationError):
+        response.data = {"detail": _first_problem(error.detail), "code": "invalid", "fields": error.detail}
+    else:
+        response.data["code"] = response.data["detail"].code
+    return response
+
+
+def _first_problem(detail: Any, path: str = "") -> str:
+    if not isinstance(detail, dict | list):
+        return f"{path.lstrip('.')}: {detail}" if path else str(detail)
+    pairs = detail.items() if isinstance(detail, dict) else enumerate(detail)
+    key, inner = next((key, inner) for key, inner in pairs if inner)
+    unnamed = key == "non_field_errors" or (isinstance(detail, list) and isinstance(inner, str))
+    return _first_problem(inner, path if unnamed else f"{path}.{key}")

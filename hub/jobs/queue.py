@@ -1,0 +1,107 @@
+"""Asking for jobs, cancelling and retrying them, and recovering those whose runner died."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet, TextField, Value
+from django.db.models.functions import Concat, Right
+from django.utils import timezone
+
+from hub.errors import Conflict
+from hub.jobs.kinds import JobKind, kind_named
+from hub.jobs.models import Job
+from hub.jobs.signals import job_queued
+from hub.projects.models import Project
+
+LEASE = timedelta(seconds=20)
+MOST_DEATHS = 3
+LOG_CHARACTERS = 20_000
+
+
+def lease_end() -> datetime:
+    return timezone.now() + LEASE
+
+
+def logged(line: str) -> Right:
+    """The job's log with a line added, for use in an update."""
+    entry = Value(f"{timezone.now():%H:%M:%S} {line}\n")
+    return Right(Concat("log", entry, output_field=TextField()), LOG_CHARACTERS, output_field=TextField())
+
+
+def jobs_of(project: Project, kind: JobKind) -> QuerySet[Job]:
+    return Job.objects.filter(project=project, kind=kind.name)
+
+
+def new_job(kind: JobKind, project: Project, arguments: dict[str, Any], queue: str) -> Job:
+    return Job.objects.create(
+        project=project,
+        kind=kind.name,
+        title=kind.title,
+        queue=queue,
+        arguments=arguments,
+        due_at=lease_end(),
+    )
+
+
+@transaction.atomic
+def enqueue(kind: JobKind, project: Project, **arguments: Any) -> Job:
+    """Ask a worker for a job, unless the very same one is already waiting or running."""
+    project.lock()
+    for job in jobs_of(project, kind).filter(state__in=Job.ACTIVE, cancel_requested=False):
+        if job.arguments == arguments:
+            return job
+    job = new_job(kind, project, arguments, kind.queue)
+    _announce(job)
+    return job
+
+
+def _announce(job: Job) -> None:
+    # A message that fails to go is sent again by `recover`.
+    transaction.on_commit(lambda: job_queued.send(Job, job_id=job.pk, queue=job.queue), robust=True)
+
+
+def finish(jobs: QuerySet[Job], state: Job.State, message: str, **fields: Any) -> int:
+    return jobs.update(
+        state=state, message=message, log=logged(message), finished_at=timezone.now(), **fields
+    )
+
+
+def cancel(job: Job) -> None:
+    """A waiting job ends at once, and a running one when it next reports progress."""
+    row = Job.objects.filter(pk=job.pk)
+    ended = finish(row.filter(state=Job.State.QUEUED), Job.State.CANCELLED, "Cancelled.")
+    if not ended and not row.filter(state=Job.State.RUNNING).update(cancel_requested=True):
+        raise Conflict("This job has already ended.")
+    job.refresh_from_db()
+
+
+def retry(job: Job) -> None:
+    ended = Job.objects.filter(pk=job.pk, state__in=[Job.State.FAILED, Job.State.CANCELLED])
+    if not _requeue(ended, "Asked for again.", deaths=0, queue=kind_named(job.kind).queue):
+        raise Conflict("Only a job that failed or was cancelled can be tried again.")
+    job.refresh_from_db()
+    _announce(job)
+
+
+def _requeue(jobs: QuerySet[Job], reason: str, **fields: Any) -> int:
+    waiting = {"state": Job.State.QUEUED, "progress": 0, "cancel_requested": False, "finished_at": None}
+    return jobs.update(message=reason, log=logged(reason), due_at=lease_end(), **waiting, **fields)
+
+
+def recover() -> None:
+    """Deal with every job that is overdue: its runner died, or its message was lost."""
+    for job in Job.objects.filter(state__in=Job.ACTIVE, due_at__lt=timezone.now()):
+        # Matches nothing if the runner has woken up since.
+        row = Job.objects.filter(pk=job.pk, state=job.state, due_at=job.due_at)
+        if job.cancel_requested:
+            finish(row, Job.State.CANCELLED, "Cancelled.")
+        elif not job.queue:
+            finish(row, Job.State.CANCELLED, "The command that ran it was killed.")
+        elif job.state == Job.State.QUEUED:
+            row.update(due_at=lease_end())
+            _announce(job)
+        elif job.deaths + 1 >= MOST_DEATHS:
+            finish(row, Job.State.FAILED, f"Its worker died {MOST_DEATHS} times, perhaps for lack of memory.")
+        elif _requeue(row, "Its worker stopped, so it will run again.", deaths=job.deaths + 1):
+            _announce(job)

@@ -1,0 +1,74 @@
+"""Creating, finding, changing and discarding projects."""
+
+import contextlib
+import shutil
+from collections.abc import Iterator
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.utils.text import slugify
+
+from hub.errors import Conflict, HubError
+from hub.files import stored_path
+from hub.projects.models import Project
+from hub.recipes.recipe import parse_recipe, recipe_source
+from hub.validation import save_valid
+
+
+@contextlib.contextmanager
+def setting_up(*, name: str, recipe: str, slug: str = "", **fields: Any) -> Iterator[Project]:
+    """A new project, which is discarded if the block fails, so that nothing is left half made."""
+    source = recipe_source(recipe)
+    parse_recipe(source)
+    project = save_valid(Project(slug=slug or _free_slug(name), name=name, recipe_source=source, **fields))
+    try:
+        yield project
+    except BaseException:
+        _remove(project)
+        raise
+
+
+def _free_slug(name: str) -> str:
+    stem = slugify(name)[:44] or "project"
+    taken = set(Project.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    options = [stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 2))]
+    return next(slug for slug in options if slug not in taken)
+
+
+def find_project(slug: str) -> Project:
+    """A project that is ready for work, as a command names it."""
+    project = Project.objects.filter(slug=slug).first()
+    if project is None:
+        known = ", ".join(Project.objects.values_list("slug", flat=True)[:10])
+        raise HubError(f"There is no project {slug}. " + (f"Try {known}." if known else "Create one first."))
+    require_tasks(project)
+    return project
+
+
+def project_for(request: Any, slug: str) -> Project:
+    """The project, if this request's user may know of it."""
+    return get_object_or_404(Project.objects.visible_to(request.user).defer("area"), slug=slug)
+
+
+def require_tasks(project: Project) -> None:
+    if not project.area_km2:
+        raise Conflict(f"{project} has no tasks yet. Finish setting it up on its page.")
+
+
+def change_project(project: Project, **settings: Any) -> None:
+    for name, value in settings.items():
+        setattr(project, name, value)
+    project.save(update_fields=settings)
+
+
+def discard_project(project: Project) -> None:
+    """Remove a project whose set-up did not finish. One with tasks may hold people's work, and stays."""
+    if Project.objects.filter(pk=project.pk, area__isnull=False).exists():
+        raise Conflict(f"{project} has tasks, so it cannot be discarded.")
+    _remove(project)
+
+
+def _remove(project: Project) -> None:
+    folder = stored_path(project.folder)
+    project.delete()
+    shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,76 @@
+import hmac
+from typing import ClassVar
+
+from django.core.validators import RegexValidator
+from django.db import models
+from django.urls import reverse
+
+from hub.accounts.models import User, new_token
+from hub.geo.fields import ShapeField
+from hub.recipes.recipe import Recipe, parse_recipe
+
+
+class Policy(models.TextChoices):
+    SAMPLE = "sample", "Review newcomers, then a sample"
+    REVIEW = "review", "Review everything"
+    SOLO = "solo", "Solo: accept work without review"
+
+
+class ProjectManager(models.Manager["Project"]):
+    def visible_to(self, user: User) -> models.QuerySet["Project"]:
+        return self.all() if user.in_team or user.is_organiser else self.filter(is_open=True)
+
+
+class Project(models.Model):
+    slug = models.CharField(
+        max_length=50,
+        unique=True,
+        validators=[RegexValidator(r"\A[a-z0-9][a-z0-9_-]*\Z", "Use lower-case letters, digits, - and _.")],
+        error_messages={"unique": "Another project already has this one."},
+    )
+    name = models.CharField(max_length=100)
+    description = models.TextField(blank=True, max_length=2000)
+    # A copy, so that a later change to the recipe's file cannot change what the labels mean.
+    recipe_source = models.TextField()
+    policy = models.CharField("checking", max_length=10, choices=Policy, default=Policy.SAMPLE)
+    is_open = models.BooleanField(
+        "open to volunteers",
+        default=False,
+        help_text="Anyone who signs up can see the imagery and map. Until then, only the team can.",
+    )
+    # Both are set when the tasks are made.
+    area = ShapeField(null=True, blank=True, spatial_index=False)
+    area_km2 = models.FloatField(default=0)
+    salt = models.CharField(max_length=48, default=new_token)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects: ClassVar[ProjectManager] = ProjectManager()
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("project", args=[self.slug])
+
+    @property
+    def recipe(self) -> Recipe:
+        return parse_recipe(self.recipe_source)
+
+    @property
+    def folder(self) -> str:
+        """Where the project's files are stored."""
+        return f"projects/{self.pk}"
+
+    def pseudonym(self, user_id: int) -> str:
+        """What exports call a person. It differs from project to project."""
+        return hmac.digest(self.salt.encode(), str(user_id).encode(), "sha256").hex()[:12]
+
+    def lock(self) -> None:
+        """Make others who lock this project wait for the end of the transaction.
+
+        On SQLite every transaction already does.
+        """
+        Project.objects.select_for_update(no_key=True).values("pk").get(pk=self.pk)
