@@ -1,0 +1,24 @@
+from django.db import models
+
+from hub.geo.fields import ShapeField
+from hub.projects.models import Project
+
+
+class Footprint(models.Model):
+    """A thing already known, from OpenStreetMap or a file. It is not ground truth until a person keeps it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="footprints", db_index=False)
+    source_id = models.CharField(max_length=60, help_text="Such as way/123. A second import updates by it.")
+    geometry = ShapeField()
+    attributes = models.JSONField(default=dict)
+    licence = models.CharField(max_length=100)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["project"])]
+        constraints = [
+            models.UniqueConstraint(fields=["source_id", "project"], name="one_footprint_per_source")
+        ]
+
+    def __str__(self) -> str:
+        return self.source_id

@@ -1,0 +1,46 @@
+from django.http import Http404, HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from hub.api import OrganisersOnly, user_of, validated
+from hub.imagery import tiles
+from hub.imagery.jobs import queue_imagery
+from hub.jobs.api import JobSerializer, accepted
+from hub.projects.lifecycle import project_for
+from hub.projects.models import Project
+
+DEEPEST_ZOOM = 26
+
+
+class ImageryUploadSerializer(serializers.Serializer):
+    files = serializers.ListField(child=serializers.FileField(), min_length=1)
+    licence = serializers.CharField(required=False, allow_blank=True, max_length=100, help_text="SPDX.")
+    credit = serializers.CharField(required=False, allow_blank=True, max_length=300)
+    date = serializers.DateField(required=False)
+
+
+class ImageryUpload(APIView):
+    permission_classes = [OrganisersOnly]
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=ImageryUploadSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Give a new project its imagery."""
+        return accepted(
+            queue_imagery(project_for(request, slug), **validated(ImageryUploadSerializer, request))
+        )
+
+
+class Tile(APIView):
+    @extend_schema(responses={(200, "image/webp"): bytes})
+    def get(self, request: Request, slug: str, key: str, z: int, x: int, y: int) -> HttpResponse:
+        """A 256 px Web Mercator tile. The project's `imagery.tiles` is the template of this address."""
+        visible = Project.objects.visible_to(user_of(request)).filter(slug=slug, layers__key=key)
+        if z > DEEPEST_ZOOM or max(x, y) >= 2**z or not visible.exists():
+            raise Http404
+        headers = {"Cache-Control": "private, max-age=604800, immutable"}
+        return HttpResponse(tiles.tile(key, z, x, y), "image/webp", headers=headers)

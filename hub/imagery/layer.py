@@ -1,0 +1,96 @@
+"""Reading any part of a layer, at any scale, in the Web Mercator plane."""
+
+import functools
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import shapely
+from rio_tiler.errors import RioTilerError
+from rio_tiler.io import Reader
+
+from hub.files import stored_path
+from hub.geo.plane import Bounds, to_plane
+from hub.imagery.look import Look
+from hub.imagery.models import Imagery
+from hub.projects.models import Project
+
+PLANE = "EPSG:3857"
+warnings.filterwarnings("ignore", module="rio_tiler")
+
+
+@dataclass(frozen=True)
+class Layer:
+    key: str
+    resolution: float
+    look: Look
+    paths: list[Path]
+    coverage: shapely.STRtree
+
+    def render(self, bounds: Bounds, width: int, height: int) -> np.ndarray:
+        """RGBA bytes, as mappers and learners see them. Alpha is 0 where there is no imagery."""
+        picture = np.zeros((4, height, width), np.uint8)
+        values = self.read(bounds, width, height, self.look.bands)
+        if values is not None:
+            valid = ~np.ma.getmaskarray(values).all(axis=0)
+            picture[:3] = self.look.colours(values.data) * valid
+            picture[3] = valid * np.uint8(255)
+        return picture
+
+    def read(
+        self, bounds: Bounds, width: int, height: int, bands: Sequence[int] | None = None
+    ) -> np.ma.MaskedArray | None:
+        """The rasters' own values, or None if none lies there. Where they overlap, the first one wins."""
+        mosaic = None
+        for index in np.sort(self.coverage.query(shapely.box(*bounds), predicate="intersects")):
+            part = self._read_raster(self.paths[index], bounds, width, height, bands)
+            if part is None:
+                continue
+            mosaic = part if mosaic is None else np.ma.where(np.ma.getmaskarray(mosaic), part, mosaic)
+            if not np.ma.is_masked(mosaic):
+                break
+        return mosaic
+
+    def _read_raster(
+        self, path: Path, bounds: Bounds, width: int, height: int, bands: Sequence[int] | None
+    ) -> np.ma.MaskedArray | None:
+        method = "nearest" if self.look.palette else "bilinear"
+        try:
+            with Reader(str(path)) as reader:
+                values = reader.part(
+                    bounds,
+                    dst_crs=PLANE,
+                    bounds_crs=PLANE,
+                    indexes=bands,
+                    width=width,
+                    height=height,
+                    resampling_method=method,
+                    reproject_method=method,
+                ).array
+        except RioTilerError:
+            return None
+        if values.dtype.kind == "f":
+            values = np.ma.masked_invalid(values)
+        # A pixel is missing only if all its bands are: a deep shadow can equal nodata in one of them.
+        missing = np.ma.getmaskarray(values).all(axis=0)
+        return np.ma.MaskedArray(values.data, np.broadcast_to(missing, values.shape))
+
+
+@functools.lru_cache(maxsize=32)
+def open_layer(key: str) -> Layer:
+    """The layer with this key. Its pixels never change, so it is looked up once."""
+    imagery = Imagery.objects.defer("coverage").get(key=key)
+    rasters = list(imagery.rasters.order_by("pk"))
+    return Layer(
+        key=key,
+        resolution=imagery.resolution,
+        look=Look(**imagery.look),
+        paths=[stored_path(raster.file) for raster in rasters],
+        coverage=shapely.STRtree(to_plane([raster.coverage for raster in rasters])),
+    )
+
+
+def layer_of(project: Project) -> Layer:
+    return open_layer(project.layers.values_list("key", flat=True).get(role=Imagery.Role.CURRENT))

@@ -1,0 +1,66 @@
+"""How a layer's values become colours. One look serves the whole layer, so its rasters match."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from rasterio.enums import ColorInterp
+from rasterio.io import DatasetReader
+
+RGB = (ColorInterp.red, ColorInterp.green, ColorInterp.blue)
+# Red, green and blue in the usual band order of sensors that do not name their bands.
+SENSOR_BANDS = {8: [5, 3, 2], 12: [4, 3, 2], 13: [4, 3, 2]}
+STRETCH_PERCENTILES = (1, 99)
+SAMPLE_SIDE = 256
+
+
+@dataclass(frozen=True)
+class Look:
+    bands: list[int]
+    stretch: list[list[float]] | None = None
+    palette: list[list[int]] | None = None
+
+    def colours(self, values: np.ndarray) -> np.ndarray:
+        """Red, green and blue bytes from the values of `bands`."""
+        if self.palette:
+            return np.asarray(self.palette, np.uint8)[values[0]].transpose(2, 0, 1)
+        if self.stretch:
+            low, high = np.asarray(self.stretch, np.float32).T[:, :, None, None]
+            values = np.clip(np.nan_to_num((values - low) / (high - low)), 0, 1) * 255
+        return np.broadcast_to(values.astype(np.uint8, copy=False), (3, *values.shape[1:]))
+
+
+def data_bands(raster: DatasetReader) -> list[int]:
+    return [
+        band
+        for band, kind in zip(raster.indexes, raster.colorinterp, strict=True)
+        if kind != ColorInterp.alpha
+    ]
+
+
+def shown_bands(raster: DatasetReader) -> list[int]:
+    names = [(name or "").casefold() for name in raster.descriptions]
+    if all(colour.name in names for colour in RGB):
+        return [names.index(colour.name) + 1 for colour in RGB]
+    if all(colour in raster.colorinterp for colour in RGB):
+        return [raster.colorinterp.index(colour) + 1 for colour in RGB]
+    bands = data_bands(raster)
+    return SENSOR_BANDS.get(len(bands)) or bands[: 3 if len(bands) >= 3 else 1]
+
+
+def sample(raster: DatasetReader) -> np.ndarray:
+    """Some valid values of each shown band."""
+    bands = shown_bands(raster)
+    shape = (len(bands), min(raster.height, SAMPLE_SIDE), min(raster.width, SAMPLE_SIDE))
+    values = np.ma.masked_invalid(raster.read(bands, out_shape=shape, masked=True))
+    return values.data[:, ~np.ma.getmaskarray(values).any(axis=0)]
+
+
+def choose_look(first: DatasetReader, samples: np.ndarray) -> Look:
+    bands = shown_bands(first)
+    if first.colorinterp[0] == ColorInterp.palette:
+        table = first.colormap(1)
+        return Look(bands, palette=[list(table.get(value, (0, 0, 0))[:3]) for value in range(max(table) + 1)])
+    if first.dtypes[0] == "uint8" or not samples.size:
+        return Look(bands)
+    limits = np.percentile(samples, STRETCH_PERCENTILES, axis=1).T.tolist()
+    return Look(bands, stretch=[[low, high if high > low else low + 1] for low, high in limits])

@@ -1,0 +1,50 @@
+from django.db import models
+
+from hub.accounts.models import new_token
+from hub.geo.fields import ShapeField
+from hub.projects.models import Project
+
+
+class Imagery(models.Model):
+    """One or many rasters seen as a layer."""
+
+    class Role(models.TextChoices):
+        CURRENT = "current"
+        BEFORE = "before"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="layers")
+    role = models.CharField(max_length=10, choices=Role, default=Role.CURRENT)
+    key = models.CharField(
+        max_length=48, unique=True, default=new_token, help_text="Names its pixels in caches."
+    )
+    licence = models.CharField(max_length=100, blank=True, help_text="An SPDX identifier; blank if unknown.")
+    credit = models.CharField(max_length=300, blank=True)
+    date = models.DateField()
+    date_is_assumed = models.BooleanField(
+        help_text="The capture date is unknown, so this is the import date."
+    )
+    coverage = ShapeField(spatial_index=False, help_text="Where it has data.")
+    resolution = models.FloatField(help_text="The finest pixel's size in the Web Mercator plane.")
+    metres_per_pixel = models.FloatField()
+    look = models.JSONField(help_text="How its values become colours.")
+
+    class Meta:
+        verbose_name_plural = "imagery"
+        constraints = [models.UniqueConstraint(fields=["project", "role"], name="one_layer_per_role")]
+
+    def __str__(self) -> str:
+        return f"{self.role} imagery of {self.project}"
+
+
+class Raster(models.Model):
+    imagery = models.ForeignKey(Imagery, models.CASCADE, related_name="rasters")
+    file = models.CharField(max_length=300, help_text="A cloud-optimised GeoTIFF in storage.")
+    coverage = ShapeField(spatial_index=False)
+
+    def __str__(self) -> str:
+        return self.file
+
+
+def imagery_of(project: Project) -> Imagery | None:
+    """The layer that people map on. A project lacks it only while it is being set up."""
+    return project.layers.filter(role=Imagery.Role.CURRENT).first()

@@ -1,0 +1,74 @@
+"""Map tiles, cached on disk."""
+
+import contextlib
+import functools
+import io
+import math
+from typing import Any
+
+import numpy as np
+from django.conf import settings
+from django.urls import reverse
+from PIL import Image
+
+from hub.files import replacing
+from hub.geo.plane import WORLD, tile_bounds, to_plane
+from hub.imagery.layer import open_layer
+from hub.imagery.models import imagery_of
+from hub.projects.models import Project
+
+SIDE = 256
+
+
+def native_zoom(resolution: float) -> int:
+    """The first zoom that shows nearly all of the imagery's detail."""
+    return max(0, math.ceil(math.log2(WORLD / SIDE / resolution) - 0.2))
+
+
+def map_config(project: Project) -> dict[str, Any] | None:
+    """What a map in the browser needs to show the project's imagery, once it has some."""
+    imagery = imagery_of(project)
+    if imagery is None:
+        return None
+    first_tile = reverse("api-tile", args=[project.slug, imagery.key, 0, 0, 0])
+    return {
+        "tiles": first_tile.replace("/0/0/0.", "/{z}/{x}/{y}."),
+        "maxZoom": native_zoom(imagery.resolution),
+        "bounds": imagery.coverage.bounds,
+        "credit": ", ".join(filter(None, [imagery.credit, imagery.licence])),
+    }
+
+
+def preview_url(project: Project) -> str:
+    """A tile from the middle of the project's imagery, to show on its card."""
+    imagery = imagery_of(project)
+    if imagery is None:
+        return ""
+    middle, zoom = to_plane(imagery.coverage.point_on_surface()), max(0, native_zoom(imagery.resolution) - 1)
+    x, y = (int((0.5 + offset / WORLD) * 2**zoom) for offset in (middle.x, -middle.y))
+    return reverse("api-tile", args=[project.slug, imagery.key, zoom, x, y])
+
+
+def tile(key: str, zoom: int, x: int, y: int) -> bytes:
+    """A WebP tile, transparent where there is no imagery."""
+    path = settings.CACHE_DIR / "tiles" / key / str(zoom) / f"{x}-{y}.webp"
+    with contextlib.suppress(FileNotFoundError):
+        return path.read_bytes()
+    picture = open_layer(key).render(tile_bounds(zoom, x, y), SIDE, SIDE)
+    if not picture[3].any():
+        return _blank()
+    body = _encode(picture)
+    with replacing(path) as draft:
+        draft.write_bytes(body)
+    return body
+
+
+def _encode(picture: np.ndarray) -> bytes:
+    buffer = io.BytesIO()
+    Image.fromarray(picture.transpose(1, 2, 0)).save(buffer, "WEBP", quality=85, method=1)
+    return buffer.getvalue()
+
+
+@functools.cache
+def _blank() -> bytes:
+    return _encode(np.zeros((4, SIDE, SIDE), np.uint8))

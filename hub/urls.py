@@ -1,0 +1,19 @@
+from django.urls import include, path
+
+from hub.footprints.api import FootprintsUpload
+from hub.imagery.api import ImageryUpload, Tile
+from hub.projects.api import ProjectDetail, Projects
+
+urlpatterns = [
+    path("", include("hub.accounts.urls")),
+    path("", include("hub.jobs.urls")),
+    path("api/projects/", Projects.as_view()),
+    path("api/projects/<slug:slug>/", ProjectDetail.as_view()),
+    path("api/projects/<slug:slug>/imagery/", ImageryUpload.as_view()),
+    path(
+        "api/projects/<slug:slug>/tiles/<slug:key>/<int:z>/<int:x>/<int:y>.webp",
+        Tile.as_view(),
+        name="api-tile",
+    ),
+    path("api/projects/<slug:slug>/footprints/", FootprintsUpload.as_view()),
+]
