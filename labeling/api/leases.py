@@ -1,0 +1,90 @@
+"""The editor's endpoints: claim a task, keep it, and answer it."""
+
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from hub.api import refusal, user_of, validated
+from hub.projects.lifecycle import project_for
+from hub.projects.models import Project
+from labeling.api import serializers
+from labeling.reviews.models import Verdict
+from labeling.reviews.reviewing import review
+from labeling.tasks import leases
+from labeling.tasks.assignments import assignment, suggestions_for
+from labeling.tasks.claims import claim
+from labeling.tasks.models import Lease, Submission
+from labeling.tasks.submitting import submit
+
+
+def _lease(request: Request, lease_id: UUID) -> Lease:
+    user = user_of(request)
+    mine = user.leases.filter(task__project__in=Project.objects.visible_to(user))
+    return get_object_or_404(mine.select_related("task__project").defer("task__project__area"), pk=lease_id)
+
+
+class Claim(APIView):
+    @extend_schema(
+        request=serializers.ClaimSerializer,
+        responses={200: serializers.AssignmentSerializer, 409: refusal("nothing_to_do or task_unavailable")},
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Lease a task that nobody else holds. Someone who already holds one gets it again."""
+        wish = validated(serializers.ClaimSerializer, request)
+        lease = claim(
+            project_for(request, slug), user_of(request), Lease.Purpose(wish["purpose"]), wish.get("task")
+        )
+        return Response(serializers.AssignmentSerializer(assignment(lease)).data)
+
+
+class Renew(APIView):
+    @extend_schema(request=None, responses={200: serializers.RenewalSerializer, 409: refusal("lease_lost")})
+    def post(self, request: Request, lease_id: UUID) -> Response:
+        """Keep the task, and fetch any suggestions that have arrived."""
+        lease = leases.renew(_lease(request, lease_id))
+        renewal = {"expires_at": lease.expires_at, "suggestions": suggestions_for(lease)}
+        return Response(serializers.RenewalSerializer(renewal).data)
+
+
+class Release(APIView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, lease_id: UUID) -> Response:
+        """Give the task back. It is offered to this person again only when nothing else is left."""
+        leases.give_back(_lease(request, lease_id))
+        return Response(status=204)
+
+
+class Submit(APIView):
+    @extend_schema(
+        request=serializers.SubmitSerializer,
+        responses={
+            200: serializers.ReceiptSerializer,
+            400: refusal("A bad shape, at `index`, or `footprints` that need an answer."),
+            409: refusal("already_submitted"),
+        },
+    )
+    def post(self, request: Request, lease_id: UUID) -> Response:
+        """Submit the task's labels. Sending the same ones again is safe."""
+        lease = _lease(request, lease_id)
+        submission = submit(lease, serializers.answer_from(validated(serializers.SubmitSerializer, request)))
+        state = "submitted" if submission.needs_review else "accepted"
+        return Response(
+            {"id": submission.pk, "state": "late" if submission.kind == Submission.Kind.LATE else state}
+        )
+
+
+class GiveVerdict(APIView):
+    @extend_schema(
+        request=serializers.VerdictSerializer,
+        responses={200: serializers.ReviewSerializer, 409: refusal("lease_lost or already_submitted")},
+    )
+    def post(self, request: Request, lease_id: UUID) -> Response:
+        """Accept, fix or return a submission; or, on an audit lease, confirm or overturn its review."""
+        lease, data = _lease(request, lease_id), validated(serializers.VerdictSerializer, request)
+        correction = serializers.answer_from(data) if "labels" in data else None
+        stored = review(lease, Verdict(data["verdict"]), data["comment"], correction)
+        return Response(serializers.ReviewSerializer(stored).data)

@@ -1,0 +1,125 @@
+"""A project's tasks and accepted labels."""
+
+import shapely
+from django.db.models import Count, Max, QuerySet, Sum
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.cache import get_conditional_response
+from django.utils.decorators import method_decorator
+from django.views.decorators.gzip import gzip_page
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from hub.api import OrganiserWrites, refusal, validated
+from hub.geo.geojson import collection_text
+from hub.geo.serializers import BoxField, PolygonField
+from hub.jobs.api import JobSerializer, accepted
+from hub.projects.lifecycle import project_for
+from hub.projects.models import Project
+from labeling.api.serializers import SubmissionSerializer, TaskSerializer
+from labeling.jobs import queue_labels
+from labeling.tasks.areas import make_tasks_from
+from labeling.tasks.exporting import label_features
+from labeling.tasks.models import Lease
+
+GEOJSON = "application/geo+json"
+
+
+class AreaSerializer(serializers.Serializer):
+    area = PolygonField(required=False, help_text="Default: wherever the imagery has data.")
+    area_file = serializers.FileField(required=False)
+    test_area_file = serializers.FileField(required=False, help_text="Default: blocks drawn at random.")
+
+
+class ReportSerializer(serializers.Serializer):
+    report = serializers.ListField(child=serializers.CharField())
+
+
+class TaskHistorySerializer(TaskSerializer):
+    submissions = SubmissionSerializer(many=True)
+
+    class Meta(TaskSerializer.Meta):
+        fields = [*TaskSerializer.Meta.fields, "accepted", "submissions"]
+
+
+class LabelsQuerySerializer(serializers.Serializer):
+    bbox = BoxField(required=False)
+
+
+class LabelsUploadSerializer(serializers.Serializer):
+    file = serializers.FileField()
+    complete_in = serializers.FileField(help_text="The area where no label is missing.")
+
+
+@method_decorator(gzip_page, "dispatch")
+class Tasks(APIView):
+    permission_classes = [OrganiserWrites]
+
+    @extend_schema(operation_id="tasks_list", responses={(200, GEOJSON): dict, 304: None})
+    def get(self, request: Request, slug: str) -> HttpResponseBase:
+        """Every task as a feature, with its `split`, and its `state` or "held"."""
+        project = project_for(request, slug)
+        etag = _version(project)
+        if unchanged := get_conditional_response(request, etag):
+            return unchanged
+        held = set(_live_leases(project).values_list("task", flat=True))
+        features = (
+            (key, shape, {"state": "held" if key in held else state, "split": split})
+            for key, shape, state, split in project.tasks.values_list("pk", "geometry", "state", "split")
+        )
+        headers = {"ETag": etag, "Cache-Control": "private, no-cache"}
+        return HttpResponse(collection_text(features), GEOJSON, headers=headers)
+
+    @extend_schema(
+        request=AreaSerializer, responses={201: ReportSerializer, 409: refusal("No imagery, or done before.")}
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Cut the area into tasks, once the imagery is imported."""
+        report = make_tasks_from(project_for(request, slug), **validated(AreaSerializer, request))
+        return Response({"report": report}, 201)
+
+
+def _live_leases(project: Project) -> QuerySet[Lease]:
+    return Lease.objects.filter(task__project=project, ended=False, expires_at__gt=timezone.now())
+
+
+def _version(project: Project) -> str:
+    changed = project.tasks.aggregate(last=Max("changed_at"))["last"]
+    held = _live_leases(project).aggregate(count=Count("pk"), tasks=Sum("task", default=0))
+    return f'"{project.area_km2}-{changed.timestamp() if changed else 0}-{held["count"]}-{held["tasks"]}"'
+
+
+class TaskDetail(APIView):
+    @extend_schema(responses=TaskHistorySerializer)
+    def get(self, request: Request, slug: str, task_id: int) -> Response:
+        """A task with all its submissions and their reviews."""
+        tasks = project_for(request, slug).tasks.prefetch_related(
+            "submissions__labels", "submissions__reviews"
+        )
+        return Response(TaskHistorySerializer(get_object_or_404(tasks, pk=task_id)).data)
+
+
+@method_decorator(gzip_page, "dispatch")
+class Labels(APIView):
+    permission_classes = [OrganiserWrites]
+
+    @extend_schema(parameters=[LabelsQuerySerializer], responses={(200, GEOJSON): dict})
+    def get(self, request: Request, slug: str) -> HttpResponseBase:
+        """The accepted labels, each object whole and once."""
+        project, query = project_for(request, slug), LabelsQuerySerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        labels = project.labels.all()
+        if "bbox" in query.validated_data:
+            labels = labels.filter(geometry__bboverlaps=shapely.box(*query.validated_data["bbox"]))
+        return StreamingHttpResponse(collection_text(label_features(project, labels)), GEOJSON)
+
+    @extend_schema(request={"multipart/form-data": LabelsUploadSerializer}, responses={202: JobSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Import finished labels as accepted work."""
+        return accepted(
+            queue_labels(project_for(request, slug), **validated(LabelsUploadSerializer, request))
+        )

@@ -1,0 +1,81 @@
+"""The organiser's forms."""
+
+import shapely
+from django import forms
+
+from hub.errors import HubError
+from hub.geo.geojson import parse_polygon
+from hub.geo.vectors import FORMATS
+from hub.licences import COMMON
+from hub.pages.forms import FilesField
+from hub.projects.models import Project
+from hub.recipes.recipe import shipped_choices
+
+OSM_HELP = "An OpenStreetMap extract (.osm.pbf or .osm) or a vector file. Mappers keep or fix its buildings."
+
+
+class SettingsForm(forms.ModelForm):
+    class Meta:
+        model = Project
+        fields = ["name", "description", "policy", "is_open"]
+        widgets = {"description": forms.Textarea({"rows": 2}), "policy": forms.RadioSelect}
+
+
+class NewProjectForm(SettingsForm):
+    recipe = forms.ChoiceField(
+        label="What to map", choices=shipped_choices, widget=forms.RadioSelect, initial="buildings"
+    )
+    field_order = ["name", "description", "recipe"]
+
+    class Meta(SettingsForm.Meta):
+        fields = ["name", "description", "policy"]
+
+
+class ImageryForm(forms.Form):
+    files = FilesField(label="Imagery", help_text="One or more georeferenced rasters, such as GeoTIFFs.")  # type: ignore[assignment]
+    licence = forms.ChoiceField(
+        choices=[("", "Not known"), *((name, name) for name in COMMON), ("proprietary", "Proprietary")],
+        required=False,
+        help_text="Public releases hold the imagery only if its licence allows that.",
+    )
+    credit = forms.CharField(
+        max_length=300, required=False, help_text="Who to thank, on maps and in releases."
+    )
+    date = forms.DateField(
+        label="Capture date",
+        required=False,
+        input_formats=["%Y-%m-%d"],
+        widget=forms.DateInput({"type": "date"}),
+    )
+
+
+class AreaForm(forms.Form):
+    area = forms.CharField(required=False, widget=forms.HiddenInput)
+    area_file = forms.FileField(label="Or upload the area", required=False, help_text=f"{FORMATS}.")
+    test_area_file = forms.FileField(
+        label="Test area",
+        required=False,
+        help_text="Ground that is kept from the model, to score it. Without a file, a tenth is drawn at random.",
+    )
+    footprints = forms.FileField(
+        label="Buildings that are already mapped", required=False, help_text=OSM_HELP
+    )
+
+    def clean_area(self) -> shapely.Geometry | None:
+        try:
+            return parse_polygon(self.cleaned_data["area"]) if self.cleaned_data["area"] else None
+        except HubError as error:
+            raise forms.ValidationError(str(error)) from error
+
+
+class FootprintsForm(forms.Form):
+    file = forms.FileField(label="Footprints", help_text=OSM_HELP)
+
+
+class LabelsForm(forms.Form):
+    file = forms.FileField(
+        label="Labels", help_text=f"{FORMATS}. They count as accepted, and train the model."
+    )
+    complete_in = forms.FileField(
+        label="Where they are complete", help_text="An area in which no label is missing."
+    )

@@ -1,0 +1,45 @@
+"""The list of projects, and a project's own page."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from hub.api import user_of
+from hub.imagery.tiles import map_config, preview_url
+from hub.projects.lifecycle import project_for, require_tasks
+from hub.projects.models import Project
+from labeling.reviews.models import Review
+from labeling.tasks.claims import waiting_for
+from labeling.tasks.models import Lease
+from labeling.tasks.totals import totals
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    projects = Project.objects.visible_to(user).defer("area")
+    if not user.is_organiser:
+        projects = projects.filter(area__isnull=False)
+    cards = [{"project": each, "totals": totals(each), "preview": preview_url(each)} for each in projects]
+    return render(request, "labeling/home.html", {"cards": cards})
+
+
+def project(request: HttpRequest, slug: str) -> HttpResponse:
+    user, found = user_of(request), project_for(request, slug)
+    if user.is_organiser and not found.area_km2:
+        return redirect("set-up-project", slug)
+    require_tasks(found)
+    feedback = Review.objects.filter(submission__author=user, submission__task__project=found)
+    context = {
+        "project": found,
+        "totals": totals(found),
+        "waiting": {purpose.value: waiting_for(found, user, purpose).count() for purpose in Lease.Purpose},
+        "feedback": feedback.select_related("reviewer", "submission").order_by("-pk")[:5],
+        "jobs": found.jobs.defer("log")[:3],
+        "map": {
+            "imagery": map_config(found),
+            "tasksUrl": reverse("api-tasks", args=[slug]),
+            "labelsUrl": reverse("api-labels", args=[slug]),
+            "taskUrl": reverse("task", args=[slug, 0]).removesuffix("0/") + "{id}/",
+        },
+    }
+    return render(request, "labeling/project.html", context)

@@ -1,0 +1,40 @@
+"""An area as a page or the API receives it: drawn, or as a file."""
+
+import shapely
+from django.core.files.uploadedfile import UploadedFile
+
+from hub.errors import HubError
+from hub.files import discard_upload, keep_uploads, stored_path
+from hub.geo.polygons import repaired
+from hub.geo.vectors import read_area
+from hub.projects.models import Project
+from labeling.tasks.planning import make_tasks
+
+
+def make_tasks_from(
+    project: Project,
+    area: shapely.Geometry | None = None,
+    area_file: UploadedFile | None = None,
+    test_area_file: UploadedFile | None = None,
+) -> list[str]:
+    """Make the project's tasks, and report on them."""
+    if area is not None and area_file:
+        raise HubError("There is both a drawn area and a file. Give one of them.")
+    remarks: list[str] = []
+    if area is not None:
+        area = repaired(area)
+        if area.is_empty:
+            raise HubError("The drawn area encloses nothing.")
+    elif area_file:
+        area = _read(project, area_file, remarks)
+    test_area = _read(project, test_area_file, remarks) if test_area_file else None
+    count = make_tasks(project, area, test_area)
+    return [f"Made {count:,} tasks over {project.area_km2:,.3f} km².", *remarks]
+
+
+def _read(project: Project, file: UploadedFile, remarks: list[str]) -> shapely.Geometry:
+    with keep_uploads([file], project.folder) as (name,):
+        shape, notes = read_area(stored_path(name))
+    discard_upload(name)
+    remarks += notes
+    return shape

@@ -1,0 +1,65 @@
+"""An object on a border between tasks has one owner."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import shapely
+
+from hub.geo.matching import as_array, overlaps
+from labeling.tasks.models import Submission, Task
+
+# Two labels are one object when this much of the smaller lies under the larger.
+SAME_OBJECT = 0.5
+
+
+def owners(shapes: Sequence[shapely.Geometry], tasks: Sequence[Task]) -> list[Task | None]:
+    """The task that holds each shape's interior point or, if that is outside them all, most of the shape."""
+    tasks = sorted(tasks, key=lambda task: task.pk)
+    items, grounds = as_array(shapes), as_array([task.geometry for task in tasks])
+    found = np.full(len(items), len(tasks))
+    i, j = shapely.STRtree(grounds).query(shapely.point_on_surface(items), predicate="intersects")
+    np.minimum.at(found, i, j)
+    (stray,) = np.nonzero(found == len(tasks))
+    i, j, common = overlaps(items[stray], grounds)
+    for pair in np.lexsort((-j, common)):
+        found[stray[i[pair]]] = j[pair]
+    return [tasks[index] if index < len(tasks) else None for index in found]
+
+
+def tasks_under(project_id: int, shapes: Sequence[shapely.Geometry]) -> list[Task]:
+    """Every task that could own one of the shapes."""
+    if not shapes:
+        return []
+    return list(
+        Task.objects.filter(
+            project=project_id, geometry__bboverlaps=shapely.box(*shapely.total_bounds(shapes))
+        )
+    )
+
+
+def drawn_twice(labels: Sequence[Any]) -> set[int]:
+    """The labels that repeat another task's. The owner's stands; if both or neither own it, the larger.
+
+    Each label comes with its `task_shape` and its submission's `kind`.
+    """
+    shapes = as_array([label.geometry for label in labels])
+    submissions = np.array([label.submission_id for label in labels])
+    imported = np.array([label.kind == Submission.Kind.IMPORTED for label in labels], bool)
+    i, j = shapely.STRtree(shapes).query(shapes)
+    # Shapes that overlap within an imported file were meant to.
+    rivals = (submissions[i] < submissions[j]) & ~(imported[i] & imported[j])
+    i, j = i[rivals], j[rivals]
+    areas = shapely.area(shapes)
+    same = shapely.area(shapely.intersection(shapes[i], shapes[j])) > SAME_OBJECT * np.minimum(
+        areas[i], areas[j]
+    )
+
+    def claim(index: int) -> tuple[bool, float, int]:
+        return (
+            labels[index].task_shape.intersects(shapes[index].point_on_surface()),
+            areas[index],
+            -labels[index].pk,
+        )
+
+    return {labels[min(pair, key=claim)].pk for pair in zip(i[same], j[same], strict=True)}

@@ -1,0 +1,49 @@
+"""Accepted labels as they leave the hub: each object whole, once, and traceable but pseudonymous."""
+
+from collections.abc import Iterator
+
+from django.db.models import F, QuerySet
+
+from hub.geo.geojson import Feature
+from hub.projects.models import Project
+from labeling.reviews.models import Review
+from labeling.tasks.models import Label
+
+
+def label_features(project: Project, labels: QuerySet[Label]) -> Iterator[Feature]:
+    rows = labels.annotate(
+        task_id=F("submission__task"),
+        split=F("submission__task__split"),
+        level=F("submission__task__level"),
+        author_id=F("submission__author"),
+        model_id=F("suggestion__model_id"),
+        source_ref=F("footprint__source_id"),
+    )
+    reviews: dict[int, list[int]] = {}
+    for label in rows.order_by("pk").iterator(2000):
+        if label.submission_id not in reviews:
+            reviews[label.submission_id] = _reviews_of(label.submission_id)
+        yield (
+            label.pk,
+            label.geometry,
+            {
+                **label.attributes,
+                "class": label.class_name,
+                "origin": label.origin,
+                "level": label.level,
+                "split": label.split,
+                "license": label.licence,
+                "task": label.task_id,
+                "submission": label.submission_id,
+                "reviews": reviews[label.submission_id],
+                "author": label.author_id and project.pseudonym(label.author_id),
+                "model": label.model_id,
+                "footprint": label.source_ref,
+            },
+        )
+
+
+def _reviews_of(submission_id: int) -> list[int]:
+    """The reviews of this submission or, if it is a correction, of the one that it corrects."""
+    corrected = Review.objects.filter(correction=submission_id).values_list("submission", flat=True).first()
+    return list(Review.objects.filter(submission=corrected or submission_id).values_list("pk", flat=True))

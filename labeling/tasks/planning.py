@@ -1,0 +1,60 @@
+"""Giving a project its area and its tasks."""
+
+import shapely
+from django.db import transaction
+
+from hub.errors import Conflict, HubError
+from hub.geo.plane import area_km2
+from hub.geo.polygons import joined, polygon_parts
+from hub.geo.vectors import require_overlap
+from hub.imagery.models import imagery_of
+from hub.projects.models import Project
+from labeling.tasks import grid
+from labeling.tasks.models import Task
+from labeling.tasks.splits import draw_blocks
+
+
+def make_tasks(
+    project: Project, area: shapely.Geometry | None = None, test_area: shapely.Geometry | None = None
+) -> int:
+    """Cut the area into tasks, skipping ground with no imagery. The area defaults to all that has some."""
+    imagery = imagery_of(project)
+    if imagery is None:
+        raise Conflict(f"{project} has no imagery yet.")
+    if area is None:
+        area = imagery.coverage
+    require_overlap([area], imagery.coverage, "The area", "the imagery")
+    ground = joined(polygon_parts(area & imagery.coverage))
+    if ground.is_empty:
+        raise HubError("The area only touches the edge of the imagery.")
+    if test_area is not None:
+        require_overlap([test_area], ground, "The test area", "the area's imagery")
+
+    zoom = grid.zoom_for(ground, project.recipe.task_metres)
+    pieces = grid.cut(ground, zoom, test_area)
+    if not pieces:
+        raise HubError("The area's imagery is less than a metre across. Choose a larger area.")
+    if all(piece.in_test_area for piece in pieces):
+        raise HubError("The test area covers the whole area, which leaves nothing to train on.")
+    tasks = [
+        Task(
+            project=project,
+            zoom=zoom,
+            x=piece.x,
+            y=piece.y,
+            geometry=piece.shape,
+            block=number,
+            split=block.split,
+            priority=block.priority,
+        )
+        for number, block in enumerate(draw_blocks(pieces, seed=project.slug))
+        for piece in block.pieces
+    ]
+    with transaction.atomic():
+        project.lock()
+        if project.tasks.exists():
+            raise Conflict(f"{project} already has its tasks, and their splits are permanent.")
+        Task.objects.bulk_create(tasks, batch_size=1000)
+        project.area, project.area_km2 = area, area_km2(area)
+        project.save(update_fields=["area", "area_km2"])
+    return len(tasks)

@@ -1,0 +1,55 @@
+"""Storing and offering a model's suggestions. None ever lies on a footprint or a label."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from django.db import transaction
+
+from hub.geo.matching import as_array, overlaps
+from hub.geo.polygons import joined, polygon_parts
+from labeling.tasks.models import Suggestion, Task
+from labeling.tasks.surroundings import Surroundings
+
+# Overlapping more than this, a suggestion is the mapped object itself; less, and it is a neighbour.
+MOST_TRIMMED = 0.2
+
+
+@transaction.atomic
+def replace_suggestions(task: Task, model_id: int, suggestions: Sequence[Suggestion]) -> None:
+    task.project.lock()
+    # Someone who has held the task may have the old ones on screen, or in a draft.
+    if not task.leases.exists():
+        task.suggestions.all().delete()
+    if not task.suggestions.filter(model_id=model_id).exists():
+        for suggestion in suggestions:
+            suggestion.task = task
+        Suggestion.objects.bulk_create(suggestions)
+    Task.objects.filter(pk=task.pk).update(suggested_by=model_id)
+
+
+def offered(around: Surroundings) -> list[Suggestion]:
+    """The task's suggestions, trimmed to what is mapped by now."""
+    task = around.task
+    if task.suggested_by is None:
+        return []
+    rejected = task.latest.rejected if task.latest else ()
+    stored = task.suggestions.filter(model_id=task.suggested_by).order_by("pk")
+    return clear_of([each for each in stored if each.pk not in rejected], around.mapped)
+
+
+def clear_of(suggestions: Sequence[Suggestion], mapped: Sequence[shapely.Geometry]) -> list[Suggestion]:
+    obstacles = as_array(mapped)
+    i, j, common = overlaps(as_array([each.geometry for each in suggestions]), obstacles)
+    clear = []
+    for index, suggestion in enumerate(suggestions):
+        hits = np.flatnonzero((i == index) & (common > 0))
+        if len(hits):
+            shape, under = suggestion.geometry, obstacles[j[hits]]
+            rest = max(polygon_parts(shape - joined(list(under))), key=shapely.area, default=None)
+            swallows = (common[hits] > 0.5 * shapely.area(under)).any()
+            if rest is None or swallows or rest.area < (1 - MOST_TRIMMED) * shape.area:
+                continue
+            suggestion.geometry = rest
+        clear.append(suggestion)
+    return clear

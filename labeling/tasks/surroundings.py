@@ -1,0 +1,88 @@
+"""What is already mapped in and around a task."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import shapely
+from django.db.models import F, Q
+
+from hub.footprints.models import Footprint
+from hub.geo.matching import covered_share
+from hub.geo.plane import grown
+from labeling.tasks.borders import SAME_OBJECT, owners, tasks_under
+from labeling.tasks.models import Label, Submission, Task
+
+MARGIN_METRES = 30
+
+
+def unanswered(
+    footprints: Sequence[Footprint], labels: Sequence[Label], gone: Iterable[int]
+) -> list[Footprint]:
+    """The footprints that were neither kept, nor drawn over, nor marked as gone."""
+    answered = {label.footprint_id for label in labels} | set(gone)
+    rest = [footprint for footprint in footprints if footprint.pk not in answered]
+    covered = covered_share([each.geometry for each in rest], [label.geometry for label in labels])
+    return [footprint for footprint, share in zip(rest, covered, strict=True) if share <= SAME_OBJECT]
+
+
+class Surroundings:
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.window = grown(task.geometry.envelope, MARGIN_METRES)
+
+    @cached_property
+    def start(self) -> Submission | None:
+        """What work starts from: a reviewer's correction if one stands, and otherwise the last submission."""
+        return self.task.accepted if self.task.state == Task.State.ACCEPTED else self.task.latest
+
+    @cached_property
+    def starting_labels(self) -> list[Label]:
+        return list(self.start.labels.order_by("pk")) if self.start else []
+
+    @property
+    def starting_gone(self) -> list[int]:
+        return self.start.gone if self.start else []
+
+    @cached_property
+    def footprints(self) -> list[Footprint]:
+        near = Footprint.objects.filter(project=self.task.project_id, geometry__bboverlaps=self.window)
+        return sorted(near, key=lambda footprint: footprint.pk)
+
+    @cached_property
+    def own_footprints(self) -> list[Footprint]:
+        shapes = [footprint.geometry for footprint in self.footprints]
+        found = owners(shapes, tasks_under(self.task.project_id, shapes))
+        return [
+            footprint for footprint, owner in zip(self.footprints, found, strict=True) if owner == self.task
+        ]
+
+    @cached_property
+    def neighbouring_labels(self) -> list[Label]:
+        """Other tasks' labels, including those not yet accepted, so that nobody draws them again."""
+        unsettled = Q(
+            submission__task__latest=F("submission"),
+            submission__task__state__in=[Task.State.SUBMITTED, Task.State.RETURNED],
+        )
+        near = Label.objects.filter(
+            geometry__bboverlaps=self.window, submission__task__project=self.task.project_id
+        )
+        live = near.filter(Q(standing_in__isnull=False) | unsettled).exclude(submission__task=self.task)
+        return list(live.only("geometry", "footprint"))
+
+    @cached_property
+    def neighbouring_footprints(self) -> list[Footprint]:
+        own = set(self.own_footprints)
+        return unanswered([each for each in self.footprints if each not in own], self.neighbouring_labels, ())
+
+    def pending_footprints(self, labels: Sequence[Label], gone: Iterable[int]) -> list[Footprint]:
+        """The task's footprints that this work leaves without an answer."""
+        return unanswered(self.own_footprints, [*labels, *self.neighbouring_labels], gone)
+
+    @cached_property
+    def mapped(self) -> list[shapely.Geometry]:
+        """Every shape that a suggestion must keep clear of."""
+        return [
+            each.geometry
+            for group in (self.starting_labels, self.neighbouring_labels, self.footprints)
+            for each in group
+        ]

@@ -1,0 +1,31 @@
+"""A project's progress, counted from its rows so that it cannot drift."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count
+
+from hub.projects.models import Project
+from labeling.tasks.models import Task
+
+
+@dataclass(frozen=True)
+class Totals:
+    by_state: dict[str, int]
+
+    @property
+    def tasks(self) -> int:
+        return sum(self.by_state.values())
+
+    @property
+    def accepted(self) -> int:
+        return self.by_state[Task.State.ACCEPTED]
+
+    @property
+    def percent_accepted(self) -> int:
+        """Rounded down, so that 100 means finished."""
+        return 100 * self.accepted // max(self.tasks, 1)
+
+
+def totals(project: Project) -> Totals:
+    counts = project.tasks.order_by().values_list("state").annotate(Count("pk"))
+    return Totals(dict.fromkeys(Task.State.values, 0) | dict(counts))
