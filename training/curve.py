@@ -1,0 +1,41 @@
+"""The learning curve, laid out for an SVG."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from training.models import Model
+
+LEFT, RIGHT, TOP, BOTTOM = 34, 308, 10, 130
+
+
+@dataclass(frozen=True)
+class Mark:
+    x: int
+    y: int
+    model: Model
+
+
+@dataclass(frozen=True)
+class Curve:
+    marks: list[Mark]
+    most_labels: int
+
+    @property
+    def line(self) -> str:
+        """Through the models that became champion."""
+        return " ".join(f"{mark.x},{mark.y}" for mark in self.marks if mark.model.won)
+
+
+def learning_curve(models: Sequence[Model]) -> Curve:
+    """F1 on validation against the number of labels."""
+    most = max((model.label_count for model in models), default=0)
+    marks = [
+        Mark(
+            round(LEFT + (RIGHT - LEFT) * model.label_count / most),
+            round(BOTTOM - (BOTTOM - TOP) * model.f1),
+            model,
+        )
+        for model in models
+        if model.f1 is not None
+    ]
+    return Curve(marks, most)

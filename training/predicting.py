@@ -1,0 +1,53 @@
+"""The champion's outlines, in longitude and latitude."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+
+from hub.errors import Conflict
+from hub.geo.geojson import Feature
+from hub.geo.plane import to_lonlat, to_plane
+from hub.geo.polygons import joined, polygon_parts
+from hub.imagery.models import Imagery
+from hub.progress import Progress
+from hub.projects.models import Project
+from labeling.tasks.models import Suggestion
+from training.models import Model, champion_of
+
+# A tenth of a millimetre: short in GeoJSON, and fine enough to keep corners square.
+DECIMALS = 9
+
+
+class Predictor:
+    def __init__(self, model: Model) -> None:
+        from training.workshop import Workshop, load
+
+        self.model, self.workshop, self.fitted = model, Workshop(model.project), load(model)
+
+    def find(self, region: shapely.Geometry, progress: Progress) -> Iterator[Suggestion]:
+        """Unsaved suggestions, with no task yet, for whatever touches the region."""
+        names = self.model.project.recipe.class_names
+        for outline in self.workshop.outlines(self.fitted, to_plane(region), progress):
+            exact = to_lonlat(outline.shape)
+            rounded = shapely.transform(exact, lambda xy: np.round(xy, DECIMALS))
+            yield Suggestion(
+                model_id=self.model.pk,
+                geometry=rounded if rounded.is_valid else exact,
+                class_name=names[outline.class_index],
+                confidence=round(float(outline.confidence), 3),
+            )
+
+
+def predictions(project: Project, progress: Progress) -> Iterator[Feature]:
+    """The champion alone, over the whole area. Labels and footprints play no part."""
+    champion = champion_of(project)
+    if champion is None:
+        raise Conflict(f"{project} has no model yet. Train one first: trainathon train {project.slug}")
+    ground = project.area & project.layers.get(role=Imagery.Role.CURRENT).coverage
+    for found in Predictor(champion).find(joined(polygon_parts(ground)), progress):
+        yield (
+            None,
+            found.geometry,
+            {"class": found.class_name, "confidence": found.confidence, "model": champion.version},
+        )

@@ -1,0 +1,67 @@
+"""Starting training and suggestions with no one asking. Beat calls `schedule` every few seconds."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from hub.jobs.kinds import JobKind
+from hub.jobs.models import Job
+from hub.jobs.queue import enqueue, jobs_of, retry
+from hub.projects.models import Project
+from labeling.tasks.models import Split
+from training import jobs
+from training.examples import learnable_submissions
+from training.models import champion_of
+from training.suggesting import LOOK_AHEAD, lacking
+
+# This many new tasks, or this share of what the last model had, are worth training on at once.
+ENOUGH_TASKS = 3
+ENOUGH_SHARE = 0.1
+# Fewer wait this long for company.
+TRICKLE = timedelta(seconds=30)
+# After a failure, such as weights that could not be downloaded, or after an organiser's Cancel.
+PAUSE = timedelta(minutes=3)
+
+
+def schedule() -> None:
+    for project in Project.objects.filter(area__isnull=False).defer("area"):
+        if _is_free(project, jobs.suggest) and _wants_suggestions(project):
+            _ask(project, jobs.suggest)
+        if _is_free(project, jobs.train) and _wants_training(project):
+            _ask(project, jobs.train, deep=False)
+
+
+def _is_free(project: Project, kind: JobKind) -> bool:
+    last = jobs_of(project, kind).first()
+    if last is None or last.state == Job.State.DONE:
+        return not jobs_of(project, kind).filter(state__in=Job.ACTIVE).exists()
+    return last.finished_at is not None and timezone.now() - last.finished_at > PAUSE
+
+
+def _ask(project: Project, kind: JobKind, **arguments: object) -> None:
+    """A job that keeps failing stays one row, with its tries in its log."""
+    last = jobs_of(project, kind).first()
+    if last and last.state == Job.State.FAILED and last.arguments == arguments:
+        retry(last)
+    else:
+        enqueue(kind, project, **arguments)
+
+
+def _wants_suggestions(project: Project) -> bool:
+    champion = champion_of(project)
+    # Looking less far than the job does lets each job cover many tasks.
+    return champion is not None and bool(lacking(project, champion, LOOK_AHEAD // 2))
+
+
+def _wants_training(project: Project) -> bool:
+    last = project.trained.only("seconds", "created_at").last()
+    if last is None:
+        return project.labels.exclude(submission__task__split=Split.TEST).exists()
+    began = last.created_at - timedelta(seconds=last.seconds + 60)
+    if not project.tasks.filter(changed_at__gte=began).exists():
+        return False
+    learned, accepted = set(last.submission_ids), learnable_submissions(project)
+    news = max(len(accepted - learned), len(learned - accepted))
+    if news >= max(ENOUGH_TASKS, ENOUGH_SHARE * len(learned)):
+        return True
+    return news > 0 and timezone.now() - last.created_at > max(TRICKLE, timedelta(seconds=last.seconds))

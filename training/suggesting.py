@@ -1,0 +1,54 @@
+"""Giving open tasks the champion's outlines, next to be served first."""
+
+from collections.abc import Callable
+
+from django.db.models import Q
+
+from hub.geo.polygons import joined
+from hub.progress import Progress, stage
+from hub.projects.models import Project
+from labeling.tasks import leases
+from labeling.tasks.borders import owners, tasks_under
+from labeling.tasks.claims import in_serving_order
+from labeling.tasks.models import Split, Task
+from labeling.tasks.suggestions import replace_suggestions
+from training.models import Model, champion_of
+from training.predicting import Predictor
+
+# Tasks further back than this would get a newer model before anyone reached them.
+LOOK_AHEAD = 200
+BATCH = 4
+
+
+def lacking(project: Project, champion: Model, look_ahead: int) -> list[int]:
+    """Of the next tasks to be served, those without the champion's suggestions. Blind tasks never get any."""
+    tasks = project.tasks.filter(split=Split.TRAIN, state__in=Task.TO_MAP)
+    # Nobody's suggestions change while they are working through them.
+    rows = in_serving_order(tasks.filter(~leases.held() | Q(suggested_by=None))).values_list(
+        "pk", "suggested_by"
+    )
+    return [key for key, model_id in rows[:look_ahead] if model_id != champion.pk]
+
+
+def suggest_ahead(project: Project, progress: Progress, should_yield: Callable[[], bool]) -> int:
+    """Work down the queue until it is covered or `should_yield` says so, and count the tasks done."""
+    champion = champion_of(project)
+    if champion is None:
+        return 0
+    progress(0, "Loading the model")
+    predictor, done = Predictor(champion), 0
+    while waiting := lacking(project, champion, LOOK_AHEAD):
+        # The very next task goes alone, because someone may be looking at it.
+        batch = list(project.tasks.filter(pk__in=waiting[: BATCH if done else 1]))
+        report = stage(progress, *(count / (done + len(waiting)) for count in (done, done + len(batch))))
+        found = list(predictor.find(joined([task.geometry for task in batch]), report))
+        shapes = [suggestion.geometry for suggestion in found]
+        owned = list(zip(found, owners(shapes, tasks_under(project.pk, shapes)), strict=True))
+        for task in batch:
+            replace_suggestions(
+                task, champion.pk, [suggestion for suggestion, owner in owned if owner == task]
+            )
+        done += len(batch)
+        if champion_of(project) != champion or (done > BATCH and should_yield()):
+            break
+    return done

@@ -1,0 +1,23 @@
+"""What the project page's model panel shows."""
+
+from typing import Any
+
+from django import template
+
+from hub.jobs.queue import jobs_of
+from hub.projects.models import Project
+from training import jobs
+from training.curve import learning_curve
+
+register = template.Library()
+
+
+@register.simple_tag
+def learning_of(project: Project) -> dict[str, Any]:
+    models = list(project.trained.defer("submission_ids", "card"))
+    return {
+        "champion": next((model for model in models if model.is_champion), None),
+        "curve": learning_curve(models),
+        "training": jobs_of(project, jobs.train).first(),
+        "suggesting": jobs_of(project, jobs.suggest).first(),
+    }
