@@ -1,0 +1,72 @@
+"""The `trainathon` command."""
+
+import argparse
+import os
+import signal
+import sys
+from pathlib import Path
+
+from hub.errors import HubError
+from hub.site.datadir import keep_demo_apart
+
+OVERVIEW = """\
+usage: trainathon COMMAND [options]
+
+Run a hub
+  demo                 try it on a practice town, or on a scene of your own
+  serve                run the web server, the workers and beat
+  user create          make an account and its API key
+  user link            make a one-time sign-in link
+
+Work on a project
+  project create       import imagery and cut it into tasks
+  footprints import    add known buildings from OpenStreetMap or a vector file
+  labels import        add finished labels
+  labels export        write the accepted labels as GeoJSON
+  train                train a model on the accepted labels
+  predict              write the champion's outlines as GeoJSON
+  publish              freeze a release and list it under /stac/
+  status               show a project's progress
+
+Add --help to any command for its options. State is kept in TRAINATHON_DATA_DIR.
+Django's own commands work too: trainathon help
+"""
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in ([], ["-h"], ["--help"]):
+        print(OVERVIEW, end="")
+        return
+    # Set for SIGINT too, which a shell tells its background jobs to ignore.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    try:
+        _run([each for each in arguments if each != "--traceback"])
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        sys.exit(130)
+    except Exception as error:
+        if "--traceback" in arguments:
+            raise
+        cause = str(error) if isinstance(error, HubError | OSError) else f"{type(error).__name__}: {error}"
+        sys.exit(f"trainathon: {' '.join(cause.split())}")
+
+
+def _run(arguments: list[str]) -> None:
+    if arguments[0] == "--version":
+        from importlib.metadata import version
+
+        print(version("trainathon"))
+        return
+    if arguments[0] == "demo":
+        # The data folder must be chosen before Django reads its settings.
+        parser = argparse.ArgumentParser(add_help=False)
+        parser.add_argument("--scene", type=Path)
+        keep_demo_apart(parser.parse_known_args(arguments)[0].scene)
+    os.environ["DJANGO_SETTINGS_MODULE"] = "hub.site.settings"
+    import django
+    from django.core.management import execute_from_command_line
+
+    django.setup()
+    execute_from_command_line(["trainathon", *arguments])

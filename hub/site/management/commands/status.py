@@ -1,0 +1,37 @@
+import json
+from typing import Any
+
+from django.core.management import CommandParser
+
+from hub.commands import HubCommand
+from hub.projects.lifecycle import find_project
+from hub.site.status import status
+
+
+class Command(HubCommand):
+    help = "Show a project's progress."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug")
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+    def handle(self, *args: Any, slug: str, **options: Any) -> None:
+        facts = status(find_project(slug))
+        if options["json"]:
+            self.say(json.dumps(facts))
+            return
+        champion = facts["champion"]
+        scores = champion["metrics"].items() if champion else ()
+        self.say(
+            f"area        {facts['area_km2']:,.3f} km²",
+            f"tasks       {facts['tasks']:,}: {_counts(facts['tasks_by_state'])}",
+            f"splits      {_counts(facts['tasks_by_split'])}",
+            f"footprints  {facts['footprints']:,}",
+            f"labels      {facts['labels']:,}",
+            f"champion    {'model ' + str(champion['version']) if champion else 'none yet'}"
+            + "".join(f", F1 {each['f1']:.2f} on {split}" for split, each in scores),
+        )
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())

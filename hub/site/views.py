@@ -1,0 +1,39 @@
+from django.contrib.auth.decorators import login_not_required
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from hub.projects.lifecycle import project_for
+from hub.projects.models import Project
+from hub.site.status import status
+
+
+@login_not_required
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        Project.objects.exists()
+    except DatabaseError:
+        return HttpResponse("The database does not answer.\n", "text/plain", 503)
+    return HttpResponse("ok\n", "text/plain")
+
+
+class StatusSerializer(serializers.Serializer):
+    project = serializers.CharField()
+    area_km2 = serializers.FloatField()
+    tasks = serializers.IntegerField()
+    tasks_by_state = serializers.DictField(child=serializers.IntegerField())
+    tasks_by_split = serializers.DictField(child=serializers.IntegerField())
+    footprints = serializers.IntegerField()
+    labels = serializers.IntegerField()
+    models = serializers.IntegerField()
+    champion = serializers.DictField(allow_null=True)
+
+
+class Status(APIView):
+    @extend_schema(responses=StatusSerializer)
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(status(project_for(request, slug)))

@@ -1,0 +1,155 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from django.test import Client
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import sync_playwright
+from rest_framework.test import APIClient
+
+from hub.accounts.models import Role
+from hub.accounts.people import create_key, create_team_member
+from hub.geo.vectors import read_polygons
+from hub.site.demo.town import write_town
+from tests.play import new_project
+
+SHARED = Path(__file__).parents[2] / "shared"
+CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark what the PostGIS run repeats: every test of the database that needs no browser or model."""
+    for item in items:
+        fixtures = set(item.fixturenames)
+        slow = "browser" in fixtures or item.get_closest_marker("learns")
+        if fixtures & {"db", "transactional_db"} and not slow:
+            item.add_marker(pytest.mark.database)
+
+
+@pytest.fixture(autouse=True)
+def files(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "files"
+    settings.CACHE_DIR = tmp_path / "cache"
+
+
+@pytest.fixture
+def shared():
+    """The folder of public sample data beside the checkout."""
+    if not SHARED.is_dir():
+        pytest.skip("needs the sample data in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def town(tmp_path_factory):
+    """A generated scene of 4 x 3 tasks: image.tif, labels.geojson, and train.geojson around it all."""
+    folder = tmp_path_factory.mktemp("town")
+    write_town(folder, columns=4, rows=3)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def roofs(town):
+    """The town's true outlines."""
+    return read_polygons(town / "labels.geojson").shapes
+
+
+@pytest.fixture
+def project(db, town):
+    """An open buildings project on the town, in which everything is reviewed."""
+    return new_project("town", town / "image.tif")
+
+
+@pytest.fixture
+def mapper(db):
+    return create_team_member("mapper", Role.MAPPER)
+
+
+@pytest.fixture
+def other_mapper(db):
+    return create_team_member("other-mapper", Role.MAPPER)
+
+
+@pytest.fixture
+def validator(db):
+    return create_team_member("validator", Role.VALIDATOR)
+
+
+@pytest.fixture
+def expert(db):
+    return create_team_member("expert", Role.EXPERT)
+
+
+@pytest.fixture
+def organiser(db):
+    return create_team_member("organiser", Role.ORGANISER)
+
+
+@pytest.fixture
+def api(db):
+    """api(user) is a client with that user's API key."""
+
+    def client_for(user):
+        client = APIClient()
+        client.default_format = "json"
+        client.credentials(HTTP_AUTHORIZATION=f"Bearer {create_key(user)}")
+        return client
+
+    return client_for
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        found = shutil.which("chromium") or shutil.which("chromium-browser")
+        chromium = playwright.chromium.launch(executable_path=found, args=CHROMIUM_FLAGS)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """new_page() is a tab in a fresh browser. A script error or a blocked resource in it fails the test."""
+    contexts, errors = [], []
+
+    def note(message):
+        if "Content Security Policy" in message.text:
+            errors.append(message.text)
+
+    def tab(**options):
+        contexts.append(browser.new_context(**{"viewport": {"width": 1280, "height": 800}, **options}))
+        page = contexts[-1].new_page()
+        page.on("pageerror", errors.append)
+        page.on("console", note)
+        return page
+
+    yield tab
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def open_page(transactional_db, live_server, new_page):
+    """open_page(user, path) is a tab on a live server, signed in unless the user is None."""
+
+    def visit(user, path, **options):
+        page = new_page(base_url=live_server.url, **options)
+        if user:
+            client = Client()
+            client.force_login(user)
+            cookies = [
+                {"name": k, "value": v.value, "url": live_server.url} for k, v in client.cookies.items()
+            ]
+            page.context.add_cookies(cookies)
+        page.goto(path)
+        return page
+
+    return visit

@@ -1,0 +1,83 @@
+"""Steps that many tests take, through the same functions as pages and commands."""
+
+import shapely
+
+from hub.geo.geojson import write_collection
+from hub.geo.plane import to_lonlat, to_plane, units_per_metre
+from hub.imagery.importing import import_imagery
+from hub.jobs.models import Job
+from hub.jobs.runner import run_queued
+from hub.progress import silent
+from hub.projects.lifecycle import setting_up
+from labeling.reviews.models import Verdict
+from labeling.reviews.reviewing import review
+from labeling.tasks.answers import Answer, Drawn
+from labeling.tasks.claims import claim
+from labeling.tasks.models import Lease
+from labeling.tasks.planning import make_tasks
+from labeling.tasks.submitting import submit
+
+
+def new_project(slug, image, area=None, test_area=None, licence="CC-BY-4.0", **fields):
+    fields = {"name": slug.title(), "recipe": "buildings", "policy": "review", "is_open": True, **fields}
+    with setting_up(slug=slug, **fields) as project:
+        import_imagery(project, [image], silent, licence=licence, credit="Generated")
+        make_tasks(project, area, test_area)
+    return project
+
+
+def task_at(project, column, row):
+    """The task in this column and row, counted from the north-west."""
+    first = project.tasks.order_by("x", "y").first()
+    return project.tasks.get(x=first.x + column, y=first.y + row)
+
+
+def box_in(task, east, north, width=8, height=8):
+    """A box whose south-west corner is this many metres from the task's."""
+    x, y, _, _ = to_plane(task.geometry).bounds
+    scale = units_per_metre(task.geometry)
+    corners = (east, north, east + width, north + height)
+    return to_lonlat(
+        shapely.box(*(origin + scale * m for origin, m in zip((x, y, x, y), corners, strict=True)))
+    )
+
+
+def owned_by(task, shapes):
+    return [shape for shape in shapes if task.geometry.contains(shape.point_on_surface())]
+
+
+def drawn(shapes, **fields):
+    return Answer([each if isinstance(each, Drawn) else Drawn(each) for each in shapes], **fields)
+
+
+def map_task(task, user, shapes=(), **fields):
+    submission = submit(claim(task.project, user, Lease.Purpose.MAP, task.pk), drawn(shapes, **fields))
+    task.refresh_from_db()
+    return submission
+
+
+def judge(task, user, verdict, shapes=None, comment="Look again."):
+    """Review the task or, with confirm or overturn, audit its review."""
+    purpose = Lease.Purpose.AUDIT if verdict in ("confirm", "overturn") else Lease.Purpose.REVIEW
+    lease = claim(task.project, user, purpose, task.pk)
+    stored = review(lease, Verdict(verdict), comment, None if shapes is None else drawn(shapes))
+    task.refresh_from_db()
+    return stored
+
+
+def finish(task, mapper, validator, shapes=()):
+    submission = map_task(task, mapper, shapes)
+    judge(task, validator, "accept")
+    return submission
+
+
+def geojson_file(path, shapes, properties=None):
+    rows = properties or [{}] * len(shapes)
+    write_collection(path, [(None, shape, row) for shape, row in zip(shapes, rows, strict=True)])
+    return path
+
+
+def run_jobs():
+    """Do what a worker would."""
+    for job in Job.objects.filter(state="queued").order_by("pk"):
+        run_queued(job.pk)
