@@ -51,7 +51,11 @@ function render(): void {
 
 source.on("change", () => {
   const polygons = source.getFeatures().flatMap((feature) => feature.getGeometry() ?? []);
-  const area = polygons.length === 1 ? polygons[0] : new MultiPolygon(polygons);
+  // By coordinates, because OpenLayers corrupts the Polygon objects that it makes a MultiPolygon from.
+  const area =
+    polygons.length === 1
+      ? polygons[0]
+      : new MultiPolygon(polygons.map((polygon) => polygon.getCoordinates()));
   input.value = polygons.length ? geojson.writeGeometry(area, { decimals: 7, rightHanded: true }) : "";
   render();
 });
@@ -71,5 +75,5 @@ map.addInteraction(draw);
 map.addInteraction(modify);
 map.addControl(new Control({ element: element("div", "map-toolbar", drawButton, clearButton, hint) }));
 publishExtent(map);
-fitWhenShown(map, imageryExtent(config.imagery), [24, 24, 24, 24]);
+fitWhenShown(map, imageryExtent(config.imagery), [52, 16, 24, 16]);
 setDrawing(false);

@@ -22,7 +22,7 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 
 export function button(
   className: string,
-  press: () => void,
+  press: (event: MouseEvent) => void,
   ...children: (Node | string)[]
 ): HTMLButtonElement {
   const made = element("button", className, ...children);

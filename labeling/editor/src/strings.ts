@@ -23,8 +23,8 @@ export const strings = {
     takeBack: "Undo corner",
     cancel: "Cancel",
     deselect: "Deselect",
-    accept: "Accept suggestion",
-    reject: "Reject suggestion",
+    accept: "Accept",
+    reject: "Reject",
     keep: "Keep",
     markGone: "Mark as gone",
     restore: "Restore",
@@ -39,7 +39,7 @@ export const strings = {
     giveBack: "Give back",
   },
 
-  keyNames: { Mod: "Ctrl", Escape: "Esc", Delete: "Del" } as Record<string, string>,
+  keyNames: { Mod: "Ctrl", Escape: "Esc" } as Record<string, string>,
 
   hints: {
     rectangle: [
@@ -61,7 +61,7 @@ export const strings = {
     },
     corner: "Drag this corner, or remove it.",
     hidden: "Shapes are hidden.",
-    footprints: "Check the dashed footprints: click one to fix it, or keep them all.",
+    footprints: "Check the dashed footprints: click one, or press Next.",
     suggestions: "Check the dotted suggestions: click one, or press Next.",
     empty: (recipe: Recipe) =>
       `Choose Rectangle or Outline, and trace each ${recipe.thing} in the bright area.`,
@@ -86,7 +86,9 @@ export const strings = {
       return: `${reviewer} returned this task`,
     })[verdict],
   differences: (added: number, changed: number, removed: number) =>
-    `${added} added (+), ${changed} changed (~), ${removed} removed (−)`,
+    [added && `${added} added (+)`, changed && `${changed} changed (~)`, removed && `${removed} removed (−)`]
+      .filter(Boolean)
+      .join(", "),
 
   endings: {
     submit: "Submit",

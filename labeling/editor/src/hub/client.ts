@@ -11,6 +11,10 @@ export class Refusal extends Error {
   ) {
     super(message);
   }
+
+  get isLeaseOver(): boolean {
+    return this.code === "already_submitted" || this.code === "lease_lost";
+  }
 }
 
 /** No answer came, so the request may or may not have taken effect. */

@@ -101,7 +101,8 @@ export class TaskLayer {
         trace(pen, outline, pixel);
         pen.globalAlpha = (span < CLEAR_FROM ? 0.45 : 0.2) * strength;
         pen.fill("evenodd");
-        pen.globalAlpha = 0.7;
+        pen.globalAlpha = 0.8;
+        pen.lineWidth = span < CLEAR_FROM ? 1 : 2.5;
         pen.stroke();
         if (!badge || span < MARKED_FROM) continue;
         const [x, y] = pixel(middleOf(outline));

@@ -45,7 +45,8 @@ export class Buttons {
     unavailable: "hidden" | "disabled",
   ): void {
     for (const command of commands) {
-      const node = button(className, () => this.run(command), ...faceOf(command));
+      const press = ({ detail: clicks }: MouseEvent) => (command.final && clicks > 1) || this.run(command);
+      const node = button(className, press, ...faceOf(command));
       node.classList.toggle("primary", command.primary === true);
       const [key] = command.keys ?? [];
       node.title = key ? `${command.label} (${keyName(key)})` : command.label;

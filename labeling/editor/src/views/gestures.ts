@@ -14,6 +14,7 @@ const REACH_PX = { mouse: 10, touch: 18 };
  */
 export class Gestures extends Interaction {
   private work: Workspace | null = null;
+  private selected: Workspace["selected"] = null;
   private hovering: Pointer | null = null;
   private drag: Drag | null = null;
   private dragged: Pointer | null = null;
@@ -23,10 +24,10 @@ export class Gestures extends Interaction {
     super();
   }
 
-  /** A drag does not outlive the document or the selection that it began on. */
+  /** A drag ends if a key changes or deselects its shape. */
   follow(work: Workspace): void {
-    this.work = work;
-    this.drag = this.dragged = null;
+    if (work.selected !== this.selected) this.drag = this.dragged = null;
+    [this.work, this.selected] = [work, work.selected];
   }
 
   leave(): void {

@@ -43,8 +43,7 @@ export function listenForKeys(commands: readonly Command[], current: () => Works
     const command = commands.find((one) => one.keys?.includes(chord) && one.available?.(work) !== false);
     if (!command) return;
     event.preventDefault();
-    // A held key must not hand in the next task, or answer shapes, unseen.
-    if (!event.repeat || chord === "Mod+Z" || chord === "Mod+Y") command.run(work);
+    if (!event.repeat || command.repeats) command.run(work);
   });
   document.addEventListener("keyup", (event) => chordOf(event).endsWith(HIDE_KEY) && letGo());
   window.addEventListener("blur", letGo);

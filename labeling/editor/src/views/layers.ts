@@ -6,7 +6,7 @@ import type { Style } from "ol/style";
 
 import { problemsIn } from "../checks/all";
 import { shapeOutline, type Doc, type Shape } from "../document/document";
-import { boundsOf, outlineOf, type Outline } from "../geometry/outline";
+import { boundsOf, middleOf, outlineOf, type Outline } from "../geometry/outline";
 import type { Point, Ring } from "../geometry/plane";
 import type { Recipe } from "../hub/protocol";
 import type { Sketch } from "../tools/tool";
@@ -81,11 +81,13 @@ export class Layers {
     this.syncShapes(work.doc);
 
     const { added, changed, removed } = changesToSubmission(work);
+    const middles = (shapes: readonly Shape[]) => shapes.map((shape) => middleOf(shapeOutline(shape)));
     refill(this.marks, [
-      ...added.map((shape) => outlineFeature(shapeOutline(shape), styles.added)),
       ...changed.map(({ before }) => outlineFeature(shapeOutline(before), styles.original)),
-      ...changed.map(({ after }) => outlineFeature(shapeOutline(after), styles.changed)),
-      ...removed.map((shape) => outlineFeature(shapeOutline(shape), styles.removed)),
+      ...removed.map((shape) => outlineFeature(shapeOutline(shape), styles.absent)),
+      pointsFeature(middles(added), styles.added),
+      pointsFeature(middles(changed.map(({ after }) => after)), styles.changed),
+      pointsFeature(middles(removed), styles.removed),
       ...problemsIn(work.doc).map(({ at }) => pointsFeature([at], styles.problem)),
     ]);
   }
@@ -96,9 +98,7 @@ export class Layers {
     const dots = (points: readonly Point[] | null | undefined, style: Style) =>
       points && pointsFeature(points, style);
     const features = [
-      selected &&
-        !outline &&
-        outlineFeature(shapeOutline(selected), [styles.selected, ...this.styleOf(selected)]),
+      selected && !outline && outlineFeature(shapeOutline(selected), styles.selected),
       outline && outlineFeature(outline, styles.sketch),
       path && pathFeature(path, styles.sketch),
       dots(midpoints, styles.midpoint),

@@ -1,12 +1,12 @@
-import { buffer, containsExtent, getCenter, intersects } from "ol/extent";
+import { buffer, extend, getCenter, getIntersection, getWidth } from "ol/extent";
 import DragPan from "ol/interaction/DragPan";
 import KeyboardPan from "ol/interaction/KeyboardPan";
 import MouseWheelZoom from "ol/interaction/MouseWheelZoom";
 import PinchZoom from "ol/interaction/PinchZoom";
 import OlMap from "ol/Map";
 
-import { shapeOutline } from "../document/document";
-import { boundsOf, type Outline } from "../geometry/outline";
+import { shapeOutline, type Shape } from "../document/document";
+import { boundsOf } from "../geometry/outline";
 import type { EditorConfig } from "../hub/protocol";
 import { creditControl, imageryLayer, imageryView } from "../maps/imagery";
 import { publishExtent } from "../maps/published-extent";
@@ -15,7 +15,9 @@ import { Gestures } from "./gestures";
 import { Layers } from "./layers";
 
 /** Room above for the hint, and below for the selection's buttons. */
-const PADDING = [52, 20, 56, 20];
+const PADDING = [48, 12, 66, 12];
+/** How far past the task's border to look for the rest of its own shapes, as a share of its width. */
+const OVERHANG = 0.06;
 
 /** The editor's map. It draws the workspace and never changes it, except through the tool in hand. */
 export class MapView {
@@ -50,19 +52,25 @@ export class MapView {
     if (work !== this.work) {
       this.work = work;
       this.layers.open(work);
-      this.fit(work.task);
+      this.fit(work);
     }
     const { selected } = work;
-    if (selected && selected.id !== this.selectedId) this.bringIntoView(shapeOutline(selected), work.picked);
+    if (selected && work.picked && selected.id !== this.selectedId) this.bringIntoView(selected);
     this.selectedId = selected?.id;
     this.gestures.follow(work);
     this.layers.drawDocument(work);
     this.drawSketch();
   }
 
-  fit(outline: Outline): void {
+  fit({ task, doc }: Workspace): void {
+    const bounds = boundsOf(task);
+    const all = doc.reduce<number[]>(
+      (extent, shape) => extend(extent, boundsOf(shapeOutline(shape))),
+      [...bounds],
+    );
+    const wanted = getIntersection(all, buffer(bounds, OVERHANG * getWidth(bounds)));
     this.map.updateSize();
-    this.map.getView().fit(boundsOf(outline), { padding: PADDING });
+    this.map.getView().fit(wanted, { padding: PADDING });
     this.map.renderSync();
   }
 
@@ -77,13 +85,18 @@ export class MapView {
     this.target.focus({ preventScroll: true });
   }
 
-  /** A shape that was clicked stays under the pointer, even if part of it is out of sight. */
-  private bringIntoView(outline: Outline, wholly: boolean): void {
+  /** Pans no further than it must, so that the eye keeps its place. */
+  private bringIntoView(shape: Shape): void {
     const view = this.map.getView();
-    const [visible, bounds] = [view.calculateExtent(), boundsOf(outline)];
-    const clear = buffer(visible, -PADDING[1] * (view.getResolution() ?? 0));
-    if (wholly ? containsExtent(clear, bounds) : intersects(visible, bounds)) return;
-    view.animate({ center: getCenter(bounds), duration: 150 });
+    const [west, south, east, north] = boundsOf(shapeOutline(shape));
+    const [left, bottom, right, top] = buffer(
+      view.calculateExtent(),
+      -PADDING[2] * (view.getResolution() ?? 0),
+    );
+    view.adjustCenter([
+      Math.min(0, west - left) + Math.max(0, east - right),
+      Math.min(0, south - bottom) + Math.max(0, north - top),
+    ]);
   }
 
   private drawSketch(): void {

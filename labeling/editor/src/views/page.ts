@@ -46,6 +46,7 @@ export class Page implements Screen {
     const endings = ENDINGS[this.config.purpose].map((ending): commands.Command => ({
       label: ending.label,
       primary: ending.primary,
+      final: true,
       keys: ending.primary || this.config.purpose === "map" ? ["Mod+Enter"] : [],
       available: (work) => ending.offered(work),
       run: (work) => void flow.finish(work, ending),
@@ -53,10 +54,15 @@ export class Page implements Screen {
     const zooming: commands.Command[] = [
       { label: names.zoomIn, keys: ["+", "="], icon: "plus", run: () => this.map.zoomBy(1) },
       { label: names.zoomOut, keys: ["-"], icon: "minus", run: () => this.map.zoomBy(-1) },
-      { label: names.fit, keys: ["F"], icon: "fit", run: (work) => this.map.fit(work.task) },
+      { label: names.fit, keys: ["F"], icon: "fit", run: (work) => this.map.fit(work) },
     ];
     const general: commands.Command[] = [
-      { label: names.help, keys: ["?"], run: () => byId<HTMLDialogElement>("keys").showModal() },
+      {
+        label: names.help,
+        keys: ["?"],
+        available: () => matchMedia("(any-pointer: fine), (min-width: 721px)").matches,
+        run: () => byId<HTMLDialogElement>("keys").showModal(),
+      },
       { label: names.giveBack, run: (work) => void flow.giveBack(work) },
     ];
     const showProblem: commands.Command = {

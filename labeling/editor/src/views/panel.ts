@@ -27,7 +27,6 @@ export function renderPanel(work: Workspace): void {
   );
   const problems = problemsIn(doc);
   const { added, changed, removed } = changesToSubmission(work);
-  const changes = [added.length, changed.length, removed.length] as const;
   const author = config.purpose !== "map" && assignment.submission?.author;
   const confidence = selected?.status === "suggestion" ? selected.confidence : undefined;
 
@@ -45,5 +44,5 @@ export function renderPanel(work: Workspace): void {
   setText(byId("problem"), problems[0]?.message ?? "");
   card("footprints", footprints > 0 && strings.footprintsLeft(footprints));
   card("suggestions", suggestions > 0 && strings.suggestionsLeft(suggestions));
-  card("changes", changes.some(Boolean) && strings.differences(...changes));
+  card("changes", strings.differences(added.length, changed.length, removed.length));
 }

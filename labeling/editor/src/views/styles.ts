@@ -5,6 +5,7 @@ import { Circle, Fill, Stroke, Style, Text } from "ol/style";
 import type { Shape } from "../document/document";
 import type { Recipe } from "../hub/protocol";
 
+const FONT = "bold 15px system-ui, sans-serif";
 const INK = "#17222b";
 const FOOTPRINT = "#4dd8ff";
 const SUGGESTION = "#ff7bf0";
@@ -32,28 +33,33 @@ function dot(radius: number, colour: string, rim = INK): Style {
 }
 
 function lettering(text: string, colour: string): Style {
-  const font = "bold 15px system-ui, sans-serif";
   return new Style({
-    text: new Text({ text, font, fill: fill(colour), stroke: stroke(INK, 4), overflow: true }),
+    text: new Text({ text, font: FONT, fill: fill(colour), stroke: stroke(INK, 4), overflow: true }),
     zIndex: 4,
   });
 }
 
+function badge(sign: string, colour: string): Style[] {
+  const text = new Text({ text: sign, font: FONT, fill: fill("#ffffff"), offsetY: 1 });
+  return [dot(10, colour, "#ffffff"), new Style({ text, zIndex: 4 })];
+}
+
 export const styles = {
-  outside: new Style({ fill: fill("#0b1116", 0.55) }),
+  outside: new Style({ fill: fill("#0b1116", 0.45) }),
   border: cased("#ffffff", 1.5, 0),
   neighbour: new Style({ stroke: stroke("rgba(255, 255, 255, 0.75)", 1.25) }),
-  selected: new Style({ stroke: stroke("rgba(255, 255, 255, 0.85)", 8), zIndex: -1 }),
+  selected: new Style({ stroke: stroke("#ffffff", 1.5), fill: fill("#ffffff", 0.16), zIndex: 2 }),
   sketch: cased("#ffffff", 2, 0.12),
-  corner: dot(5, "#ffffff"),
+  corner: dot(4.5, "#ffffff"),
   chosenCorner: dot(7, ALARM, "#ffffff"),
   midpoint: dot(3, "#ffffff"),
   snapped: new Style({ image: new Circle({ radius: 9, stroke: stroke("#7dff8a", 3) }), zIndex: 3 }),
-  problem: [dot(10, ALARM, "#ffffff"), lettering("!", "#ffffff")],
+  problem: badge("!", "#c4281f"),
   original: cased("#ffffff", 1.5, 0, [3, 5]),
-  added: lettering("+", "#7dff8a"),
-  changed: lettering("~", "#ffffff"),
-  removed: [...cased(ALARM, 2, 0.15, [3, 5]), lettering("−", "#ffffff")],
+  added: badge("+", "#00795a"),
+  changed: badge("~", "#1b62b5"),
+  removed: badge("−", "#c4281f"),
+  absent: cased(ALARM, 2, 0.15, [3, 5]),
 };
 
 const BY_STATUS = {
@@ -67,7 +73,7 @@ export function shapeStyler({ classes }: Recipe): (shape: Shape) => Style[] {
   const byClass = new Map(
     classes.map(({ name, colour }, index) => {
       const number = classes.length > 1 ? [lettering(String(index + 1), "#ffffff")] : [];
-      return [name, [...cased(colour, 2, 0.14), ...number]];
+      return [name, [...cased(colour, 1.75, 0.1), ...number]];
     }),
   );
   return ({ status, className }) =>

@@ -17,6 +17,10 @@ export interface Command {
   readonly icon?: string;
   readonly colour?: string;
   readonly primary?: boolean;
+  /** A double click on it counts once, or its second half would hand in the next task unseen. */
+  readonly final?: boolean;
+  /** Holding its key runs it again and again. */
+  readonly repeats?: boolean;
   available?(work: Workspace): boolean;
   pressed?(work: Workspace): boolean;
   run(work: Workspace): void;
@@ -47,6 +51,7 @@ export const undoing: Command[] = [
     label: names.undo,
     keys: ["Mod+Z"],
     icon: "undo",
+    repeats: true,
     available: (work) => work.drawing || work.history.past.length > 0,
     run: (work) => (work.drawing ? takeBack(work) : work.undo()),
   },
@@ -54,6 +59,7 @@ export const undoing: Command[] = [
     label: names.redo,
     keys: ["Mod+Y", "Mod+Shift+Z"],
     icon: "redo",
+    repeats: true,
     available: (work) => !work.drawing && work.history.future.length > 0,
     run: (work) => work.redo(),
   },

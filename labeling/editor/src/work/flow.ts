@@ -42,10 +42,8 @@ export class Flow {
 
   async start(): Promise<void> {
     const { task } = this.config;
-    for (const draft of this.drafts.all()) {
-      if ((task === null || task === draft.assignment.task.id) && (await this.resume(draft))) return;
-    }
-    await this.claim(task);
+    const drafts = this.drafts.all().filter(({ assignment }) => task === null || task === assignment.task.id);
+    await this.load(task, drafts);
   }
 
   async finish(work: Workspace, ending: Ending): Promise<void> {
@@ -58,7 +56,7 @@ export class Flow {
     const failure = await this.handIn(work, ending);
     if (!failure) {
       this.close();
-      await this.claim(null);
+      await this.load(null);
     }
     this.screen.setBusy(false);
     if (failure) this.screen.object(failure);
@@ -81,20 +79,25 @@ export class Flow {
     try {
       work.receive((await this.hub.renew(draft.assignment.lease)).suggestions);
     } catch (error) {
-      if (!(error instanceof Refusal)) return false;
-      if (error.code === "already_submitted") this.drafts.drop(draft.assignment.lease);
-      if (error.code !== "lease_lost") return false;
-      work.leaseLost = true;
+      if (!(error instanceof Refusal)) throw error;
+      // The hub keeps a mapper's late work, but takes no late verdict.
+      work.leaseLost = error.code === "lease_lost" && this.config.purpose === "map";
+      if (!work.leaseLost) {
+        if (error.isLeaseOver) this.drafts.drop(draft.assignment.lease);
+        return false;
+      }
     }
     this.open(work);
     this.screen.announce(strings.draftRestored);
     return true;
   }
 
-  private async claim(task: number | null): Promise<void> {
+  /** Opens the first draft that is still good, or else the named task or the next one. */
+  private async load(task: number | null, drafts: readonly Draft[] = []): Promise<void> {
     // Once a named task is dealt with, a reload must not ask for it again.
     if (task === null) history.replaceState(null, "", location.pathname);
     try {
+      for (const draft of drafts) if (await this.resume(draft)) return;
       this.open(this.workspaceFor(await this.hub.claim(task)));
     } catch (error) {
       if (!(error instanceof Refusal || error instanceof Unreachable)) throw error;
@@ -106,7 +109,7 @@ export class Flow {
     const code = error instanceof Refusal ? error.code : undefined;
     const again = { detail: error.message, retryLabel: strings.tryAgain, retry: () => location.reload() };
     if (code === "task_unavailable") {
-      const retry = () => void this.claim(null);
+      const retry = () => void this.load(null);
       return { ...again, title: strings.taskUnavailable, retryLabel: strings.anotherTask, retry };
     }
     return {
@@ -115,7 +118,7 @@ export class Flow {
     };
   }
 
-  /** Returns what went wrong, or null once the hub has an answer for this lease. */
+  /** Returns what went wrong, or null once there is no more to do on this lease. */
   private async handIn(work: Workspace, ending: Ending): Promise<Obstacle | null> {
     const { doc, comment } = work;
     const last = this.unanswered;
@@ -128,7 +131,7 @@ export class Flow {
     } catch (error) {
       if (error instanceof Unreachable) return { message: error.message };
       if (!(error instanceof Refusal)) throw error;
-      if (error.code === "already_submitted") {
+      if (error.isLeaseOver) {
         this.screen.announce(error.message);
         return null;
       }

@@ -21,6 +21,9 @@ import { memoise } from "../memoise";
 import { TOOLS, type ToolName } from "../tools/all";
 import type { Bench, Pointer, Tool } from "../tools/tool";
 
+/** Snapping pulls from less far than a handle is grabbed, or it would close the alleys between houses. */
+const SNAP_SHARE = 0.6;
+
 /** One task as it is being edited: its history, the selection and the tool in hand. */
 export class Workspace implements Bench {
   history: histories.History;
@@ -140,7 +143,7 @@ export class Workspace implements Bench {
       ({ id, status }) => id !== except && (status === "label" || status === "footprint"),
     );
     const neighbours = this.assignment.neighbours.map(({ geometry }) => outlineOf(geometry));
-    return snap(pointer.at, [...own.map(shapeOutline), ...neighbours], pointer.reach * 0.8);
+    return snap(pointer.at, [...own.map(shapeOutline), ...neighbours], pointer.reach * SNAP_SHARE);
   }
 
   private moveTo(history: histories.History): void {
