@@ -1,5 +1,8 @@
 """Steps that many tests take, through the same functions as pages and commands."""
 
+import itertools
+
+import osmium
 import shapely
 
 from hub.geo.geojson import write_collection
@@ -81,3 +84,18 @@ def run_jobs():
     """Do what a worker would."""
     for job in Job.objects.filter(state="queued").order_by("pk"):
         run_queued(job.pk)
+
+
+def osm_file(path, shapes):
+    """Shape n is the building way n + 1."""
+    rings, ids = [shape.exterior.coords[:-1] for shape in shapes], itertools.count(1)
+    ways = [[(next(ids), corner) for corner in ring] for ring in rings]
+    with osmium.SimpleWriter(path) as writer:
+        for number, corner in itertools.chain(*ways):
+            writer.add_node(osmium.osm.mutable.Node(id=number, location=corner))
+        for number, way in enumerate(ways, 1):
+            nodes = [node for node, _ in (*way, way[0])]
+            writer.add_way(
+                osmium.osm.mutable.Way(id=number, nodes=nodes, tags={"building": "yes", "name": "x"})
+            )
+    return path

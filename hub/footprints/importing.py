@@ -20,7 +20,7 @@ from hub.progress import Progress
 from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
 
-Found = tuple[str, shapely.Geometry, dict[str, Any]]
+Found = tuple[str | None, shapely.Geometry, dict[str, Any]]
 
 
 def import_footprints(project: Project, path: Path, progress: Progress, licence: str = "") -> list[str]:
@@ -36,19 +36,19 @@ def import_footprints(project: Project, path: Path, progress: Progress, licence:
         polygons = read_polygons(path)
         notes, licence = polygons.notes, licences.licence_of_file(polygons.properties, licence)
         pairs = zip(polygons.shapes, polygons.properties, strict=True)
-        found = ((_fingerprint(shape), shape, properties) for shape, properties in pairs)
+        found = ((None, shape, properties) for shape, properties in pairs)
 
     shapely.prepare(area)
     footprints: dict[str, Footprint] = {}
     outside: list[shapely.Geometry] = []
-    for count, (source_id, shape, tags) in enumerate(found):
+    for count, (name, shape, tags) in enumerate(found):
         if count % 5000 == 0:
             progress(0.1, f"Reading {path.name}: {count:,} shapes")
-        if not area.intersects(shape):
+        if not shapely.intersects(area, shape):
             notes["left out: outside the project's area"] += 1
             outside = outside or [shape]
             continue
-        attributes = {name: tags[name] for name in recipe.attributes if name in tags}
+        source_id, attributes = name or _fingerprint(shape), recipe.attributes_in(tags)
         footprints[source_id] = Footprint(
             project=project, source_id=source_id, geometry=shape, attributes=attributes, licence=licence
         )
@@ -67,7 +67,8 @@ def import_footprints(project: Project, path: Path, progress: Progress, licence:
             batch_size=1000,
             update_conflicts=True,
             unique_fields=["source_id", "project"],
-            update_fields=["geometry", "attributes", "licence"],
+            # The default licence is only a guess, and never replaces a known one.
+            update_fields=["geometry", "attributes", *["licence"] * (licence != licences.LABELS_DEFAULT)],
         )
         added = project.footprints.count() - before
         replies = footprints_imported.send(Footprint, project=project)

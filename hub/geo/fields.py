@@ -28,8 +28,5 @@ class ShapeField(BaseSpatialField):
     def get_placeholder(self, value: Any, compiler: Any, connection: Any) -> str:
         return "%s"
 
-    def select_format(self, compiler: Any, sql: str, params: Any) -> Any:
-        return (sql if compiler.query.subquery else compiler.connection.ops.select % sql), params
-
     def from_db_value(self, value: Any, expression: Any, connection: Any) -> shapely.Geometry | None:
-        return None if value is None else shapely.from_wkb(bytes(value))
+        return shapely.from_wkb(value)

@@ -60,3 +60,9 @@ def without_slivers(shape: shapely.Geometry) -> shapely.Geometry:
             if not to_plane(part).buffer(-SLIVER_METRES / 2 * units_per_metre(part)).is_empty
         ]
     )
+
+
+def reaches_into(shape: shapely.Geometry, ground: shapely.Geometry) -> bool:
+    """Whether they share more than an edge."""
+    shapely.prepare(ground)
+    return ground.contains_properly(shape) or (ground.intersects(shape) and not ground.touches(shape))

@@ -26,7 +26,7 @@ def lease_end() -> datetime:
 def logged(line: str) -> Right:
     """The job's log with a line added, for use in an update."""
     entry = Value(f"{timezone.now():%H:%M:%S} {line}\n")
-    return Right(Concat("log", entry, output_field=TextField()), LOG_CHARACTERS, output_field=TextField())
+    return Right(Concat("log", entry, output_field=TextField()), LOG_CHARACTERS)
 
 
 def jobs_of(project: Project, kind: JobKind) -> QuerySet[Job]:

@@ -2,6 +2,7 @@
 
 import functools
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -50,6 +51,9 @@ class Recipe(Strict):
     @property
     def class_names(self) -> list[str]:
         return [each.name for each in self.classes]
+
+    def attributes_in(self, tags: Mapping[str, object]) -> dict[str, object]:
+        return {name: tags[name] for name in self.attributes if name in tags}
 
     def class_named(self, text: object) -> str | None:
         """The class that a file's value stands for: the default if it is blank, None if it is unknown."""

@@ -1,4 +1,4 @@
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.db.models.signals import post_migrate
 
 from hub.geo.sqlite.rtree import ensure_indexes
@@ -16,5 +16,5 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         # Django announces a migration once to each app that has models; any one of them will do.
-        post_migrate.connect(ensure_indexes, sender=self.apps.get_app_config("projects"))
+        post_migrate.connect(ensure_indexes, sender=apps.get_app_config("projects"))
         job_queued.connect(_dispatch)

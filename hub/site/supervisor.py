@@ -38,9 +38,7 @@ class Address:
             with socket.create_server((str(address[0]), port), family=family) as probe:
                 return cls(*probe.getsockname()[:2])
         except (OSError, OverflowError) as error:
-            cause = (
-                os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
-            )
+            cause = (getattr(error, "strerror", None) or str(error)).partition(" (")[0]
             raise HubError(
                 f"Cannot listen on {host} port {port}: {cause}. Try another --host or --port."
             ) from error

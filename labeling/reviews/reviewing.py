@@ -27,7 +27,7 @@ def review(lease: Lease, verdict: Verdict, comment: str = "", correction: Answer
         raise leases.LeaseLost("Someone else took this task while you were away, so their verdict counts.")
     task = lease.task
     stored = Review.objects.create(
-        submission_id=task.latest_id,
+        submission_id=task.latest_id,  # type: ignore[misc]
         audited=Review.objects.get(submission=task.latest_id) if purpose == Lease.Purpose.AUDIT else None,
         reviewer=lease.holder,
         lease=lease,

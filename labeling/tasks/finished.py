@@ -10,7 +10,7 @@ import shapely
 from django.db.models import F
 
 from hub.geo.plane import grown
-from hub.geo.polygons import EMPTY, joined, polygon_parts, without_slivers
+from hub.geo.polygons import EMPTY, joined, polygon_parts, reaches_into, without_slivers
 from hub.projects.models import Project
 from labeling.tasks.models import Label, Split, Submission
 from labeling.tasks.surroundings import MARGIN_METRES, unanswered
@@ -61,10 +61,11 @@ def truth(
     near = list(
         project.labels.filter(geometry__bboverlaps=window).annotate(split=F("submission__task__split"))
     )
-    labels, withheld = [], []
-    for label in sorted(near, key=lambda label: label.pk):
-        if ground.intersects(label.geometry) and not ground.touches(label.geometry):
-            (labels if label.split != Split.TEST or Split.TEST in splits else withheld).append(label)
+    reaching = [
+        label for label in sorted(near, key=lambda each: each.pk) if reaches_into(label.geometry, ground)
+    ]
+    withheld = {label for label in reaching if label.split == Split.TEST and Split.TEST not in splits}
+    labels: list[Label] = [label for label in reaching if label not in withheld]
 
     # An import holds every object that reaches into its ground. A mapper draws only those that the task owns.
     by_hand = joined([shape for kind, shape in rows if kind != Submission.Kind.IMPORTED])

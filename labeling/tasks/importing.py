@@ -10,7 +10,7 @@ from django.db.models import Q
 from hub import licences
 from hub.errors import HubError
 from hub.geo.matching import covered_share
-from hub.geo.polygons import EMPTY, joined, polygon_parts, without_slivers
+from hub.geo.polygons import EMPTY, joined, polygon_parts, reaches_into, without_slivers
 from hub.geo.vectors import listed, read_area, read_polygons, require_overlap
 from hub.progress import Progress
 from hub.projects.lifecycle import require_tasks
@@ -36,7 +36,7 @@ def import_labels(
     complete, remarks = read_area(complete_in)
     require_overlap([complete], project.area, complete_in.name, "the project's area")
     notes: Counter[str] = Counter()
-    labels = _read_labels(project, path, complete, licence, notes)
+    labels, unclear = _read_labels(project, path, complete, licence, notes)
 
     progress(0.4, "Storing labels")
     with transaction.atomic():
@@ -57,7 +57,7 @@ def import_labels(
             if task.pk in by_people:
                 notes["left out: people have already mapped their task"] += len(by_task[task])
                 continue
-            _record_import(task, kept + by_task[task], ground)
+            _record_import(task, kept + by_task[task], ground, unclear)
             stored += len(by_task[task])
             changed.append(task)
         states.refresh(project, changed)
@@ -99,7 +99,7 @@ def keep_footprints(project: Project) -> list[str]:
             if share <= TOUCHING
         ]
         if kept:
-            _record_import(task, [carried(label) for label in labels] + kept, EMPTY)
+            _record_import(task, [carried(label) for label in labels] + kept)
             count += len(kept)
             changed.append(task)
     states.refresh(project, changed)
@@ -110,7 +110,8 @@ def keep_footprints(project: Project) -> list[str]:
 
 def _read_labels(
     project: Project, path: Path, complete: shapely.Geometry, licence: str, notes: Counter[str]
-) -> list[Label]:
+) -> tuple[list[Label], shapely.Geometry]:
+    """The labels, and the ground under shapes of an unknown class, which must not pass for background."""
     found, recipe = read_polygons(path), project.recipe
     notes.update(found.notes)
     if found.shapes:
@@ -121,21 +122,20 @@ def _read_labels(
         columns = {name.strip().casefold(): value for name, value in properties.items()}
         class_name = recipe.class_named(columns.get(CLASS_COLUMN))
         key = shapely.normalize(shape).wkb
-        if not _reaches_into(shape, complete):
+        if not reaches_into(shape, complete):
             notes["left out: outside the complete area"] += 1
         elif class_name is None:
             notes[f"skipped: unknown class {columns[CLASS_COLUMN]!r}"] += 1
-            unknown.append(columns[CLASS_COLUMN])
+            unknown.append((shape, columns[CLASS_COLUMN]))
         elif key in seen:
             notes["skipped: in the file twice"] += 1
         else:
             seen.add(key)
-            attributes = {name: properties[name] for name in recipe.attributes if name in properties}
             labels.append(
                 Label(
                     geometry=shape,
                     class_name=class_name,
-                    attributes=attributes,
+                    attributes=recipe.attributes_in(properties),
                     origin=Label.Origin.IMPORTED,
                     licence=licence,
                 )
@@ -143,13 +143,9 @@ def _read_labels(
     if unknown and not labels:
         raise HubError(
             f"No label in {path.name} has a class that the recipe knows: "
-            f"it has {unknown[0]!r}, and the recipe {' and '.join(recipe.class_names)}."
+            f"it has {unknown[0][1]!r}, and the recipe {' and '.join(recipe.class_names)}."
         )
-    return labels
-
-
-def _reaches_into(shape: shapely.Geometry, complete: shapely.Geometry) -> bool:
-    return complete.contains_properly(shape) or (complete.intersects(shape) and not complete.touches(shape))
+    return labels, joined([shape for shape, _ in unknown])
 
 
 def _mapped_by_people(project: Project) -> set[int]:
@@ -161,16 +157,22 @@ def _mapped_by_people(project: Project) -> set[int]:
 def _outside(task: Task, complete: shapely.Geometry) -> list[Label]:
     """Copies of the task's earlier labels that the new import does not speak for."""
     earlier = task.accepted.labels.all() if task.accepted else []
-    return [carried(label) for label in earlier if not _reaches_into(label.geometry, complete)]
+    return [carried(label) for label in earlier if not reaches_into(label.geometry, complete)]
 
 
 def _label_count(task: Task) -> int:
     return task.accepted.labels.count() if task.accepted else 0
 
 
-def _record_import(task: Task, labels: list[Label], new_ground: shapely.Geometry) -> None:
-    ground = joined(polygon_parts(new_ground | task.accepted.ground)) if task.accepted else new_ground
-    whole = without_slivers(task.geometry - ground).is_empty
-    record(
-        task, labels, kind=Submission.Kind.IMPORTED, ground=task.geometry if whole else ground, is_whole=whole
-    )
+def _record_import(
+    task: Task, labels: list[Label], added: shapely.Geometry = EMPTY, unclear: shapely.Geometry = EMPTY
+) -> None:
+    """A submission for the task's earlier imported ground together with `added`."""
+    earlier = task.accepted
+    ground = joined(polygon_parts(added | earlier.ground)) if earlier else added
+    if covers_task := without_slivers(task.geometry - ground).is_empty:
+        ground = task.geometry
+    if unclear.intersects(ground):
+        ground = joined(polygon_parts(ground - unclear))
+    whole = covers_task or (earlier is not None and earlier.is_whole)
+    record(task, labels, kind=Submission.Kind.IMPORTED, ground=ground, is_whole=whole)

@@ -1,0 +1,55 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock
+# Node comes from PyPI, so the machine needs none.
+NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm --prefix labeling/editor
+FRONT_END := labeling/static/editor/editor.js
+
+.PHONY: demo test check bench wheel lock
+
+demo: $(FRONT_END)
+	$(BIN)/trainathon demo $(ARGS)
+
+test: check
+	tests/install-services.sh $(BIN)/python
+	$(NPM) test
+	$(BIN)/python -m tests.on_postgis -m database
+	$(BIN)/pytest
+
+check: .venv/dev $(FRONT_END)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(NPM) run check
+
+bench: .venv/dev $(FRONT_END)
+	$(BIN)/python -m benchmarks.$(NAME) $(ARGS)
+
+wheel: .venv/dev
+	$(BIN)/python -m build --wheel
+
+# Moves every dependency to the newest version that pyproject.toml allows.
+lock:
+	rm -rf .venv
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[node,dev]'
+	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock
+
+.venv/hub: pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 is needed: make PYTHON=python3.11")'
+	@echo "Installing into .venv. The first time takes a few minutes."
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --editable '.[node]'
+	@touch $@
+
+.venv/dev: .venv/hub
+	$(INSTALL) --editable '.[node,dev]'
+	@touch $@
+
+labeling/editor/node_modules: labeling/editor/package-lock.json | .venv/hub
+	$(NPM) ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	@touch $@
+
+$(FRONT_END): .venv/hub labeling/editor/node_modules labeling/editor/build.js $(shell find labeling/editor/src -type f)
+	$(NPM) run --silent build

@@ -1,0 +1,173 @@
+import datetime
+import functools
+import io
+import threading
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import numpy as np
+import pytest
+import rasterio
+import shapely
+from PIL import Image
+from pyproj import Transformer
+from rio_cogeo import cog_validate
+
+from hub.errors import HubError
+from hub.files import stored_path
+from hub.geo.plane import area_km2, to_plane
+from hub.imagery import tiles
+from hub.imagery.importing import import_imagery
+from hub.imagery.layer import layer_of
+from hub.imagery.sources import raster_files
+from hub.progress import silent
+from hub.projects.lifecycle import setting_up
+from hub.projects.models import Project
+from tests.play import new_project, task_at
+
+UTM = "EPSG:32645"
+GRID = rasterio.Affine(0.5, 0, 354000, 0, -0.5, 3057400)
+
+
+def raster(path, values, crs=UTM, transform=GRID, **profile):
+    count, height, width = values.shape
+    with rasterio.open(
+        path, "w", "GTiff", width, height, count, crs, transform, values.dtype, **profile
+    ) as file:
+        file.write(values)
+    return path
+
+
+def noise(count=3, dtype="uint8", low=30, high=200, side=600):
+    return np.random.default_rng(0).integers(low, high, (count, side, side)).astype(dtype)
+
+
+def imported(*paths, **facts):
+    with setting_up(name="Scene", recipe="buildings") as project:
+        return import_imagery(project, list(paths), silent, **facts)
+
+
+def whole(imagery, side=64):
+    return layer_of(imagery.project).render(to_plane(imagery.coverage).bounds, side, side)
+
+
+def test_a_plain_tiff_becomes_a_cog_with_the_same_values(db, tmp_path):
+    values = noise(side=1100)
+    imagery = imported(raster(tmp_path / "plain.tif", values), licence="cc by 4.0")
+    stored = stored_path(imagery.rasters.get().file)
+    assert cog_validate(stored, strict=True)[0]
+    with rasterio.open(stored) as file:
+        assert np.array_equal(file.read(), values)
+    assert imagery.metres_per_pixel == pytest.approx(0.5, abs=0.01)
+    assert area_km2(imagery.coverage) == pytest.approx(0.55**2, rel=0.002)
+    assert (imagery.licence, imagery.date_is_assumed) == ("CC-BY-4.0", True)
+
+
+def test_a_cog_is_not_encoded_again(db, town):
+    imagery = imported(town / "image.tif", date=datetime.date(2020, 1, 2))
+    assert stored_path(imagery.rasters.get().file).read_bytes() == (town / "image.tif").read_bytes()
+    assert (imagery.date.year, imagery.date_is_assumed) == (2020, False)
+
+
+@pytest.mark.parametrize("side", [40, 200, 777])
+@pytest.mark.parametrize("turn", [0, 25])
+def test_pixels_are_where_their_coordinates_say_at_any_scale(db, tmp_path, side, turn):
+    values = np.full((3, 600, 600), 20, np.uint8)
+    values[:, 290:310, 190:210] = 250
+    grid = GRID * rasterio.Affine.rotation(turn)
+    imagery = imported(raster(tmp_path / "spot.tif", values, transform=grid))
+    x, y = Transformer.from_crs(UTM, 3857, always_xy=True).transform(*(grid * (200, 300)))
+    picture = layer_of(imagery.project).render((x - 41.3, y - 58.7, x + 58.7, y + 41.3), side, side)
+    weight = np.maximum(picture[0].astype(float) - 20, 0)
+    centre = [(weight * (axis + 0.5)).sum() / weight.sum() * 100 / side for axis in np.indices(weight.shape)]
+    assert centre == pytest.approx([41.3, 41.3], abs=0.2)
+
+
+@pytest.mark.parametrize(("count", "dtype"), [(1, "uint16"), (3, "uint16"), (8, "int16"), (1, "float32")])
+def test_deep_pixels_are_neither_black_nor_white(db, tmp_path, count, dtype):
+    picture = whole(imported(raster(tmp_path / "deep.tif", noise(count, dtype, 300, 900))))
+    assert 110 < picture[:3, 8:-8, 8:-8].mean() < 145
+
+
+@pytest.mark.parametrize(("dtype", "gap", "nodata"), [("uint8", 0, 0), ("float32", np.nan, None)])
+def test_ground_with_no_imagery_is_transparent_and_gets_no_task(db, tmp_path, dtype, gap, nodata):
+    values = noise(dtype=dtype)
+    values[:, :, 300:] = gap
+    project = new_project("half", raster(tmp_path / "half.tif", values, nodata=nodata))
+    assert project.area_km2 == pytest.approx(0.045, rel=0.01)
+    assert area_km2(shapely.union_all([task.geometry for task in project.tasks.all()])) == pytest.approx(
+        0.045, rel=0.02
+    )
+    west, south, east, north = to_plane(project.area).bounds
+    alpha = layer_of(project).render((west, south, 2 * east - west, north), 64, 64)[3]
+    assert alpha[8:-8, 4:28].all()
+    assert not alpha[:, 34:].any()
+
+
+def test_a_folder_of_far_apart_scenes_is_one_layer(db, tmp_path):
+    raster(tmp_path / "a.tif", noise())
+    raster(tmp_path / "B.TIF", noise(), transform=rasterio.Affine.translation(90_000, 0) * GRID)
+    (tmp_path / "notes.txt").write_text("not imagery")
+    (tmp_path / "._a.tif").write_text("left by macOS")
+    with raster_files(str(tmp_path), silent) as paths:
+        imagery = imported(*paths)
+    assert area_km2(imagery.coverage) == pytest.approx(0.18, rel=0.005)
+
+
+def test_imagery_from_a_url(db, town):
+    with HTTPServer(("127.0.0.1", 0), functools.partial(SimpleHTTPRequestHandler, directory=town)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        root = f"http://127.0.0.1:{server.server_port}"
+        with raster_files(f"{root}/image.tif", silent) as paths:
+            assert whole(imported(*paths))[3].all()
+        with pytest.raises(HubError, match="answered 404"), raster_files(f"{root}/gone.tif", silent):
+            pass
+        server.shutdown()
+
+
+def vrt(path, town):
+    source = f"<SimpleSource><SourceFilename>{town}/image.tif</SourceFilename></SimpleSource>"
+    grid = f"<SRS>{UTM}</SRS><GeoTransform>354000,0.5,0,3057400,0,-0.5</GeoTransform>"
+    band = f'<VRTRasterBand dataType="Byte" band="1">{source}</VRTRasterBand>'
+    path.write_text(f'<VRTDataset rasterXSize="99" rasterYSize="99">{grid}{band}</VRTDataset>')
+
+
+BAD = {
+    "is empty": lambda path, town: path.touch(),
+    "no file at": lambda path, town: None,
+    "cut short": lambda path, town: path.write_bytes((town / "image.tif").read_bytes()[:-60_000]),
+    "could not be read": lambda path, town: path.write_text("a letter"),
+    "not a GeoTIFF": vrt,
+    "no coordinate system": lambda path, town: raster(path, noise(), crs=None),
+    "marked as no data": lambda path, town: raster(path, noise() * 0, nodata=0),
+    "too coarse": lambda path, town: raster(path, noise(), transform=GRID * rasterio.Affine.scale(20)),
+}
+
+
+@pytest.mark.parametrize("cause", BAD)
+def test_bad_imagery_names_its_fault_and_leaves_nothing(db, tmp_path, town, settings, cause):
+    BAD[cause](tmp_path / "scene.tif", town)
+    with pytest.raises(HubError, match=cause) as refusal:
+        imported(tmp_path / "scene.tif")
+    assert "scene.tif" in str(refusal.value)
+    assert not Project.objects.exists()
+    assert not [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
+
+
+def test_unlike_files_cannot_share_a_layer(db, tmp_path):
+    with pytest.raises(HubError, match="a.tif has 3 bands of uint8 and b.tif has 1"):
+        imported(raster(tmp_path / "a.tif", noise()), raster(tmp_path / "b.tif", noise(1)))
+
+
+def test_tiles_show_the_imagery_and_are_cached(project, mapper, api, town, monkeypatch):
+    task, template = task_at(project, 0, 0), tiles.map_config(project)["tiles"]
+    first = api(mapper).get(template.format(z=task.zoom, x=task.x, y=task.y))
+    with rasterio.open(town / "image.tif") as file:
+        expected = file.read(window=((0, 384), (0, 384)), out_shape=(3, 256, 256), resampling=rasterio.enums.Resampling.average)
+    shown = np.asarray(Image.open(io.BytesIO(first.content)).convert("RGB")).transpose(2, 0, 1)
+    assert np.abs(shown.astype(int) - expected).mean() < 5
+
+    outside = api(mapper).get(template.format(z=task.zoom, x=5, y=5))
+    assert Image.open(io.BytesIO(outside.content)).getextrema()[3] == (0, 0)
+    assert api(mapper).get(template.format(z=2, x=4, y=0)).status_code == 404
+    monkeypatch.delattr(tiles, "open_layer")
+    assert api(mapper).get(template.format(z=task.zoom, x=task.x, y=task.y)).content == first.content

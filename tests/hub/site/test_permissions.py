@@ -1,0 +1,103 @@
+"""Every route has a rule, and every role is tried against it."""
+
+import re
+import uuid
+
+import pytest
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from hub.accounts.models import Role, User
+from hub.jobs.queue import enqueue
+from hub.projects.lifecycle import change_project
+from training import jobs
+
+ANYONE, MAPPER, VALIDATOR, EXPERT, ORGANISER = None, *Role
+P = "projects/<slug:slug>/"
+# The least role that may GET each route and, where it differs, that may change anything there.
+RULES = {
+    **dict.fromkeys(["sign-in/", "sign-up/", "healthz", "api/schema/"], ANYONE),
+    **dict.fromkeys(
+        ["", "account/", "account/keys/", "account/keys/<int:key_id>/revoke/", "api/me/"], MAPPER
+    ),
+    **dict.fromkeys([P, f"{P}map/", f"{P}tasks/<int:task_id>/", f"api/{P}claim/", f"api/{P}status/"], MAPPER),
+    **dict.fromkeys(
+        [f"api/{P}tasks/<int:task_id>/", f"api/{P}tiles/<slug:key>/<int:z>/<int:x>/<int:y>.webp"], MAPPER
+    ),
+    **{
+        f"api/leases/<uuid:lease_id>/{action}/": MAPPER for action in ("renew", "release", "submit", "review")
+    },
+    f"{P}review/": VALIDATOR,
+    f"{P}audit/": EXPERT,
+    **dict.fromkeys(
+        ["people/", "people/<int:user_id>/link/", "new-project/", "jobs/<int:job_id>/"], ORGANISER
+    ),
+    **{f"{P}{page}/": ORGANISER for page in ("set-up", "discard", "manage", "open", "jobs", "train")},
+    **{f"api/{P}{part}/": ORGANISER for part in ("imagery", "footprints", "jobs")},
+    **{f"api/jobs/<int:job_id>/{action}": ORGANISER for action in ("", "cancel/", "retry/")},
+    **{f"api/{P}{part}": (MAPPER, ORGANISER) for part in ("", "tasks/", "labels/", "models/")},
+    "api/projects/": (MAPPER, ORGANISER),
+}
+# These go by a token or by a release's own access, and have their own tests.
+ELSEWHERE = re.compile(r"sign-out/|set-up/|enter/|stac|releases/")
+
+
+def routes(resolver=None, prefix=""):
+    for entry in (resolver or get_resolver()).url_patterns:
+        route = prefix + str(entry.pattern)
+        yield from routes(entry, route) if isinstance(entry, URLResolver) else [route]
+
+
+@pytest.fixture
+def address(project):
+    values = {
+        "slug": project.slug,
+        "task_id": project.tasks.first().pk,
+        "job_id": enqueue(jobs.train, project, deep=False).pk,
+        "user_id": User.objects.create(username="someone").pk,
+        "lease_id": uuid.uuid4(),
+        "key": project.layers.get().key,
+    }
+    return lambda route: "/" + re.sub(r"<\w+:(\w+)>", lambda match: str(values.get(match[1], 0)), route)
+
+
+def signed_in(role, **fields):
+    client = Client()
+    if role:
+        client.force_login(User.objects.create(username=role, role=role, **fields))
+    return client
+
+
+def test_every_route_has_a_rule():
+    assert {route for route in routes() if not ELSEWHERE.match(route)} == set(RULES)
+
+
+@pytest.mark.parametrize("role", [None, *Role])
+def test_each_role_gets_what_the_rules_say(address, role):
+    client, order = signed_in(role), [None, *Role]
+    for route, rule in RULES.items():
+        reading, writing = rule if isinstance(rule, tuple) else (rule, rule)
+        for method in ("get", "post", "patch", "delete"):
+            reply = getattr(client, method)(address(route))
+            refused = reply.status_code in (401, 403) or reply.get("Location", "").startswith("/sign-in/?")
+            assert reply.status_code < 500
+            if reply.status_code != 405:
+                allowed = order.index(role) >= order.index(reading if method == "get" else writing)
+                assert refused != allowed, (method, route)
+
+
+def test_a_project_that_is_not_open_does_not_exist_outside_the_team(project, address):
+    change_project(project, is_open=False, name="Secret camp")
+    outsider, member = signed_in(EXPERT), signed_in(MAPPER, in_team=True)
+    for route in RULES:
+        for method in ("get", "post"):
+            reply = getattr(outsider, method)(address(route))
+            assert "Secret" not in reply.text
+            assert "<slug:slug>" not in route or reply.status_code in (403, 404, 405), route
+    assert "Secret camp" in member.get("/").text
+
+
+def test_a_session_cannot_be_used_from_another_site(project, mapper):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(mapper)
+    assert client.post("/api/projects/town/claim/").status_code == 403
