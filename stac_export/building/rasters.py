@@ -1,0 +1,81 @@
+"""A chip's image and mask, as cloud-optimised GeoTIFFs on one grid."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import rasterio
+import shapely
+from rasterio.features import rasterize
+
+from hub.geo.plane import to_plane
+from hub.imagery.layer import PLANE, Layer
+from hub.imagery.look import data_bands
+from stac_export.building.chips import Chip
+
+BACKGROUND = 0
+UNKNOWN = 255
+
+
+class Source:
+    """A layer, with what its rasters say about their bands."""
+
+    def __init__(self, layer: Layer) -> None:
+        self.layer = layer
+        with rasterio.open(layer.paths[0]) as raster:
+            self.bands = data_bands(raster)
+            self.dtype, self.nodata = raster.dtypes[0], raster.nodata
+            self.band_facts = {
+                name: [getattr(raster, name)[band - 1] for band in self.bands]
+                for name in ("colorinterp", "descriptions", "scales", "offsets")
+            }
+
+    def pixels(self, chip: Chip) -> np.ma.MaskedArray:
+        """The layer's own values. The rest of the tile is blank, as it may belong to another split."""
+        values = self.layer.read(chip.bounds, chip.side, chip.side, self.bands)
+        if values is None:
+            values = np.ma.masked_all((len(self.bands), chip.side, chip.side), self.dtype)
+        missing = np.ma.getmaskarray(values) | (_burn(chip, [chip.task.geometry], [1]) == 0)
+        return np.ma.MaskedArray(values.data, missing)
+
+    def write(self, path: Path, chip: Chip, pixels: np.ma.MaskedArray) -> None:
+        palette = self.layer.look.palette
+        options = {"resampling": "NEAREST"} if palette else {"resampling": "AVERAGE", "predictor": "YES"}
+        with _cog(path, chip, pixels.filled(self.nodata or 0), nodata=self.nodata, **options) as raster:
+            if palette:
+                raster.write_colormap(1, dict(enumerate(map(tuple, palette))))
+            for name, values in self.band_facts.items():
+                setattr(raster, name, values)
+            if pixels.mask.any():
+                raster.write_mask(~pixels.mask[0])
+
+
+def class_mask(chip: Chip, class_names: Sequence[str], missing: np.ndarray) -> np.ndarray:
+    shapes = [shape for _, shape, _ in chip.features]
+    values = [class_names.index(str(properties["class"])) + 1 for _, _, properties in chip.features]
+    mask = _burn(chip, shapes, values)
+    mask[missing | (_burn(chip, [chip.known], [1]) == 0)] = UNKNOWN
+    return mask
+
+
+def write_mask(path: Path, chip: Chip, mask: np.ndarray) -> None:
+    with _cog(path, chip, mask[None], nodata=UNKNOWN, resampling="NEAREST"):
+        pass
+
+
+def _burn(chip: Chip, shapes: Sequence[shapely.Geometry], values: Sequence[int]) -> np.ndarray:
+    """Each pixel takes the value of the shape that holds its centre."""
+    grid = np.full((chip.side, chip.side), BACKGROUND, np.uint8)
+    pairs = [(to_plane(shape), value) for shape, value in zip(shapes, values, strict=True) if shape.area]
+    return rasterize(pairs, out=grid, transform=chip.transform) if pairs else grid
+
+
+@contextlib.contextmanager
+def _cog(path: Path, chip: Chip, values: np.ndarray, **options: Any) -> Iterator[Any]:
+    grid = {"width": chip.side, "height": chip.side, "crs": PLANE, "transform": chip.transform}
+    options |= {"driver": "COG", "compress": "DEFLATE", "level": 1}
+    with rasterio.open(path, "w", count=len(values), dtype=values.dtype, **grid, **options) as raster:
+        raster.write(values)
+        yield raster

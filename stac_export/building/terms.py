@@ -1,0 +1,76 @@
+"""Licences follow the data: what a release may hold, and on what terms."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from hub import licences
+from hub.errors import HubError
+from hub.imagery.models import Imagery
+
+# Licences known to allow changed copies to be passed on. Chips are cut and reprojected, so ND is not one.
+SHAREABLE = re.compile(
+    r"CC-BY-(?!.*ND)|CC0-|CC-PD|ODbL-|ODC-By-|PDDL-|CDLA-|OGL-|NLOD-|DL-DE-|etalab-|MIT|Apache-|BSD-|Unlicense"
+)
+NON_COMMERCIAL = "CC-BY-NC-4.0"
+# These ask for credit at most, so any other licence in the same dataset already meets their terms.
+PERMISSIVE = (licences.LABELS_DEFAULT, "CC0-1.0")
+
+
+@dataclass(frozen=True)
+class Terms:
+    label_licences: list[str]
+    """All of these apply to the labels as a whole, and to the model."""
+    label_credits: list[str]
+    carried: str
+    """The non-commercial licence that labels take from their imagery, if any."""
+    with_imagery: bool
+    notes: list[str]
+
+    def licence_of_label(self, own: str) -> str:
+        if not self.carried or own == self.carried:
+            return own
+        return self.carried if own in PERMISSIVE else f"{own} AND {self.carried}"
+
+
+def terms_for(imagery: Imagery, of_labels: Collection[str], public: bool) -> Terms:
+    if public and (closed := sorted(each for each in of_labels if not SHAREABLE.match(each))):
+        raise HubError(
+            f"Some labels are licensed {closed[0]}, which is not known to allow redistribution. "
+            "Publish a private release instead."
+        )
+    carried = _carried(imagery.licence)
+    found = {*of_labels, carried} - {""}
+    strict = sorted(found - set(PERMISSIVE))
+    loosest = next((each for each in PERMISSIVE if each in found), licences.LABELS_DEFAULT)
+    from_osm, shareable = licences.OSM in found, bool(SHAREABLE.match(imagery.licence))
+
+    notes = []
+    if not shareable:
+        reason = (
+            f"its licence, {imagery.licence}, is not known to allow redistribution"
+            if imagery.licence
+            else "its licence is unknown"
+        )
+        notes.append(
+            f"The imagery is left out of this public release, because {reason}."
+            if public
+            else f"Do not pass the imagery on: {reason}."
+        )
+    if from_osm:
+        notes.append(f"Some labels come from OpenStreetMap, so {licences.OSM} applies to the labels.")
+    if carried:
+        notes.append("The imagery is for non-commercial use only, and so are the labels and any model.")
+    return Terms(
+        label_licences=strict or [loosest],
+        label_credits=[licences.OSM_CREDIT] if from_osm else [],
+        carried=carried,
+        with_imagery=shareable or not public,
+        notes=notes,
+    )
+
+
+def _carried(imagery_licence: str) -> str:
+    if "-NC-" not in imagery_licence:
+        return ""
+    return imagery_licence if "-SA-" in imagery_licence else NON_COMMERCIAL

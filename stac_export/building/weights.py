@@ -1,0 +1,53 @@
+"""A model as it leaves the hub: the same tensors, with no word of the folders on this machine."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+from hub.errors import HubError
+from hub.files import stored_path
+from training.models import Model
+
+LOCAL = "local"
+HUGGING_FACE_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+# A safetensors file is the length of its header, the header as JSON, and then the tensors.
+LENGTH_BYTES = 8
+
+
+def without_paths(value: Any, model: Model) -> Any:
+    """JSON data in which an encoder that is a folder, and any absolute path, is just called local."""
+    if isinstance(value, dict):
+        return {key: without_paths(each, model) for key, each in value.items()}
+    if isinstance(value, list):
+        return [without_paths(each, model) for each in value]
+    if not isinstance(value, str):
+        return value
+    if value in (model.encoder, model.card.get("encoder")):
+        return value if HUGGING_FACE_NAME.fullmatch(value) and not Path(value).exists() else LOCAL
+    return LOCAL if Path(value).is_absolute() else value
+
+
+def copy_weights(model: Model, target: Path) -> None:
+    path = stored_path(model.weights)
+    if not path.is_file():
+        raise HubError(
+            f"The weights of {model} are missing from the hub's files. Restore them, then publish."
+        )
+    with path.open("rb") as source, target.open("wb") as copy:
+        header = json.loads(source.read(int.from_bytes(source.read(LENGTH_BYTES), "little")))
+        metadata = header.get("__metadata__") or {}
+        metadata.update({key: _text_without_paths(text, model) for key, text in metadata.items()})
+        encoded = json.dumps(header, separators=(",", ":")).encode()
+        encoded += b" " * (-len(encoded) % LENGTH_BYTES)
+        copy.write(len(encoded).to_bytes(LENGTH_BYTES, "little") + encoded)
+        shutil.copyfileobj(source, copy)
+
+
+def _text_without_paths(text: str, model: Model) -> str:
+    """Metadata can hold only text, so structured settings are JSON inside it."""
+    try:
+        return json.dumps(without_paths(json.loads(text), model))
+    except json.JSONDecodeError:
+        return without_paths(text, model)

@@ -1,0 +1,119 @@
+"""The labels' collection, and an item for each chip."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import shapely
+
+from hub.recipes.recipe import Recipe
+from stac_export import layout
+from stac_export.building.chips import Chip
+from stac_export.building.draft import Draft
+from stac_export.building.rasters import BACKGROUND, UNKNOWN
+from stac_export.documents import parts
+from stac_export.documents.parts import Document
+from stac_export.models import Collection
+from training.models import Model
+
+KIND, SOURCE = Collection.Kind.LABELS, Collection.Kind.SOURCE
+
+
+def labels_collection(
+    draft: Draft,
+    extent: shapely.Geometry,
+    all_labels: Path,
+    counts: Mapping[str, Mapping[str, int]],
+    suggesters: Sequence[Model],
+) -> Document:
+    recipe = draft.project.recipe
+    return parts.collection(
+        draft,
+        KIND,
+        title="labels",
+        description=f"Accepted outlines of {recipe.things}, as GeoJSON and as a mask for each chip.",
+        extent=extent,
+        moment=draft.captured_at,
+        fields={
+            **label_terms(draft),
+            "trainathon:counts": counts,
+            "trainathon:instructions": recipe.instructions,
+            "trainathon:imagery": {"license": draft.imagery.licence, "credit": draft.imagery.credit},
+            "trainathon:date_is_assumed": draft.imagery.date_is_assumed,
+            "trainathon:suggesting_models": [
+                {"id": model.pk, "version": model.version, "metrics": model.metrics} for model in suggesters
+            ],
+        },
+        assets={
+            all_labels.stem: parts.asset(
+                all_labels, parts.GEOJSON, "Every object, whole, once", ["labels"], {}
+            )
+        },
+        links=[parts.collection_link("related", draft.collection(SOURCE))]
+        if draft.terms.with_imagery
+        else [],
+    )
+
+
+def labels_item(draft: Draft, chip: Chip, labels: Path, mask: Path, known_share: float) -> Document:
+    recipe, counts = draft.project.recipe, chip.class_counts
+    role = {"ml-aoi:role": "label"}
+    values = {"data_type": "uint8", "nodata": UNKNOWN, "classification:classes": _mask_classes(recipe)}
+    assets = {
+        "labels": parts.asset(labels, parts.GEOJSON, "Outlines", ["labels", "labels-vector"], role),
+        "mask": parts.asset(mask, parts.COG, "Classes", ["labels", "labels-raster"], role | values),
+    }
+    source = {
+        "rel": "source",
+        "href": layout.item_path(draft.collection(SOURCE), draft.item(SOURCE, chip.key)),
+        "type": parts.GEOJSON,
+        "label:assets": list(assets),
+    }
+    return parts.item(
+        draft,
+        KIND,
+        chip.key,
+        shape=chip.ground,
+        moment=draft.captured_at,
+        extensions=["label", "projection", "ml-aoi", "classification"],
+        properties={
+            "label:type": "vector",
+            "label:description": f"Outlines of {recipe.things}, clipped to the chip's finished ground.",
+            "label:properties": ["class"],
+            "label:classes": [{"name": "class", "classes": recipe.class_names}],
+            "label:tasks": ["segmentation"],
+            "label:methods": _methods(chip),
+            "label:overviews": [
+                {
+                    "property_key": "class",
+                    "counts": [{"name": name, "count": counts[name]} for name in recipe.class_names],
+                }
+            ],
+            **parts.chip_fields(draft, chip),
+            "trainathon:submission": chip.task.accepted_id,
+            "trainathon:level": chip.task.level,
+            "trainathon:known_share": round(known_share, 4),
+            **label_terms(draft),
+        },
+        assets=assets,
+        links=[source] if draft.terms.with_imagery else [],
+    )
+
+
+def label_terms(draft: Draft) -> Document:
+    return parts.licence_fields(draft.terms.label_licences, draft.terms.label_credits)
+
+
+def _methods(chip: Chip) -> list[str]:
+    suggested = any(properties["model"] for _, _, properties in chip.features)
+    return ["manual", "automated"] if suggested else ["manual"]
+
+
+def _mask_classes(recipe: Recipe) -> list[Document]:
+    return [
+        {"value": BACKGROUND, "name": "background"},
+        *(
+            {"value": value, "name": each.name, "title": each.title, "color_hint": each.colour[1:].upper()}
+            for value, each in enumerate(recipe.classes, 1)
+        ),
+        {"value": UNKNOWN, "name": "unknown", "nodata": True},
+    ]

@@ -1,0 +1,108 @@
+"""Reading a search's parameters, from a query string or a JSON body."""
+
+import json
+import math
+import re
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+import shapely
+from django.http import QueryDict
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+
+DEFAULT_LIMIT = 100
+MOST_ITEMS = 1000
+MOST_IDS = 1000
+RFC_3339 = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)", re.ASCII)
+LISTS = ("bbox", "ids", "collections")
+
+
+class BoxField(serializers.ListField):
+    child = serializers.FloatField()
+
+    def to_internal_value(self, data: Any) -> shapely.Geometry:
+        numbers = super().to_internal_value(data)
+        if len(numbers) not in (4, 6) or not all(map(math.isfinite, numbers)):
+            raise ValidationError("Give west, south, east and north: four numbers, or six with heights.")
+        (west, south), (east, north) = numbers[:2], numbers[len(numbers) // 2 :][:2]
+        if south > north:
+            raise ValidationError("Its south is north of its north.")
+        if max(abs(south), abs(north)) > 90 or max(abs(west), abs(east)) > 360:
+            raise ValidationError("Coordinates must be longitude and latitude, in that order.")
+        spans = [(west, east)] if west <= east else [(west, max(west, 180)), (min(east, -180), east)]
+        # A hull, because a box with no width or height is a line or a point.
+        return shapely.union_all([shapely.box(w, south, e, north).convex_hull for w, e in spans])
+
+
+@extend_schema_field(dict)
+class GeometryField(serializers.Field):
+    def to_internal_value(self, data: Any) -> shapely.Geometry:
+        try:
+            shape = shapely.force_2d(
+                shapely.from_geojson(data if isinstance(data, str) else json.dumps(data))
+            )
+        except (shapely.errors.ShapelyError, ValueError):
+            raise ValidationError("This is not a GeoJSON geometry.") from None
+        if shape.is_empty or not np.all(np.abs(shapely.get_coordinates(shape)) <= (360, 90)):
+            raise ValidationError("It needs coordinates, as longitude and latitude in that order.")
+        return shapely.make_valid(shape)
+
+
+@extend_schema_field(str)
+class IntervalField(serializers.Field):
+    def to_internal_value(self, data: Any) -> tuple[datetime | None, datetime | None]:
+        ends = [self._moment(each) for each in str(data).split("/")]
+        start, end = ends[0], ends[-1]
+        if len(ends) > 2 or not (start or end):
+            raise ValidationError("Give one time, or start/end with at most one of them open.")
+        if start and end and start > end:
+            raise ValidationError("It ends before it starts.")
+        return start, end
+
+    def _moment(self, text: str) -> datetime | None:
+        if text in ("", ".."):
+            return None
+        problem = ValidationError("Write times as RFC 3339 does, such as 2024-05-01T00:00:00Z.")
+        if not RFC_3339.fullmatch(text.upper()):
+            raise problem
+        try:
+            return datetime.fromisoformat(text.upper()).astimezone(UTC)
+        except (ValueError, OverflowError):
+            raise problem from None
+
+
+class ItemsQuerySerializer(serializers.Serializer):
+    bbox = BoxField(required=False, allow_null=True)
+    datetime = IntervalField(required=False, allow_null=True)
+    limit = serializers.IntegerField(
+        min_value=1, default=DEFAULT_LIMIT, help_text=f"A page never has more than {MOST_ITEMS}."
+    )
+    token = serializers.CharField(required=False, help_text="From the last page's `next` link.")
+
+    def validate_limit(self, limit: int) -> int:
+        return min(limit, MOST_ITEMS)
+
+
+class SearchSerializer(ItemsQuerySerializer):
+    intersects = GeometryField(required=False, allow_null=True)
+    ids = serializers.ListField(
+        child=serializers.CharField(), required=False, allow_null=True, max_length=MOST_IDS
+    )
+    collections = serializers.ListField(child=serializers.CharField(), required=False, allow_null=True)
+
+    def validate(self, query: dict[str, Any]) -> dict[str, Any]:
+        if query.get("bbox") and query.get("intersects"):
+            raise ValidationError("Give bbox or intersects, not both.")
+        return query
+
+
+def from_query_string(serializer: type[ItemsQuerySerializer], parameters: QueryDict) -> dict[str, Any]:
+    given = {name: str(value) for name, value in parameters.items() if value}
+    parsed = serializer(
+        data={name: text.split(",") if name in LISTS else text for name, text in given.items()}
+    )
+    parsed.is_valid(raise_exception=True)
+    return parsed.validated_data

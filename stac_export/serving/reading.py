@@ -1,0 +1,63 @@
+"""What every view under /stac/ shares: anyone may ask, and sees only what is open to them."""
+
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import AllowAny
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from stac_export.documents.parts import GEOJSON
+from stac_export.models import Collection, Item, Release
+from stac_export.serving.authentication import QueryKeyAuthentication, ReadingSession
+from stac_export.serving.links import Links
+
+
+class GeoJSONRenderer(JSONRenderer):
+    media_type = GEOJSON
+
+
+class Reading(APIView):
+    """What is private is not found, exactly as if it did not exist."""
+
+    authentication_classes = [QueryKeyAuthentication, ReadingSession]
+    permission_classes = [AllowAny]
+
+    @cached_property
+    def links(self) -> Links:
+        return Links(self.request)
+
+    def releases(self) -> QuerySet[Release]:
+        return Release.objects.visible_to(self.request.user)
+
+    def collections(self) -> QuerySet[Collection]:
+        return Collection.objects.filter(release__in=self.releases()).select_related("release")
+
+    def items(self) -> QuerySet[Item]:
+        visible = Item.objects.filter(collection__release__in=self.releases())
+        return visible.select_related("collection__release")
+
+    def release(self, name: str) -> Release:
+        return get_object_or_404(self.releases(), name=name)
+
+    def collection(self, name: str) -> Collection:
+        return get_object_or_404(self.collections(), name=name)
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        # One address gives different people different answers, so no proxy may keep one.
+        response["Cache-Control"] = "private"
+        return super().finalize_response(request, response, *args, **kwargs)
+
+
+class Nowhere(Reading):
+    """Any other address, so that clients get an error in the form that they read."""
+
+    @extend_schema(exclude=True)
+    def get(self, request: Request) -> Response:
+        raise Http404

@@ -1,0 +1,158 @@
+"""The STAC API: core, collections, features and item search."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+import pystac
+from django.shortcuts import get_object_or_404
+from drf_spectacular.renderers import OpenApiJsonRenderer
+from drf_spectacular.utils import extend_schema
+from drf_spectacular.views import SpectacularAPIView
+from rest_framework.parsers import JSONParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from hub.api import validated
+from stac_export.documents.parts import GEOJSON, Document
+from stac_export.serving.authentication import KEY
+from stac_export.serving.queries import ItemsQuerySerializer, SearchSerializer, from_query_string
+from stac_export.serving.reading import GeoJSONRenderer, Reading
+from stac_export.serving.search import Page, search
+
+OPENAPI = "application/vnd.oai.openapi+json;version=3.0"
+CONFORMANCE = [
+    *(
+        f"https://api.stacspec.org/v1.0.0/{name}"
+        for name in ("core", "collections", "ogcapi-features", "item-search")
+    ),
+    *(
+        f"http://www.opengis.net/spec/ogcapi-features-1/1.0/conf/{name}"
+        for name in ("core", "geojson", "oas30")
+    ),
+]
+
+
+class Landing(Reading):
+    @extend_schema(operation_id="stac_landing", responses=dict)
+    def get(self, request: Request) -> Response:
+        """The root catalog."""
+        link = self.links.link
+        children = self.collections().values_list("name", flat=True)
+        return Response(
+            {
+                "type": "Catalog",
+                "stac_version": pystac.get_stac_version(),
+                "id": "trainathon",
+                "title": "Trainathon",
+                "description": "Imagery, labels and models that this hub has released.",
+                "conformsTo": CONFORMANCE,
+                "links": [
+                    link("self"),
+                    link("root"),
+                    link("data", "collections"),
+                    link("conformance", "conformance"),
+                    link("service-desc", "api", OPENAPI),
+                    *(link("search", "search", GEOJSON, method=method) for method in ("GET", "POST")),
+                    *(link("child", f"collections/{name}") for name in children),
+                ],
+            }
+        )
+
+
+class Conformance(Reading):
+    @extend_schema(responses=dict)
+    def get(self, request: Request) -> Response:
+        return Response({"conformsTo": CONFORMANCE})
+
+
+class Description(SpectacularAPIView):
+    authentication_classes = Reading.authentication_classes
+    renderer_classes = [OpenApiJsonRenderer]
+
+    @extend_schema(exclude=True)
+    def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        response = super().get(request, *args, **kwargs)
+        response.content_type = OPENAPI
+        return response
+
+
+class Collections(Reading):
+    @extend_schema(operation_id="stac_collections_list", responses=dict)
+    def get(self, request: Request) -> Response:
+        """Every collection, unpaged, as MLHub's client expects."""
+        return Response(
+            {
+                "collections": [self.links.collection(each) for each in self.collections()],
+                "links": [self.links.link("self", "collections"), self.links.link("root")],
+            }
+        )
+
+
+class CollectionDetail(Reading):
+    @extend_schema(responses=dict)
+    def get(self, request: Request, collection: str) -> Response:
+        return Response(self.links.collection(self.collection(collection)))
+
+
+class ItemDetail(Reading):
+    renderer_classes = [GeoJSONRenderer]
+
+    @extend_schema(responses=dict)
+    def get(self, request: Request, collection: str, item: str) -> Response:
+        return Response(
+            self.links.item(get_object_or_404(self.items(), collection__name=collection, name=item))
+        )
+
+
+class Paged(Reading):
+    renderer_classes = [GeoJSONRenderer]
+
+    def answer(self, page: Page, *more_links: Document) -> Response:
+        links = [self._here("self", {KEY: None}), self.links.link("root"), *more_links]
+        # The next link alone keeps the key. Without it, private items would silently drop out.
+        if page.token and self.request.method == "POST":
+            links.append(
+                self._here("next", {})
+                | {"method": "POST", "body": {**self.request.data, "token": page.token}}
+            )
+        elif page.token:
+            links.append(self._here("next", {"token": page.token}))
+        return Response(
+            {
+                "type": "FeatureCollection",
+                "features": [self.links.item(item) for item in page.items],
+                "numberMatched": page.matched,
+                "numberReturned": len(page.items),
+                "links": links,
+            }
+        )
+
+    def _here(self, rel: str, changes: dict[str, str | None]) -> Document:
+        parameters = {**self.request.query_params.dict(), **changes}
+        query = urlencode({name: value for name, value in parameters.items() if value is not None})
+        href = self.request.build_absolute_uri(self.request.path) + (query and f"?{query}")
+        return {"rel": rel, "href": href, "type": GEOJSON}
+
+
+class Items(Paged):
+    @extend_schema(operation_id="stac_items_list", parameters=[ItemsQuerySerializer], responses=dict)
+    def get(self, request: Request, collection: str) -> Response:
+        query = from_query_string(ItemsQuerySerializer, request.query_params)
+        page = search([self.collection(collection)], **query)
+        return self.answer(page, self.links.link("collection", f"collections/{collection}"))
+
+
+class Search(Paged):
+    parser_classes = [JSONParser]
+
+    @extend_schema(parameters=[SearchSerializer], responses=dict)
+    def get(self, request: Request) -> Response:
+        """Lists are separated by commas."""
+        return self._search(from_query_string(SearchSerializer, request.query_params))
+
+    @extend_schema(request=SearchSerializer, responses=dict)
+    def post(self, request: Request) -> Response:
+        return self._search(validated(SearchSerializer, request))
+
+    def _search(self, query: dict[str, Any]) -> Response:
+        return self.answer(search(self.collections().defer("document"), **query))

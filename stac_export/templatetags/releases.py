@@ -1,0 +1,25 @@
+"""What the project page's releases panel shows."""
+
+from typing import Any
+
+from django import template
+
+from hub.jobs.queue import jobs_of
+from hub.projects.models import Project
+from stac_export import jobs
+from stac_export.building.chips import accepted_tasks
+from stac_export.models import Release
+
+LISTED = 5
+register = template.Library()
+
+
+@register.simple_tag
+def publishing_of(project: Project, user: Any) -> dict[str, Any]:
+    releases = list(Release.objects.visible_to(user).filter(project=project)[: LISTED + 1])
+    return {
+        "releases": releases[:LISTED],
+        "has_more": len(releases) > LISTED,
+        "has_work": accepted_tasks(project).exists(),
+        "job": jobs_of(project, jobs.publish).defer("log").first() if user.is_organiser else None,
+    }
