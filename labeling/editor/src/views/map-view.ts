@@ -18,6 +18,8 @@ import { Layers } from "./layers";
 const PADDING = [48, 12, 66, 12];
 /** How far past the task's border to look for the rest of its own shapes, as a share of its width. */
 const OVERHANG = 0.06;
+/** A task is about eight roofs wide, and at this width on screen their corners stand apart. */
+const CLOSE_TASK_PX = 800;
 
 /** The editor's map. It draws the workspace and never changes it, except through the tool in hand. */
 export class MapView {
@@ -26,6 +28,8 @@ export class MapView {
   private readonly gestures = new Gestures(() => this.drawSketch());
   private work: Workspace | null = null;
   private selectedId?: string;
+  /** Whether stepping zoomed in, in which case the whole task comes back when it ends. */
+  private closedIn = false;
 
   constructor(
     private readonly target: HTMLElement,
@@ -55,7 +59,10 @@ export class MapView {
       this.fit(work);
     }
     const { selected } = work;
-    if (selected && work.picked && selected.id !== this.selectedId) this.bringIntoView(selected);
+    if (work.picked && selected?.id !== this.selectedId) {
+      if (selected) this.bringIntoView(selected, work);
+      else if (this.closedIn) this.fit(work);
+    }
     this.selectedId = selected?.id;
     this.gestures.follow(work);
     this.layers.drawDocument(work);
@@ -69,6 +76,7 @@ export class MapView {
       [...bounds],
     );
     const wanted = getIntersection(all, buffer(bounds, OVERHANG * getWidth(bounds)));
+    this.closedIn = false;
     this.map.updateSize();
     this.map.getView().fit(wanted, { padding: PADDING });
     this.map.renderSync();
@@ -85,10 +93,15 @@ export class MapView {
     this.target.focus({ preventScroll: true });
   }
 
-  /** Pans no further than it must, so that the eye keeps its place. */
-  private bringIntoView(shape: Shape): void {
+  /** Comes close enough to judge a shape, then pans no further than it must, so that the eye keeps its place. */
+  private bringIntoView(shape: Shape, { task }: Workspace): void {
     const view = this.map.getView();
     const [west, south, east, north] = boundsOf(shapeOutline(shape));
+    const close = getWidth(boundsOf(task)) / CLOSE_TASK_PX;
+    if ((view.getResolution() ?? 0) > close) {
+      view.setResolution(close);
+      this.closedIn = true;
+    }
     const [left, bottom, right, top] = buffer(
       view.calculateExtent(),
       -PADDING[2] * (view.getResolution() ?? 0),
@@ -97,6 +110,7 @@ export class MapView {
       Math.min(0, west - left) + Math.max(0, east - right),
       Math.min(0, south - bottom) + Math.max(0, north - top),
     ]);
+    this.map.renderSync();
   }
 
   private drawSketch(): void {

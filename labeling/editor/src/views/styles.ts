@@ -64,7 +64,11 @@ export const styles = {
 
 const BY_STATUS = {
   footprint: cased(FOOTPRINT, 2, 0.06, [8, 6]),
-  suggestion: cased(SUGGESTION, 3, 0.1, [0.1, 6]),
+  // Beads on a thread: dots alone run together where roofs touch.
+  suggestion: [
+    ...cased(SUGGESTION, 1, 0.06),
+    new Style({ stroke: stroke(SUGGESTION, 3.5, [0.1, 9]), zIndex: 1 }),
+  ],
   gone: [...cased(ALARM, 1, 0), lettering("×", ALARM)],
   rejected: [],
 };

@@ -93,7 +93,7 @@ function answer(label: string, status: Status, action: (id: string) => Action): 
       work.perform(action(shape.id));
       if (!work.picked || !isPending(shape)) return;
       if (work.doc.some(isPending)) work.step(1);
-      else work.select(null);
+      else work.pick(null);
     },
   };
 }
