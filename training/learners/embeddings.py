@@ -15,6 +15,7 @@ from torch.nn import functional
 
 from training.learners.encoder import Encoder
 from training.learners.ground import Pixels
+from training.learners.hardware import fast_dtype
 from training.learners.windows import CELLS, PATCHES, Window
 
 # Features have unit variance, so a byte each is enough: it halves the cache and the training pool.
@@ -32,6 +33,15 @@ def shrink(image: Tensor) -> Tensor:
     side = CELLS * PIXELS_PER_CELL
     planes = functional.interpolate(image[None].permute(0, 3, 1, 2), side, mode="bilinear", antialias=True)
     return planes[0].permute(1, 2, 0).contiguous()
+
+
+def has_imagery(image: Tensor) -> Tensor:
+    """Which cells of a shrunk window show something."""
+    return image[::PIXELS_PER_CELL, ::PIXELS_PER_CELL, 3] > 127
+
+
+def unpack(features: Tensor) -> Tensor:
+    return features.to(fast_dtype()).mul_(FEATURE_STEP)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

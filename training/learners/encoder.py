@@ -62,5 +62,5 @@ def _fingerprint(network: Transformer) -> str:
     """The same for the same weights wherever they came from. A sample of each tensor tells them apart."""
     digest = hashlib.sha256(repr(TAPS).encode())
     for weights in network.state_dict().values():
-        digest.update(weights.flatten()[:256].to("cpu", torch.float32).numpy().tobytes())
+        digest.update(weights.flatten()[:256].bfloat16().to("cpu", torch.float32).numpy().tobytes())
     return digest.hexdigest()[:16]

@@ -1,49 +1,77 @@
-"""The head's answers over any ground. A cell has one value, whichever rectangle it is read through."""
+"""The head's maps over any ground. A cell has one value, whichever rectangle it is read through."""
 
+from collections import OrderedDict
 from collections.abc import Callable
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import torch
 
-from training.learners import head
-from training.learners.embeddings import FEATURE_STEP, Embeddings
-from training.learners.hardware import device
-from training.learners.windows import CELLS_PER_PATCH, PATCHES, Window
+from training.learners import maps
+from training.learners.embeddings import Embeddings, has_imagery, unpack
+from training.learners.hardware import device, mixed_precision
+from training.learners.head import Head
+from training.learners.windows import CELLS, Window
 
-Extent = tuple[int, int, int, int]  # west, south, east, north, in patches from the frame's origin
+REMEMBERED_WINDOWS = 320
+
+# A window is trusted least at its rim, where it sees only part of each object.
+_TAPER = np.minimum(np.arange(CELLS) + 0.5, np.arange(CELLS)[::-1] + 0.5).clip(max=CELLS / 4)
+WEIGHTS = np.outer(_TAPER, _TAPER).astype(np.float32)
+
+
+class Extent(NamedTuple):
+    """A rectangle of cells, counted from the frame's origin."""
+
+    west: int
+    south: int
+    east: int
+    north: int
 
 
 class Field:
-    def __init__(self, network: head.Head, embeddings: Embeddings, window_side: float) -> None:
-        self.network = network
+    """Blends several grids of windows. Each is shifted and turned from the last, so their errors differ."""
+
+    def __init__(self, head: Head, embeddings: Embeddings, window_side: float, grid_count: int) -> None:
+        self.head = head
         self.embeddings = embeddings
-        self.window_side = window_side
-        self.patch_side = window_side / PATCHES
+        self.cell = window_side / CELLS
+        self.grid_count = grid_count
+        self.recent: OrderedDict[tuple[int, ...], np.ndarray] = OrderedDict()
 
     def read(self, extent: Extent, heartbeat: Callable[[], None]) -> np.ndarray:
         """Maps (map, y, x) with rows from south to north. Nothing is found where there is no imagery."""
-        west, south = (edge - head.REACH for edge in extent[:2])
-        east, north = (edge + head.REACH for edge in extent[2:])
-        columns = range(west // PATCHES, (east - 1) // PATCHES + 1)
-        rows = range(south // PATCHES, (north - 1) // PATCHES + 1)
-        tiles = []
-        for row, column in product(rows, columns):
-            heartbeat()
-            tiles.append(self.embeddings[Window.upright(column, row, self.window_side)])
+        west, south, east, north = extent
+        size = north - south + 2 * CELLS, east - west + 2 * CELLS
+        total = np.zeros((len(maps.NAMES) + self.head.class_count, *size), np.float32)
+        weight = np.zeros(size, np.float32)
+        for grid in range(self.grid_count):
+            shift = CELLS * grid // self.grid_count
+            lefts = range(west - (west - shift) % CELLS, east, CELLS)
+            bottoms = range(south - (south - shift) % CELLS, north, CELLS)
+            for left, bottom in product(lefts, bottoms):
+                heartbeat()
+                x, y = left - west + CELLS, bottom - south + CELLS
+                total[:, y : y + CELLS, x : x + CELLS] += self._remembered(left, bottom, grid)
+                weight[y : y + CELLS, x : x + CELLS] += WEIGHTS
+        asked = np.s_[..., CELLS:-CELLS, CELLS:-CELLS]
+        return total[asked] / weight[asked]
 
-        def stitch(parts: tuple[torch.Tensor, ...]) -> torch.Tensor:
-            grid = torch.stack(parts).unflatten(0, (len(rows), len(columns)))
-            whole = grid.transpose(1, 2).flatten(2, 3).flatten(0, 1)
-            scale = len(parts[0]) // PATCHES
-            whole = whole[south % PATCHES * scale :, west % PATCHES * scale :]
-            return whole[None, : (north - south) * scale, : (east - west) * scale].to(device())
+    def _remembered(self, *key: int) -> np.ndarray:
+        self.recent[key] = self.recent.pop(key) if key in self.recent else self._answer(*key) * WEIGHTS
+        if len(self.recent) > REMEMBERED_WINDOWS:
+            self.recent.popitem(last=False)
+        return self.recent[key]
 
-        features, image = map(stitch, zip(*tiles, strict=True))
-        with torch.no_grad():
-            maps = self.network(features * FEATURE_STEP, image)[0]
-        maps[: head.DIRECTION.start].sigmoid_()
-        step = image.shape[1] // maps.shape[1]
-        maps[head.MASK] *= image[0, ::step, ::step, 3] > 127
-        rim = head.REACH * CELLS_PER_PATCH
-        return maps[:, rim:-rim, rim:-rim].cpu().numpy()
+    @torch.no_grad()
+    def _answer(self, left: int, bottom: int, quarter_turns: int) -> np.ndarray:
+        x, y = ((edge + CELLS / 2) * self.cell for edge in (left, bottom))
+        features, image = self.embeddings[Window(x, y, CELLS * self.cell, quarter_turns * np.pi / 2)]
+        with mixed_precision():
+            answer = self.head(unpack(features[None].to(device())), image[None].to(device()))[0].cpu()
+        answer[maps.CHANCES].sigmoid_()
+        answer[maps.MASK] *= has_imagery(image)
+        offset = torch.complex(*answer[maps.OFFSET]) * 1j**quarter_turns
+        answer[maps.OFFSET] = torch.stack([offset.real, offset.imag])
+        return answer.rot90(-quarter_turns, (1, 2)).numpy()

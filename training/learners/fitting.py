@@ -1,48 +1,60 @@
 """Training the head on cached features."""
 
+from dataclasses import dataclass
+from itertools import islice
+
 import numpy as np
 import torch
 
-from training.learners.embeddings import FEATURE_STEP, Embeddings
+from training.learners.descent import Descent
+from training.learners.embeddings import Embeddings, unpack
+from training.learners.errors import NothingToLearn
 from training.learners.ground import Examples, Progress
-from training.learners.hardware import fast_dtype, mixed_precision
+from training.learners.hardware import mixed_precision
 from training.learners.head import Head
-from training.learners.samples import Sample, choose_windows, stack
+from training.learners.maps import MASK
+from training.learners.samples import Sample, stack, views
 from training.learners.targets import Targets, loss
 
 BATCH = 8
 
 
+@dataclass(frozen=True)
+class Effort:
+    windows: int  # held in memory, at about half a megabyte each
+    steps: int
+    pace: float
+
+    @classmethod
+    def for_shapes(cls, count: int, warm: bool) -> "Effort":
+        """More examples earn more work, up to a limit that keeps time and memory flat."""
+        windows = int(np.interp(count, (0, 40, 200, 1200), (64, 192, 224, 640)))
+        if warm:
+            return cls(windows, steps=200, pace=0.5)
+        return cls(windows, steps=int(np.interp(count, (0, 40, 200, 1200), (200, 550, 600, 2000))), pace=1)
+
+
 def fit_head(
-    head: Head,
-    embeddings: Embeddings,
-    examples: Examples,
-    side: float,
-    warm: bool,
-    seed: int,
-    progress: Progress,
+    head: Head, embeddings: Embeddings, examples: Examples, side: float, effort: Effort, progress: Progress
 ) -> None:
-    coverage = examples.known.area / side**2
-    windows = choose_windows(examples, side, int(np.clip(4 * coverage, 128, 400)))
-    steps = 200 if warm else int(np.clip(10 * coverage, 400, 1200))
+    """`side` is the width of a window on the ground."""
     targets = Targets(examples)
-    pool = []
-    for window in windows:
-        progress(0.4 * len(pool) / len(windows), "Reading the imagery")
+    pool: list[Sample] = []
+    for window in islice(views(examples, side), effort.windows):
+        progress(0.4 * len(pool) / effort.windows, "Reading the imagery")
         features, image = embeddings[window]
         pool.append(Sample(features, image, targets.draw(window, image)))
+    if not any(sample.target.maps[MASK][sample.target.known].any() for sample in pool):
+        raise NothingToLearn("No finished outline lies on the imagery: finish a task that has one.")
 
-    random = np.random.default_rng(seed)
-    optimiser = torch.optim.AdamW(head.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=steps, pct_start=0.1)
+    descent = Descent(head, effort.pace)
+    rounds = effort.steps * BATCH // len(pool) + 1
+    order = torch.cat([torch.randperm(len(pool)) for _ in range(rounds)]).split(BATCH)
     head.train()
-    for step in range(steps):
-        progress(0.4 + 0.6 * step / steps, "Learning")
-        batch = stack([pool[index] for index in random.choice(len(pool), BATCH)])
+    for step in range(effort.steps):
+        progress(0.4 + 0.6 * step / effort.steps, "Learning")
+        batch = stack([pool[index] for index in order[step].tolist()])
         with mixed_precision():
-            output = head(batch.source.to(fast_dtype()) * FEATURE_STEP, batch.image)
-        optimiser.zero_grad()
-        loss(output, batch.target).backward()
-        optimiser.step()
-        schedule.step()
+            output = head(unpack(batch.source), batch.image)
+        descent.step(loss(output, batch.target), step / effort.steps)
     head.eval()

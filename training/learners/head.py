@@ -1,26 +1,18 @@
-"""The small network that is trained: features and pixels in, maps out."""
+"""The small network that is trained: a window's features and pixels in, its maps out."""
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-# Channels of the head's output, followed by one for each class.
-MAPS = ("mask", "edge", "depth", "round", "direction_cos", "direction_sin")
-MASK, EDGE, DEPTH, ROUND = range(4)
-DIRECTION = slice(4, 6)
-CLASSES = slice(len(MAPS), None)
+from training.learners import maps
+from training.learners.hardware import device
 
-REACH = 6  # patches: nothing farther away can change a cell
+FEATURE_DROPOUT = 0.3
+OFFSET_UNIT = 8  # cells, which brings offsets to the scale of the other outputs
 
 
 def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
-    # Batch normalisation is a fixed scaling once trained, so a cell does not depend on how ground is tiled.
     convolution = nn.Conv2d(inputs, outputs, size, stride, (size - stride) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
-
-
-def _double(maps: Tensor) -> Tensor:
-    return functional.interpolate(maps, scale_factor=2, mode="bilinear")
 
 
 class Head(nn.Module):
@@ -28,20 +20,30 @@ class Head(nn.Module):
         super().__init__()
         self.feature_count = feature_count
         self.class_count = class_count
-        self.project = _layer(feature_count, 96, size=1)
+        self.project = nn.Sequential(nn.Dropout2d(FEATURE_DROPOUT), _layer(feature_count, 96, size=1))
         self.context = nn.ModuleList(_layer(96, 96) for _ in range(3))
         self.unfold = nn.Sequential(_layer(96, 4 * 48, size=1), nn.PixelShuffle(2))
         self.fine_pixels = _layer(3, 16, size=4, stride=2)
         self.coarse_pixels = _layer(16, 48, size=4, stride=2)
-        self.coarse = nn.Sequential(_layer(48, 48), _layer(48, 16, size=1))
+        self.coarse = _layer(48, 48)
+        self.narrow = nn.Sequential(_layer(48, 16, size=1), nn.Upsample(scale_factor=2, mode="bilinear"))
         self.fine = _layer(16, 16)
-        self.maps = nn.Conv2d(16, len(MAPS) + class_count, 1)
+        self.answer = nn.Conv2d(16, len(maps.NAMES) + class_count, 1)
+        self.to(device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def forward(self, features: Tensor, image: Tensor) -> Tensor:
         """Features (batch, row, column, feature) and RGBA (batch, y, x, 4) to (batch, map, y, x)."""
         patches = self.project(features.permute(0, 3, 1, 2))
         for layer in self.context:
             patches = patches + layer(patches)
-        fine = self.fine_pixels((image[..., :3].to(torch.float32) / 64 - 2).permute(0, 3, 1, 2))
-        coarse = self.coarse(self.unfold(patches) + self.coarse_pixels(fine))
-        return self.maps(self.fine(_double(coarse) + fine))
+        fine = self.fine_pixels((image[..., :3] / 64 - 2).permute(0, 3, 1, 2))
+        coarse = self.unfold(patches) + self.coarse_pixels(fine)
+        coarse = coarse + self.coarse(coarse)
+        output = self.answer(self.fine(self.narrow(coarse) + fine)).float().contiguous()
+        output[:, maps.OFFSET] *= OFFSET_UNIT
+        return output
+
+    def hidden_filters(self) -> list[nn.Parameter]:
+        """The convolutions' weights, but for those that touch pixels or maps."""
+        outer = self.fine_pixels[0].weight, self.answer.weight
+        return [w for w in self.parameters() if w.ndim == 4 and all(w is not other for other in outer)]

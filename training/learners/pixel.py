@@ -1,38 +1,50 @@
 """The pixel learner: outlines from examples, with a small head on a pretrained encoder."""
 
+import copy
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import shapely
 import torch
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
+from torch import nn
 
+from training.learners import maps
+from training.learners.confidence import BREAK_EVEN, Calibration, cheapest_cutoff
 from training.learners.embeddings import Embeddings, write_atomically
 from training.learners.encoder import Encoder
-from training.learners.errors import NothingToLearn
+from training.learners.errors import NothingToLearn, UnusableModel
 from training.learners.field import Field
-from training.learners.fitting import fit_head
+from training.learners.fitting import Effort, fit_head
 from training.learners.ground import Area, Examples, Outline, Pixels, Progress
-from training.learners.hardware import device
-from training.learners.head import MAPS, Head
+from training.learners.head import Head
 from training.learners.outlining import find_candidates
-from training.learners.transformer import MEAN, STD
-from training.learners.windows import SIZE
+from training.learners.scoring import judge
+from training.learners.transformer import MEAN, STD, TAPS, Transformer
+from training.learners.tuning import Tuning
+from training.learners.windows import CELLS, SIZE
 
-OBJECT_SIZE = 49  # encoder pixels across the median object
+FORMAT = 2  # of the saved file
+OBJECT_SIZE = 42  # encoder pixels across the median object
+MOST_ENLARGEMENT = 6
+RESOLUTION_STEP = 2**0.25
+GRIDS, TUNED_GRIDS = 2, 4  # whoever can afford to tune can afford to look more often
 
 
 @dataclass
 class PixelModel:
     head: Head
+    resolution: float  # frame units to an encoder pixel
     encoder_source: str
-    resolution: float
-    cutoff: float
+    encoder_key: str
+    tuned: Encoder | None = None  # replaces the published encoder
+    calibration: Calibration = field(default_factory=Calibration)
+    cutoff: float = BREAK_EVEN
 
     def predict(
         self,
@@ -44,43 +56,93 @@ class PixelModel:
         progress: Progress,
         cutoff: float | None = None,
     ) -> Iterator[Outline]:
-        field = Field(self.head, Embeddings(pixels, encoder, cache_dir), self.resolution * SIZE)
-        for candidate in find_candidates(field, region, progress):
-            if candidate.quality >= (self.cutoff if cutoff is None else cutoff):
-                yield Outline(candidate.shape, candidate.class_index, candidate.quality)
+        """Whole outlines that touch `region`, with a confidence of at least the cut-off. None overlap."""
+        least = self.cutoff if cutoff is None else cutoff
+        confidence = self.calibration.confidence
+        source = self._field(pixels, encoder, cache_dir)
+        for found in find_candidates(
+            source, region, lambda evidence: confidence(evidence) >= least, progress
+        ):
+            yield Outline(found.shape, found.class_index, confidence(found.evidence))
+
+    def calibrate(
+        self, pixels: Pixels, encoder: Encoder, validation: Examples, cache_dir: Path, progress: Progress
+    ) -> None:
+        """Fit confidence and the cut-off to ground that the model has not learned from."""
+        source = self._field(pixels, encoder, cache_dir)
+        found = list(find_candidates(source, validation.known, lambda _: True, progress))
+        verdicts = judge([candidate.shape for candidate in found], validation)
+        evidences = np.array([candidate.evidence for candidate in found])[verdicts.judged]
+        right = verdicts.right[verdicts.judged]
+        self.calibration = Calibration.fit(evidences, right)
+        self.cutoff = cheapest_cutoff(np.array([self.calibration.confidence(e) for e in evidences]), right)
+
+    def suits(self, encoder: Encoder) -> bool:
+        return self.tuned is not None or encoder.key == self.encoder_key
 
     def describe(self) -> dict[str, Any]:
+        """Facts for a model card."""
         return {
-            "architecture": "Convolutional head on DINOv2",
+            "architecture": f"Convolutional head on blocks {', '.join(map(str, TAPS))} of DINOv2",
             "encoder": self.encoder_source,
-            "parameter_count": sum(weights.numel() for weights in self.head.parameters()),
+            "encoder_tuned": self.tuned is not None,
+            "parameter_count": sum(weights.numel() for weights in self._networks().parameters()),
             "resolution": self.resolution,
             "input_size": SIZE,
             "mean": list(MEAN),
             "std": list(STD),
-            "output_maps": list(MAPS),
+            "output_size": CELLS,
+            "output_maps": [*maps.NAMES, *(f"class_{index}" for index in range(self.head.class_count))],
             "cutoff": self.cutoff,
         }
 
     def save(self, path: Path) -> None:
         settings = {
-            "encoder_source": self.encoder_source,
-            "resolution": self.resolution,
-            "cutoff": self.cutoff,
+            "format": FORMAT,
+            "head": {"feature_count": self.head.feature_count, "class_count": self.head.class_count},
+            "calibration": asdict(self.calibration),
+            "model": {
+                name: getattr(self, name)
+                for name in ("resolution", "encoder_source", "encoder_key", "cutoff")
+            },
         }
-        shape = [self.head.feature_count, self.head.class_count]
-        tensors = {name: value.contiguous() for name, value in self.head.state_dict().items()}
-        write_atomically(
-            Path(path), save(tensors, {"settings": json.dumps(settings), "head": json.dumps(shape)})
-        )
+        tensors = {name: value.contiguous() for name, value in self._networks().state_dict().items()}
+        write_atomically(Path(path), save(tensors, {"settings": json.dumps(settings)}))
 
     @classmethod
     def load(cls, path: Path) -> "PixelModel":
-        with safe_open(path, "pt") as file:
-            head = Head(*json.loads(file.metadata()["head"]))
-            head.load_state_dict({name: file.get_tensor(name) for name in list(file.keys())})
-            head.to(device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
-            return cls(head.eval(), **json.loads(file.metadata()["settings"]))
+        unusable = UnusableModel(
+            f"{Path(path).name} is not a model that this version can read: train a new one."
+        )
+        try:
+            with safe_open(path, "pt") as file:
+                settings = json.loads(file.metadata()["settings"])
+                parts: dict[str, dict[str, torch.Tensor]] = {"head": {}, "encoder": {}}
+                for name in file.offset_keys():
+                    part, _, rest = name.partition(".")
+                    parts[part][rest] = file.get_tensor(name)
+            if settings["format"] != FORMAT:
+                raise unusable
+            model = cls(Head(**settings["head"]).eval(), **settings["model"])
+            model.calibration = Calibration(**settings["calibration"])
+            model.head.load_state_dict(parts["head"])
+            if parts["encoder"]:
+                model.tuned = Encoder(model.encoder_source, Transformer(parts["encoder"]))
+        except (OSError, SafetensorError, KeyError, TypeError, ValueError, RuntimeError) as error:
+            raise unusable from error
+        return model
+
+    def _networks(self) -> nn.Module:
+        return nn.ModuleDict({"head": self.head} | ({"encoder": self.tuned.network} if self.tuned else {}))
+
+    def _field(self, pixels: Pixels, encoder: Encoder, cache_dir: Path) -> Field:
+        if not self.suits(encoder):
+            raise UnusableModel(
+                f"This model was trained on other weights than those in {encoder.source}: "
+                f"use {self.encoder_source}, or train a new one."
+            )
+        embeddings = Embeddings(pixels, self.tuned or encoder, cache_dir)
+        return Field(self.head, embeddings, self.resolution * SIZE, TUNED_GRIDS if self.tuned else GRIDS)
 
 
 def train(
@@ -96,19 +158,52 @@ def train(
     seed: int = 0,
     progress: Progress,
 ) -> PixelModel:
+    """Learn from `training`, and fit confidence on `validation`, which may be empty.
+
+    A compatible `previous` model is the starting point, its tuned encoder included, and is left unchanged.
+    `deep` tunes the encoder too. `progress` is called often, and cancels by raising.
+    """
+    training = training.within(training.known)
     if not training.shapes:
         raise NothingToLearn("No finished ground has an outline on it yet: finish a task that has one.")
-    resolution = float(np.median(np.sqrt(shapely.area(training.shapes)))) / OBJECT_SIZE
     torch.manual_seed(seed)
-    head = Head(encoder.network.feature_count, class_count)
-    head.to(device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
-    warm = False
-    if (
-        previous
-        and previous.head.class_count == class_count
-        and 0.8 < previous.resolution / resolution < 1.25
-    ):
-        head.load_state_dict(previous.head.state_dict())
-        resolution, warm = previous.resolution, True
-    fit_head(head, Embeddings(pixels, encoder, cache_dir), training, resolution * SIZE, warm, seed, progress)
-    return PixelModel(head, encoder.source, resolution, cutoff=0.5)
+    resolution = _working_resolution(pixels, training)
+    if previous and _can_continue(previous, encoder, class_count, resolution):
+        model, warm = replace(previous, head=copy.deepcopy(previous.head)), True
+    else:
+        head = Head(encoder.network.feature_count, class_count)
+        model, warm = PixelModel(head, resolution, encoder.source, encoder.key), False
+
+    start, side = model.tuned or encoder, model.resolution * SIZE
+    tuning = Tuning(model.head, start, pixels, training, side, cache_dir) if deep else None
+    fitted = 0.1 if deep else 0.9
+    if not (tuning and tuning.resume()):
+        effort = Effort.for_shapes(len(training.shapes), warm)
+        fit_head(
+            model.head,
+            Embeddings(pixels, start, cache_dir),
+            training,
+            side,
+            effort,
+            _part(progress, 0, fitted),
+        )
+    if tuning:
+        model.tuned = tuning.run(_part(progress, fitted, 0.9))
+    model.calibrate(pixels, encoder, validation, cache_dir, _part(progress, 0.9, 1))
+    return model
+
+
+def _working_resolution(pixels: Pixels, examples: Examples) -> float:
+    """Follows the size of the objects, in steps, so that a few more labels keep the same embeddings."""
+    ideal = np.median(np.sqrt(shapely.area(examples.shapes))) / OBJECT_SIZE
+    steps = np.log(max(ideal / pixels.resolution, 1 / MOST_ENLARGEMENT)) / np.log(RESOLUTION_STEP)
+    return pixels.resolution * RESOLUTION_STEP ** round(steps)
+
+
+def _can_continue(previous: PixelModel, encoder: Encoder, class_count: int, resolution: float) -> bool:
+    steps_apart = abs(np.log(previous.resolution / resolution) / np.log(RESOLUTION_STEP))
+    return previous.suits(encoder) and previous.head.class_count == class_count and steps_apart < 1.5
+
+
+def _part(progress: Progress, start: float, end: float) -> Progress:
+    return lambda done, message: progress(start + done * (end - start), message)

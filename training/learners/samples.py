@@ -1,17 +1,20 @@
 """Which windows a model learns from."""
 
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 import torch
 from torch import Tensor
 
-from training.learners.ground import Examples, square, squares_over
+from training.learners.ground import Examples, squares_over
 from training.learners.hardware import device
 from training.learners.targets import Target
 from training.learners.windows import Window
+
+EMPTY_SHARE = 0.4  # of views with no shape near their middle are kept: open country has less to teach
+MOST_TURNS = 5000
 
 
 class Sample(NamedTuple):
@@ -28,19 +31,22 @@ def stack(samples: Sequence[Sample]) -> Sample:
     return Sample(join(sources), join(images), Target(*map(join, zip(*targets, strict=True))))
 
 
-def choose_windows(examples: Examples, side: float, wanted: int) -> list[Window]:
-    """Varied views of known ground, in proportion to how much each square of a fixed grid has to teach.
+def views(examples: Examples, side: float) -> Iterator[Window]:
+    """Varied windows centred on known ground and spread evenly over it, more than any training needs.
 
-    A square's views depend only on its position, so more ground reuses the embeddings already made.
+    The squares of a fixed grid take turns, and what a square offers depends only on where it is. So the
+    first views of a project that has grown are mostly those that were embedded for it before.
     """
-    places = squares_over(examples.known, side)
-    shares = np.array([examples.known.intersection(square(*place, side)).area / side**2 for place in places])
-    ranked = []
-    for (column, row), share in zip(places, shares, strict=True):
-        random = np.random.default_rng([column % 2**32, row % 2**32])
-        phase = random.random()
-        for turn in count():
-            if turn > wanted * share / shares.sum() + 1 or not share:
-                break
-            ranked.append(((turn + phase) / share, Window.upright(column, row, side).varied(random)))
-    return [window for _, window in sorted(ranked, key=lambda pair: pair[0])[:wanted]]
+    step = side / 2
+    places = sorted(squares_over(examples.known, step), key=hash)
+    shapes = shapely.STRtree(examples.shapes)
+    shapely.prepare(examples.known)
+    for turn in range(MOST_TURNS):
+        for place in places:
+            random = np.random.default_rng([place[0] % 2**32, place[1] % 2**32, turn])
+            centre = shapely.Point((place + random.random(2)) * step)
+            window = Window.varied(centre.x, centre.y, side, random)
+            if examples.known.contains(centre) and (
+                random.random() < EMPTY_SHARE or shapes.query(centre, "dwithin", step / 2).size
+            ):
+                yield window

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from shapely import Polygon
 
 from training.learners.ground import Examples, Outline, mostly_inside
 
@@ -30,16 +31,16 @@ class Verdicts:
     true: int
 
 
-def judge(outlines: Sequence[Outline], examples: Examples) -> Verdicts:
+def judge(outlines: list[Polygon], examples: Examples) -> Verdicts:
     """Match outlines to shapes one to one, best overlap first.
 
     Nothing is clipped, because slivers along a ragged edge would count as errors. A shape counts if
     most of it is on known ground, and so does a stray outline. A matched outline goes with its shape.
     """
-    predicted = np.array([outline.shape for outline in outlines], dtype=object)
+    predicted = np.array(outlines, dtype=object)
     truth = np.array(examples.shapes, dtype=object)
     counts = mostly_inside(examples.shapes, examples.known)
-    judged = mostly_inside(list(predicted), examples.known)
+    judged = mostly_inside(outlines, examples.known)
     right = np.zeros(len(predicted), dtype=bool)
     found = np.zeros(len(truth), dtype=bool)
 
@@ -56,7 +57,7 @@ def judge(outlines: Sequence[Outline], examples: Examples) -> Verdicts:
 
 def score(outlines: Sequence[Outline], examples: Examples) -> Score:
     """Precision, recall and F1 at IoU 0.5 on known ground. A ratio with nothing to count is 0."""
-    verdicts = judge(outlines, examples)
+    verdicts = judge([outline.shape for outline in outlines], examples)
     matched, predicted = int(verdicts.right.sum()), int(verdicts.judged.sum())
     return Score(
         f1=2 * matched / max(predicted + verdicts.true, 1),

@@ -1,9 +1,13 @@
 """Turning a blob of cells into the outline that a mapper would have drawn."""
 
+from itertools import pairwise
+from typing import NamedTuple
+
 import numpy as np
 import shapely
 from scipy import ndimage
 from shapely import Polygon
+from skimage.measure import find_contours
 
 from training.learners.ground import polygonal
 
@@ -11,6 +15,15 @@ GRID = 40  # steps across the blob at which walls may stand
 LEAST_GAIN = 0.07  # of the blob's area: what a wing or a notch must put right to be worth its corners
 MOST_CHANGES = 4
 CIRCLE_CORNERS = 16
+MOST_FREE_CORNERS = 6
+FREE_LEAD = 0.1  # in IoU
+
+
+class Plan(NamedTuple):
+    """An outline in cells, as (column, row)."""
+
+    shape: Polygon
+    angle: float | None  # of its walls, if they are square to each other
 
 
 def rotation(angle: float) -> np.ndarray:
@@ -26,14 +39,35 @@ def cell_centres(blob: np.ndarray) -> np.ndarray:
     return np.argwhere(blob)[:, ::-1] + 0.5
 
 
-def circle(blob: np.ndarray) -> Polygon:
-    """A round outline with the blob's centre and area. Coordinates are (column, row), in cells."""
+def circle(blob: np.ndarray) -> Plan:
+    """A round outline with the blob's centre and area."""
     unit = shapely.Point(0, 0).buffer(1, quad_segs=CIRCLE_CORNERS // 4)
     radius = np.sqrt(blob.sum() / unit.area)
-    return shapely.transform(unit, lambda points: points * radius + cell_centres(blob).mean(axis=0))
+    return Plan(
+        shapely.transform(unit, lambda points: points * radius + cell_centres(blob).mean(axis=0)), None
+    )
 
 
-def squared(blob: np.ndarray, angle: float) -> Polygon:
+def fit(blob: np.ndarray, angle: float) -> Plan:
+    """A square outline, unless a free one with few corners is clearly truer, as for a wedge-shaped roof."""
+    square = _squared(blob, angle)
+    ring = max(find_contours(np.pad(blob, 1), 0.5, fully_connected="high"), key=len)
+    traced = Polygon(ring[:, ::-1] - 0.5)
+    free = traced.simplify(traced.area**0.5 / 10)
+    if (
+        len(free.exterior.coords) <= MOST_FREE_CORNERS + 1
+        and _iou(free, traced) > _iou(square, traced) + FREE_LEAD
+    ):
+        return Plan(free, None)
+    return Plan(square, angle)
+
+
+def _iou(one: Polygon, other: Polygon) -> float:
+    common = one.intersection(other).area
+    return common / (one.area + other.area - common)
+
+
+def _squared(blob: np.ndarray, angle: float) -> Polygon:
     """The simplest outline with walls along and across `angle` that fits the blob.
 
     It starts as the best rectangle, and gains a wing or a notch only where that pays for its corners.
@@ -78,8 +112,8 @@ def _trace(chosen: np.ndarray) -> Polygon:
     xs, ys = (_wall_positions(np.diff(padded, axis=axis).sum(axis=1 - axis)) for axis in (0, 1))
     boxes = [
         shapely.box(left, bottom, right, top)
-        for left, right in zip(xs, xs[1:], strict=False)
-        for bottom, top in zip(ys, ys[1:], strict=False)
+        for left, right in pairwise(xs)
+        for bottom, top in pairwise(ys)
         if chosen[left:right, bottom:top].mean() > 0.5
     ]
     return largest_part(shapely.union_all(boxes)).simplify(0)

@@ -1,4 +1,4 @@
-"""What the head should answer for a window, and how much each answer counts."""
+"""What the head should answer for a window, and what a wrong answer costs."""
 
 from math import ceil, floor
 from typing import NamedTuple
@@ -9,16 +9,18 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from training.learners import head
+from training.learners import maps
+from training.learners.embeddings import has_imagery
 from training.learners.ground import Area, Examples
 from training.learners.windows import CELLS, Window
 
-EDGE_WIDTH = 1.0  # cells
 CELL_CENTRES = np.stack(np.meshgrid(np.arange(CELLS), np.arange(CELLS)), axis=-1) + 0.5
+LEAST_SIZE = 4  # cells
 
 
 class Target(NamedTuple):
-    maps: Tensor  # float16 (map, y, x), in the order of head.MAPS
+    maps: Tensor  # float16 (map, y, x)
+    sizes: Tensor  # float16 (y, x): cells across the object there
     classes: Tensor  # uint8 (y, x)
     known: Tensor  # bool (y, x)
 
@@ -27,11 +29,13 @@ class Figure:
     """What is measured once about a shape, however many windows show it."""
 
     def __init__(self, shape: Area) -> None:
-        rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(shape))]
+        self.size = shape.area**0.5
+        self.centre = shapely.get_coordinates(shape.centroid)
+        self.inradius = shapely.maximum_inscribed_circle(shape, self.size / 50).length
+        parts = shapely.get_parts(shape.simplify(self.size / 40))
+        rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(parts)]
         self.walls = np.concatenate([np.stack([ring[:-1], ring[1:]], axis=1) for ring in rings])
-        self.walls = self.walls[(self.walls[:, 0] != self.walls[:, 1]).any(axis=1)]
-        self.inradius = shapely.maximum_inscribed_circle(shape, shape.area**0.5 / 50).length
-        self.is_round = len(self.walls) >= 8 and 4 * np.pi * shape.area / shape.length**2 > 0.92
+        self.is_round = 4 * np.pi * shape.area / shape.length**2 > 0.92  # a hexagon has 0.91
 
 
 class Targets:
@@ -43,7 +47,9 @@ class Targets:
 
     def draw(self, window: Window, image: Tensor) -> Target:
         xs, ys = window.to_ground(CELL_CENTRES / CELLS).transpose(2, 0, 1)
-        maps = np.zeros((len(head.MAPS), CELLS, CELLS), np.float32)
+        cell = window.side / CELLS
+        drawn = np.zeros((len(maps.NAMES), CELLS, CELLS), np.float32)
+        sizes = np.full((CELLS, CELLS), LEAST_SIZE, np.float16)
         classes = np.zeros((CELLS, CELLS), np.uint8)
         for index in sorted(self.index.query(window.footprint, predicate="intersects")):
             shape = self.examples.shapes[index]
@@ -55,17 +61,21 @@ class Targets:
             near = np.s_[max(floor(bottom), 0) : ceil(top), max(floor(left), 0) : ceil(right)]
             inside = shapely.contains_xy(shape, xs[near], ys[near])
             distance = _distance(CELL_CENTRES[near], walls)
-            part = maps[(slice(None), *near)]
-            part[head.MASK][inside] = 1
-            part[head.EDGE] = np.maximum(part[head.EDGE], np.exp(-0.5 * (distance / EDGE_WIDTH) ** 2))
-            part[head.DEPTH][inside] = (distance[inside] * window.side / CELLS / figure.inradius).clip(max=1)
-            part[head.ROUND][inside] = figure.is_round
-            part[head.DIRECTION, inside] = _direction(walls)[:, None]
+            part = drawn[:, *near]
+            part[maps.MASK, inside] = 1
+            part[maps.EDGE] = np.maximum(part[maps.EDGE], np.exp(-0.5 * distance**2))
+            part[maps.DEPTH, inside] = (distance[inside] * cell / figure.inradius).clip(max=1)
+            part[maps.ROUND, inside] = figure.is_round
+            part[maps.DIRECTION, inside] = _direction(walls)[:, None]
+            part[maps.OFFSET, inside] = (
+                window.from_ground(figure.centre) * CELLS - CELL_CENTRES[near][inside]
+            ).T
+            sizes[near][inside] = max(figure.size / cell, LEAST_SIZE)
             classes[near][inside] = self.examples.classes[index]
-        known = torch.from_numpy(shapely.contains_xy(self.examples.known, xs, ys))
-        step = len(image) // CELLS
-        known &= image[::step, ::step, 3] > 127
-        return Target(torch.from_numpy(maps).half(), torch.from_numpy(classes), known)
+        known = torch.from_numpy(shapely.contains_xy(self.examples.known, xs, ys)) & has_imagery(image)
+        return Target(
+            torch.from_numpy(drawn).half(), torch.from_numpy(sizes), torch.from_numpy(classes), known
+        )
 
 
 def _distance(points: np.ndarray, walls: np.ndarray) -> np.ndarray:
@@ -82,14 +92,17 @@ def _direction(walls: np.ndarray) -> np.ndarray:
 
 
 def loss(output: Tensor, target: Target) -> Tensor:
-    output, maps = output.float(), target.maps.float()
-    flags = functional.binary_cross_entropy_with_logits(output[:, :4], maps[:, :4], reduction="none")
-    anywhere = flags[:, head.MASK] + 2 * flags[:, head.EDGE] + 2 * flags[:, head.DEPTH]
-    on_shapes = (
-        flags[:, head.ROUND]
-        + (output[:, head.DIRECTION] - maps[:, head.DIRECTION]).square().sum(dim=1) / 2
-        + functional.cross_entropy(output[:, head.CLASSES], target.classes.long(), reduction="none")
+    """The mean over known cells. Whatever the head answers elsewhere makes no difference."""
+    wanted = target.maps.float()
+    chances = functional.binary_cross_entropy_with_logits(
+        output[:, maps.CHANCES], wanted[:, maps.CHANCES], reduction="none"
     )
-    return ((anywhere + maps[:, head.MASK] * on_shapes) * target.known).sum() / target.known.sum().clamp(
-        min=1
+    anywhere = chances[:, maps.MASK] + 2 * chances[:, maps.EDGE] + 2 * chances[:, maps.DEPTH]
+    on_objects = (
+        chances[:, maps.ROUND]
+        + (output[:, maps.DIRECTION] - wanted[:, maps.DIRECTION]).square().sum(dim=1) / 2
+        + (output[:, maps.OFFSET] - wanted[:, maps.OFFSET]).abs().sum(dim=1) * 2 / target.sizes
+        + functional.cross_entropy(output[:, maps.CLASSES], target.classes.long(), reduction="none") / 2
     )
+    costs = anywhere + wanted[:, maps.MASK] * on_objects
+    return (costs * target.known).sum() / target.known.sum().clamp(min=1)

@@ -12,8 +12,7 @@ from training.learners.transformer import PATCH
 
 PATCHES = 16  # along a window's side
 SIZE = PATCHES * PATCH
-CELLS_PER_PATCH = 4  # the head answers once for each cell
-CELLS = PATCHES * CELLS_PER_PATCH
+CELLS = PATCHES * 4  # the head answers once for each cell
 
 
 @dataclass(frozen=True)
@@ -29,16 +28,12 @@ class Window:
     gamma: float = 1.0
 
     @classmethod
-    def upright(cls, column: int, row: int, side: float) -> "Window":
-        return cls((column + 0.5) * side, (row + 0.5) * side, side)
-
-    def varied(self, random: np.random.Generator) -> "Window":
-        """About the same ground, from another angle and in another light."""
-        shift = random.uniform(-0.25, 0.25, 2) * self.side
-        return Window(
-            x=self.x + float(shift[0]),
-            y=self.y + float(shift[1]),
-            side=self.side * float(np.exp(random.uniform(-0.2, 0.2))),
+    def varied(cls, x: float, y: float, side: float, random: np.random.Generator) -> "Window":
+        """About that ground, from any angle and in another light."""
+        return cls(
+            x,
+            y,
+            side=side * float(np.exp(random.uniform(-0.2, 0.2))),
             angle=random.uniform(0, tau),
             mirrored=bool(random.integers(2)),
             gains=tuple(np.exp(random.normal(0, 0.1) + random.normal(0, 0.04, 3)).tolist()),

@@ -1,0 +1,73 @@
+"""How likely an outline is to be right, and from what likelihood it is worth showing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from training.learners import maps
+
+TYPICAL_AREA = 144  # cells: the working resolution gives the median object about this many
+
+# Log-odds of a match at IoU 0.5, by logistic regression on held-out ground of drone and satellite scenes.
+# In the order of `signs`.
+SIGN_WEIGHTS = np.array([-2.65, -2.25, 3.85, 3.0, 1.0, -0.13])
+
+# Accepting a right outline takes one action where drawing takes three or more. Rejecting takes one.
+SAVED_BY_RIGHT = 2.0
+LOST_BY_WRONG = 1.0
+BREAK_EVEN = LOST_BY_WRONG / (SAVED_BY_RIGHT + LOST_BY_WRONG)
+
+PRIOR_PRECISION = np.array([8.0, 3.0])  # of slope and intercept: a few outlines should barely move them
+TRUSTED_COUNT = 300  # with this many outlines, their verdicts weigh as much as their confidences
+
+
+def signs(blob: np.ndarray, answers: np.ndarray) -> np.ndarray:
+    """What tells a whole object from a fragment, a clump or a false alarm. `answers` cover the blob's box."""
+    places = np.argwhere(blob).T[::-1]
+    from_centre = places - places.mean(axis=1, keepdims=True)
+    disagreement = np.linalg.norm(from_centre + answers[maps.OFFSET][:, blob]) / np.linalg.norm(from_centre)
+    rim = blob & ~ndimage.binary_erosion(blob)
+    means = answers[:, blob].mean(axis=1)
+    regularity = max(np.hypot(*means[maps.DIRECTION]), means[maps.ROUND])
+    odd_size = np.log(blob.sum() / TYPICAL_AREA) ** 2
+    return np.array(
+        [1, disagreement, answers[maps.EDGE][rim].mean(), means[maps.DEPTH], regularity, odd_size]
+    )
+
+
+def evidence(blob: np.ndarray, answers: np.ndarray) -> float:
+    return float(signs(blob, answers) @ SIGN_WEIGHTS)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Turns evidence into the chance of being right in one project."""
+
+    slope: float = 1.0
+    intercept: float = 0.0
+
+    def confidence(self, evidence: float) -> float:
+        return float(expit(self.slope * evidence + self.intercept))
+
+    @classmethod
+    def fit(cls, evidences: np.ndarray, right: np.ndarray) -> "Calibration":
+        """Platt scaling, drawn towards the defaults."""
+        prior = np.array([cls.slope, cls.intercept])
+
+        def surprise(line: np.ndarray) -> float:
+            odds = line[0] * evidences + line[1]
+            return (np.logaddexp(0, odds) - right * odds).sum() + PRIOR_PRECISION @ (line - prior) ** 2 / 2
+
+        return cls(*minimize(surprise, prior, bounds=[(0.2, None), (None, None)]).x.tolist())
+
+
+def cheapest_cutoff(confidences: np.ndarray, right: np.ndarray) -> float:
+    """The cut-off that saves mappers most. With few verdicts it stays where right and wrong break even."""
+    trust = len(right) / (len(right) + TRUSTED_COUNT)
+    chances = trust * right + (1 - trust) * confidences
+    savings = chances * SAVED_BY_RIGHT - (1 - chances) * LOST_BY_WRONG
+    options = sorted(BREAK_EVEN + np.linspace(-0.2, 0.2, 21), key=lambda cutoff: abs(cutoff - BREAK_EVEN))
+    return float(max(options, key=lambda cutoff: savings[confidences >= cutoff].sum()))
