@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from hub.footprints.api import FootprintsUpload
-from hub.imagery.api import ImageryUpload, Tile
+from hub.imagery.api import ProjectImagery, Tile
 from hub.projects.api import ProjectDetail, Projects
 
 urlpatterns = [
@@ -9,7 +9,7 @@ urlpatterns = [
     path("", include("hub.jobs.urls")),
     path("api/projects/", Projects.as_view()),
     path("api/projects/<slug:slug>/", ProjectDetail.as_view()),
-    path("api/projects/<slug:slug>/imagery/", ImageryUpload.as_view()),
+    path("api/projects/<slug:slug>/imagery/", ProjectImagery.as_view()),
     path(
         "api/projects/<slug:slug>/tiles/<slug:key>/<int:z>/<int:x>/<int:y>.webp",
         Tile.as_view(),

@@ -17,7 +17,7 @@ from hub.footprints.signals import footprints_imported
 from hub.geo.matching import matches
 from hub.geo.vectors import listed, read_polygons, require_overlap
 from hub.progress import Progress
-from hub.projects.lifecycle import require_tasks
+from hub.projects.lifecycle import note_licence, require_tasks
 from hub.projects.models import Project
 
 Found = tuple[str | None, shapely.Geometry, dict[str, Any]]
@@ -70,6 +70,7 @@ def import_footprints(project: Project, path: Path, progress: Progress, licence:
             # The default licence is only a guess, and never replaces a known one.
             update_fields=["geometry", "attributes", *["licence"] * (licence != licences.LABELS_DEFAULT)],
         )
+        note_licence(project, licence)
         added = project.footprints.count() - before
         replies = footprints_imported.send(Footprint, project=project)
     notes["were known already"] += len(footprints) - added

@@ -1,13 +1,13 @@
 from django.http import Http404, HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from hub.api import OrganisersOnly, user_of, validated
 from hub.imagery import tiles
+from hub.imagery.importing import describe_imagery
 from hub.imagery.jobs import queue_imagery
 from hub.jobs.api import JobSerializer, accepted
 from hub.projects.lifecycle import project_for
@@ -16,23 +16,31 @@ from hub.projects.models import Project
 DEEPEST_ZOOM = 26
 
 
-class ImageryUploadSerializer(serializers.Serializer):
-    files = serializers.ListField(child=serializers.FileField(), min_length=1)
+class ImageryFactsSerializer(serializers.Serializer):
     licence = serializers.CharField(required=False, allow_blank=True, max_length=100, help_text="SPDX.")
     credit = serializers.CharField(required=False, allow_blank=True, max_length=300)
     date = serializers.DateField(required=False)
 
 
-class ImageryUpload(APIView):
-    permission_classes = [OrganisersOnly]
-    parser_classes = [MultiPartParser]
+class ImageryUploadSerializer(ImageryFactsSerializer):
+    files = serializers.ListField(child=serializers.FileField(), min_length=1)
 
-    @extend_schema(request=ImageryUploadSerializer, responses={202: JobSerializer})
+
+class ProjectImagery(APIView):
+    permission_classes = [OrganisersOnly]
+
+    @extend_schema(request={"multipart/form-data": ImageryUploadSerializer}, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Give a new project its imagery."""
         return accepted(
             queue_imagery(project_for(request, slug), **validated(ImageryUploadSerializer, request))
         )
+
+    @extend_schema(request=ImageryFactsSerializer, responses={204: None})
+    def put(self, request: Request, slug: str) -> Response:
+        """Replace the imagery's licence and credit, and its date if one is given."""
+        describe_imagery(project_for(request, slug), **validated(ImageryFactsSerializer, request))
+        return Response(status=204)
 
 
 class Tile(APIView):

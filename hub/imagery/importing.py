@@ -15,7 +15,7 @@ from hub.files import stored_path
 from hub.geo.plane import units_per_metre
 from hub.geo.polygons import joined
 from hub.imagery import look, rasters
-from hub.imagery.models import Imagery, Raster
+from hub.imagery.models import Imagery, Raster, imagery_of
 from hub.licences import spdx
 from hub.progress import Progress
 from hub.projects.models import Project
@@ -46,14 +46,8 @@ def import_imagery(
 ) -> Imagery:
     if project.layers.filter(role=role).exists():
         raise Conflict(f"{project} already has its imagery.")
-    imagery = Imagery(
-        project=project,
-        role=role,
-        licence=spdx(licence),
-        credit=credit,
-        date=date or timezone.now().date(),
-        date_is_assumed=date is None,
-    )
+    imagery = Imagery(project=project, role=role, date=timezone.now().date(), date_is_assumed=True)
+    _describe(imagery, licence, credit, date)
     require_alike(paths)
     folder = f"{project.folder}/imagery/{role}"
     stored_path(folder).mkdir(parents=True, exist_ok=True)
@@ -66,6 +60,23 @@ def import_imagery(
     except BaseException:
         shutil.rmtree(stored_path(folder), ignore_errors=True)
         raise
+
+
+def describe_imagery(
+    project: Project, licence: str = "", credit: str = "", date: datetime.date | None = None
+) -> None:
+    """Correct the licence, credit and capture date. Releases keep those that they were made with."""
+    imagery = imagery_of(project)
+    if imagery is None:
+        raise Conflict(f"{project} has no imagery yet.")
+    _describe(imagery, licence, credit, date)
+    save_valid(imagery)
+
+
+def _describe(imagery: Imagery, licence: str, credit: str, date: datetime.date | None) -> None:
+    imagery.licence, imagery.credit = spdx(licence), credit
+    if date:
+        imagery.date, imagery.date_is_assumed = date, False
 
 
 def require_alike(paths: list[Path]) -> None:

@@ -15,6 +15,7 @@ from hub.files import replacing
 from hub.geo.plane import WORLD, tile_bounds, to_plane
 from hub.imagery.layer import open_layer
 from hub.imagery.models import imagery_of
+from hub.licences import OSM_CREDIT
 from hub.projects.models import Project
 
 SIDE = 256
@@ -31,11 +32,12 @@ def map_config(project: Project) -> dict[str, Any] | None:
     if imagery is None:
         return None
     first_tile = reverse("api-tile", args=[project.slug, imagery.key, 0, 0, 0])
+    credit = ", ".join(filter(None, [imagery.credit, imagery.licence]))
     return {
         "tiles": first_tile.replace("/0/0/0.", "/{z}/{x}/{y}."),
         "maxZoom": native_zoom(imagery.resolution),
         "bounds": imagery.coverage.bounds,
-        "credit": ", ".join(filter(None, [imagery.credit, imagery.licence])),
+        "credit": " · ".join(filter(None, [credit, project.uses_osm and OSM_CREDIT])),
     }
 
 

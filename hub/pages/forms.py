@@ -36,6 +36,14 @@ def errors_on(form: forms.BaseForm) -> Iterator[None]:
         form.add_error(None, str(error))
 
 
+@contextlib.contextmanager
+def as_field_error() -> Iterator[None]:
+    try:
+        yield
+    except HubError as error:
+        raise forms.ValidationError(str(error)) from error
+
+
 class FilesInput(forms.FileInput):
     allow_multiple_selected = True
 

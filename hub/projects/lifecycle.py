@@ -8,6 +8,7 @@ from typing import Any
 from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
 
+from hub import licences
 from hub.errors import Conflict, HubError
 from hub.files import stored_path
 from hub.projects.models import Project
@@ -59,6 +60,12 @@ def change_project(project: Project, **settings: Any) -> None:
     for name, value in settings.items():
         setattr(project, name, value)
     project.save(update_fields=settings)
+
+
+def note_licence(project: Project, licence: str) -> None:
+    """Call this when shapes are imported, so that maps give the credit that they are due."""
+    if licence == licences.OSM:
+        change_project(project, uses_osm=True)
 
 
 def discard_project(project: Project) -> None:

@@ -41,6 +41,9 @@ class Project(models.Model):
     # Both are set when the tasks are made.
     area = ShapeField(null=True, blank=True, spatial_index=False)
     area_km2 = models.FloatField(default=0)
+    uses_osm = models.BooleanField(
+        default=False, help_text="Its maps show OpenStreetMap data, and credit it."
+    )
     salt = models.CharField(max_length=48, default=new_token)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -20,5 +20,6 @@ def status(project: Project) -> dict[str, Any]:
         "footprints": project.footprints.count(),
         "labels": project.labels.count(),
         "models": project.trained.count(),
+        "releases": project.releases.count(),
         "champion": champion and {"version": champion.version, "metrics": champion.metrics},
     }

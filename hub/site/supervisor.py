@@ -69,9 +69,8 @@ class Child:
         self.started = time.monotonic()
         # -P keeps a folder named "hub" or "training" in the working directory from shadowing ours.
         command = [sys.executable, "-P", "-m", "hub.site.child", *self.arguments]
-        self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, env=self.environment, start_new_session=True
-        )
+        # A group of its own keeps Ctrl-C for us. A session would too, but Linux would then ignore its niceness.
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, env=self.environment, process_group=0)
 
     def keep_alive(self) -> None:
         code = self.process.poll()

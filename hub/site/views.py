@@ -30,6 +30,7 @@ class StatusSerializer(serializers.Serializer):
     footprints = serializers.IntegerField()
     labels = serializers.IntegerField()
     models = serializers.IntegerField()
+    releases = serializers.IntegerField()
     champion = serializers.DictField(allow_null=True)
 
 

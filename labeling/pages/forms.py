@@ -3,11 +3,10 @@
 import shapely
 from django import forms
 
-from hub.errors import HubError
 from hub.geo.geojson import parse_polygon
 from hub.geo.vectors import FORMATS
-from hub.licences import COMMON
-from hub.pages.forms import FilesField
+from hub.licences import COMMON, spdx
+from hub.pages.forms import FilesField, as_field_error
 from hub.projects.models import Project
 from hub.recipes.recipe import shipped_choices
 
@@ -31,12 +30,15 @@ class NewProjectForm(SettingsForm):
         fields = ["name", "description", "policy"]
 
 
-class ImageryForm(forms.Form):
-    files = FilesField(label="Imagery", help_text="One or more georeferenced rasters, such as GeoTIFFs.")  # type: ignore[assignment]
-    licence = forms.ChoiceField(
-        choices=[("", "Not known"), *((name, name) for name in COMMON), ("proprietary", "Proprietary")],
+class ImageryFactsForm(forms.Form):
+    template_name = "labeling/imagery_form.html"
+    licences = [*COMMON, "proprietary"]
+
+    licence = forms.CharField(
+        max_length=100,
         required=False,
-        help_text="Public releases hold the imagery only if its licence allows that.",
+        widget=forms.TextInput({"list": "licences", "autocomplete": "off"}),
+        help_text="Such as CC-BY-4.0. A public release holds the imagery only if its licence allows that.",
     )
     credit = forms.CharField(
         max_length=300, required=False, help_text="Who to thank, on maps and in releases."
@@ -47,6 +49,15 @@ class ImageryForm(forms.Form):
         input_formats=["%Y-%m-%d"],
         widget=forms.DateInput({"type": "date"}),
     )
+
+    def clean_licence(self) -> str:
+        with as_field_error():
+            return spdx(self.cleaned_data["licence"])
+
+
+class ImageryForm(ImageryFactsForm):
+    files = FilesField(label="Imagery", help_text="One or more georeferenced rasters, such as GeoTIFFs.")  # type: ignore[assignment]
+    field_order = ["files"]
 
 
 class AreaForm(forms.Form):
@@ -62,10 +73,8 @@ class AreaForm(forms.Form):
     )
 
     def clean_area(self) -> shapely.Geometry | None:
-        try:
+        with as_field_error():
             return parse_polygon(self.cleaned_data["area"]) if self.cleaned_data["area"] else None
-        except HubError as error:
-            raise forms.ValidationError(str(error)) from error
 
 
 class FootprintsForm(forms.Form):

@@ -6,16 +6,24 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from hub.footprints.jobs import queue_footprints
+from hub.imagery.importing import describe_imagery
+from hub.imagery.models import Imagery
 from hub.pages.access import organisers_only
 from hub.pages.forms import bind
-from hub.projects.lifecycle import change_project, project_for
+from hub.projects.lifecycle import change_project, project_for, require_tasks
 from labeling.jobs import queue_labels
-from labeling.pages.forms import FootprintsForm, LabelsForm, SettingsForm
+from labeling.pages.forms import FootprintsForm, ImageryFactsForm, LabelsForm, SettingsForm
 
 
 @organisers_only
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug)
+    require_tasks(project)
+    facts = project.layers.values("licence", "credit", "date", "date_is_assumed").get(
+        role=Imagery.Role.CURRENT
+    )
+    known = {**facts, "date": None} if facts["date_is_assumed"] else facts
+    imagery = bind(ImageryFactsForm, request, prefix="imagery", initial=known)
     settings = bind(SettingsForm, request, prefix="settings", instance=project_for(request, slug))
     footprints = bind(FootprintsForm, request, prefix="footprints")
     labels = bind(LabelsForm, request, prefix="labels")
@@ -23,11 +31,21 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         change_project(project, **settings.cleaned_data)
         messages.success(request, "The settings are saved.")
         return redirect(project)
+    if imagery.is_valid():
+        describe_imagery(project, **imagery.cleaned_data)
+        messages.success(request, "The imagery's details are saved.")
+        return redirect(project)
     if footprints.is_valid():
         return redirect(queue_footprints(project, **footprints.cleaned_data))
     if labels.is_valid():
         return redirect(queue_labels(project, **labels.cleaned_data))
-    context = {"project": project, "settings": settings, "footprints": footprints, "labels": labels}
+    context = {
+        "project": project,
+        "settings": settings,
+        "imagery": imagery,
+        "footprints": footprints,
+        "labels": labels,
+    }
     return render(request, "labeling/manage.html", context)
 
 

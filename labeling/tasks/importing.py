@@ -13,7 +13,7 @@ from hub.geo.matching import covered_share
 from hub.geo.polygons import EMPTY, joined, polygon_parts, reaches_into, without_slivers
 from hub.geo.vectors import listed, read_area, read_polygons, require_overlap
 from hub.progress import Progress
-from hub.projects.lifecycle import require_tasks
+from hub.projects.lifecycle import note_licence, require_tasks
 from hub.projects.models import Project
 from labeling.tasks import states
 from labeling.tasks.answers import carried
@@ -61,6 +61,7 @@ def import_labels(
             stored += len(by_task[task])
             changed.append(task)
         states.refresh(project, changed)
+        note_licence(project, labels[0].licence if labels else "")
         remarks += keep_footprints(project)
     finished = sum(task.state == Task.State.ACCEPTED for task in changed)
     partly = f", and reach into {len(changed) - finished:,} more" if len(changed) > finished else ""

@@ -162,7 +162,9 @@ def test_tiles_show_the_imagery_and_are_cached(project, mapper, api, town, monke
     task, template = task_at(project, 0, 0), tiles.map_config(project)["tiles"]
     first = api(mapper).get(template.format(z=task.zoom, x=task.x, y=task.y))
     with rasterio.open(town / "image.tif") as file:
-        expected = file.read(window=((0, 384), (0, 384)), out_shape=(3, 256, 256), resampling=rasterio.enums.Resampling.average)
+        expected = file.read(
+            window=((0, 384), (0, 384)), out_shape=(3, 256, 256), resampling=rasterio.enums.Resampling.average
+        )
     shown = np.asarray(Image.open(io.BytesIO(first.content)).convert("RGB")).transpose(2, 0, 1)
     assert np.abs(shown.astype(int) - expected).mean() < 5
 

@@ -32,10 +32,10 @@ RULES = {
     **dict.fromkeys(
         ["people/", "people/<int:user_id>/link/", "new-project/", "jobs/<int:job_id>/"], ORGANISER
     ),
-    **{f"{P}{page}/": ORGANISER for page in ("set-up", "discard", "manage", "open", "jobs", "train")},
+    **{f"{P}{page}/": ORGANISER for page in ("set-up", "discard", "manage", "open", "jobs", "train", "publish")},
     **{f"api/{P}{part}/": ORGANISER for part in ("imagery", "footprints", "jobs")},
     **{f"api/jobs/<int:job_id>/{action}": ORGANISER for action in ("", "cancel/", "retry/")},
-    **{f"api/{P}{part}": (MAPPER, ORGANISER) for part in ("", "tasks/", "labels/", "models/")},
+    **{f"api/{P}{part}": (MAPPER, ORGANISER) for part in ("", "tasks/", "labels/", "models/", "releases/")},
     "api/projects/": (MAPPER, ORGANISER),
 }
 # These go by a token or by a release's own access, and have their own tests.

@@ -28,6 +28,7 @@ class Command(HubCommand):
             f"splits      {_counts(facts['tasks_by_split'])}",
             f"footprints  {facts['footprints']:,}",
             f"labels      {facts['labels']:,}",
+            f"releases    {facts['releases']:,}",
             f"champion    {'model ' + str(champion['version']) if champion else 'none yet'}"
             + "".join(f", F1 {each['f1']:.2f} on {split}" for split, each in scores),
         )

@@ -1,0 +1,65 @@
+"""`trainathon serve`, as real processes."""
+
+import re
+import signal
+
+import psutil
+import pytest
+import requests
+
+from tests.hubs import Hub, wait_for
+
+
+def alive(processes):
+    return [each for each in processes if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_no_process_is_left_behind(tmp_path, number):
+    with Hub(tmp_path).serving("serve") as hub:
+        children = hub.children()
+        assert len(children) >= 5
+        hub.process.send_signal(number)
+        code = hub.process.wait(30)
+    if number == signal.SIGKILL:
+        wait_for(lambda: not alive(children), 30)
+    else:
+        assert (code, alive(children)) == (0, [])
+        assert "Traceback" not in hub.log.read_text()
+
+
+def test_a_first_start_is_closed_to_the_network_and_prints_a_set_up_link(tmp_path):
+    with Hub(tmp_path).serving("serve") as hub:
+        assert (
+            "Create the organiser"
+            in requests.get(re.search(r"http\S+/set-up/\S+", hub.log.read_text())[0]).text
+        )
+        assert requests.get(f"{hub.url}/healthz", headers={"Host": "laptop.example"}).status_code == 400
+        sockets = [
+            each for child in hub.children() for each in child.net_connections() if each.status == "LISTEN"
+        ]
+        assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
+        assert "already running" in hub.attempt("serve", "--port", "0").stderr
+        assert "already in use" in hub.attempt("serve", "--port", hub.url.rpartition(":")[2]).stderr
+
+
+def test_a_job_killed_halfway_runs_again(tmp_path, town):
+    hub = Hub(tmp_path)
+    hub.run("project", "create", "town", "--recipe", "buildings", "--imagery", town / "image.tif")
+    hub.run("labels", "import", "town", town / "labels.geojson", "--complete-in", town / "train.geojson")
+    organiser = hub.session("boss", "organiser")
+    with hub.serving("serve"):
+
+        def training():
+            jobs = organiser.get(f"{hub.url}/api/projects/town/jobs/").json()
+            return next((job for job in jobs if job["kind"] == "train" and job["progress"] > 0), None)
+
+        first = wait_for(training)
+        (worker,) = [child for child in hub.children() if "model" in child.cmdline()]
+        worker.kill()
+        again = wait_for(lambda: (job := training()) and job["attempt"] == 2 and job)
+        assert (again["id"], again["state"]) == (first["id"], "running")
+
+        organiser.post(f"{hub.url}/api/jobs/{again['id']}/cancel/")
+        wait_for(lambda: training()["state"] == "cancelled")
+        assert organiser.get(f"{hub.url}/api/projects/town/models/").json() == []

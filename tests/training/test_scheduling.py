@@ -1,0 +1,86 @@
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+
+from hub.jobs.models import Job
+from hub.jobs.queue import cancel
+from tests.play import box_in, finish, judge, map_task, run_jobs
+from training import scheduling
+from training.examples import learnable_submissions
+from training.scheduling import schedule
+
+
+@pytest.fixture
+def accept(project, mapper, validator):
+    def one(split="train"):
+        task = project.tasks.filter(split=split, state="open").first()
+        finish(task, mapper, validator, [box_in(task, 30, 30)])
+        return task
+
+    return one
+
+
+def training_is_asked_for():
+    schedule()
+    return Job.objects.filter(kind="train", state="queued").exists()
+
+
+def test_the_first_accepted_task_outside_the_test_split_starts_training(project, accept, other_mapper):
+    waiting = project.tasks.filter(split="train").last()
+    map_task(waiting, other_mapper, [box_in(waiting, 30, 30)])
+    accept("test")
+    assert not training_is_asked_for()
+    accept("validation")
+    assert training_is_asked_for()
+    schedule()
+    assert Job.objects.count() == 1
+
+
+def test_enough_new_work_trains_at_once_and_a_little_after_a_wait(project, accept, add_model):
+    accept()
+    add_model(submission_ids=list(learnable_submissions(project)))
+    assert not training_is_asked_for()
+    accept()
+    assert not training_is_asked_for()
+    project.trained.update(created_at=F("created_at") - timedelta(minutes=1))
+    assert training_is_asked_for()
+
+    Job.objects.all().delete()
+    add_model(submission_ids=list(learnable_submissions(project)))
+    for _ in range(scheduling.ENOUGH_TASKS):
+        accept()
+    assert training_is_asked_for()
+
+
+def test_overturned_work_is_trained_out(project, accept, add_model, expert, monkeypatch):
+    monkeypatch.setattr(scheduling, "TRICKLE", timedelta(0))
+    task, _ = accept(), accept()
+    add_model(submission_ids=list(learnable_submissions(project)), seconds=0)
+    assert not training_is_asked_for()
+    judge(task, expert, "overturn")
+    assert training_is_asked_for()
+
+
+def test_a_cancelled_job_is_not_started_again_at_once(accept):
+    accept()
+    schedule()
+    cancel(Job.objects.get())
+    assert not training_is_asked_for()
+
+
+def test_without_weights_mapping_goes_on_and_the_page_says_why(accept, mapper, client, settings, tmp_path):
+    settings.ENCODER = str(tmp_path)
+    accept()
+    schedule()
+    run_jobs()
+    client.force_login(mapper)
+    page = client.get("/projects/town/").text
+    assert "There is no model" in page
+    assert "model.safetensors" in page
+    assert client.post("/api/projects/town/claim/").status_code == 200
+
+    assert not training_is_asked_for()
+    Job.objects.update(finished_at=F("finished_at") - scheduling.PAUSE)
+    assert training_is_asked_for()
+    assert Job.objects.count() == 1
