@@ -92,7 +92,7 @@ class Contents:
             items.append(source_item(draft, chip, image, self.source))
         folder = draft.new_folder(Kind.LABELS, chip.key)
         labels, mask = folder / "labels.geojson", folder / "mask.tif"
-        classes = rasters.class_mask(chip, draft.project.recipe.class_names, pixels.mask[0])
+        classes = rasters.class_mask(chip, draft.project.recipe.class_names, pixels)
         rasters.write_mask(mask, chip, classes)
         write_collection(labels, chip.features)
         known_share = float(np.mean(classes != rasters.UNKNOWN))

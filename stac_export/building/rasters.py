@@ -48,15 +48,15 @@ class Source:
                 raster.write_colormap(1, dict(enumerate(map(tuple, palette))))
             for name, values in self.band_facts.items():
                 setattr(raster, name, values)
-            if pixels.mask.any():
-                raster.write_mask(~pixels.mask[0])
+            if np.ma.is_masked(pixels):
+                raster.write_mask(~np.ma.getmaskarray(pixels)[0])
 
 
-def class_mask(chip: Chip, class_names: Sequence[str], missing: np.ndarray) -> np.ndarray:
+def class_mask(chip: Chip, class_names: Sequence[str], pixels: np.ma.MaskedArray) -> np.ndarray:
     shapes = [shape for _, shape, _ in chip.features]
     values = [class_names.index(str(properties["class"])) + 1 for _, _, properties in chip.features]
     mask = _burn(chip, shapes, values)
-    mask[missing | (_burn(chip, [chip.known], [1]) == 0)] = UNKNOWN
+    mask[np.ma.getmaskarray(pixels)[0] | (_burn(chip, [chip.known], [1]) == 0)] = UNKNOWN
     return mask
 
 

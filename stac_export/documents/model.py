@@ -37,6 +37,8 @@ def model_item(
     card = without_paths(model.card, model)
     architecture = card.get("architecture", "unknown")
     labels = draft.collection(Collection.Kind.LABELS)
+    # mlm wants these on the item, which STAC allows only if an asset has them too.
+    bands = [{"name": name} for name in BANDS]
     return parts.item(
         draft,
         KIND,
@@ -55,7 +57,7 @@ def model_item(
             "mlm:input": [_input(card)],
             "mlm:output": [_output(draft)],
             "mlm:hyperparameters": {"cutoff": model.cutoff, "deep": model.deep},
-            "bands": [{"name": name} for name in BANDS],
+            "bands": bands,
             "ml-model:type": "ml-model",
             "ml-model:learning_approach": "supervised",
             "ml-model:prediction_type": "segmentation",
@@ -79,7 +81,7 @@ def model_item(
                 "application/octet-stream",
                 "Weights",
                 ["mlm:model", "mlm:weights", "ml-model:checkpoint"],
-                {"mlm:artifact_type": "safetensors.torch.save_file"},
+                {"mlm:artifact_type": "safetensors.torch.save_file", "bands": bands},
             ),
             "submissions": parts.asset(
                 submissions, "text/csv", "The submissions that it learned from", ["metadata"], {}

@@ -35,5 +35,5 @@ class QueryKeyScheme(OpenApiAuthenticationExtension):
 
 
 class ReadingSessionScheme(SessionScheme):
-    target_class = ReadingSession
+    target_class = f"{__name__}.ReadingSession"
     name = "readingSession"

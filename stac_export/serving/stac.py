@@ -112,8 +112,7 @@ class Paged(Reading):
         # The next link alone keeps the key. Without it, private items would silently drop out.
         if page.token and self.request.method == "POST":
             links.append(
-                self._here("next", {})
-                | {"method": "POST", "body": {**self.request.data, "token": page.token}}
+                self._here("next", {}) | {"method": "POST", "body": dict(self.request.data, token=page.token)}
             )
         elif page.token:
             links.append(self._here("next", {"token": page.token}))
