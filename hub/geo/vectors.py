@@ -32,7 +32,7 @@ class Polygons:
 
 def read_polygons(path: Path) -> Polygons:
     found = Polygons(path.name)
-    for shape, properties in _read_features(path):
+    for shape, properties in read_features(path):
         polygon = repaired(shape)
         if polygon.is_empty:
             found.notes["skipped: not a polygon"] += 1
@@ -76,7 +76,7 @@ def _swapped(name: str) -> str:
     return f"In {name}, latitude and longitude look swapped. Longitude must come first."
 
 
-def _read_features(path: Path) -> list[tuple[shapely.Geometry | None, dict[str, Any]]]:
+def read_features(path: Path) -> list[tuple[shapely.Geometry | None, dict[str, Any]]]:
     import pyogrio
     from pyogrio.errors import DataLayerError, DataSourceError
 
@@ -93,7 +93,7 @@ def _read_features(path: Path) -> list[tuple[shapely.Geometry | None, dict[str, 
                 meta, _, wkb, columns = pyogrio.raw.read(
                     source, layer, force_2d=True, datetime_as_string=True
                 )
-                shapes = _in_lonlat(shapely.from_wkb(wkb, on_invalid="fix"), meta["crs"], path.name)
+                shapes = in_lonlat(shapely.from_wkb(wkb, on_invalid="fix"), meta["crs"], path.name)
                 values = [column.tolist() for column in columns]
                 features.extend(
                     (shape, _properties(meta["fields"], row))
@@ -112,7 +112,7 @@ def _properties(names: list[str], row: list[Any]) -> dict[str, Any]:
     return {str(k): v for k, v in pairs if isinstance(v, str | int | float) and v == v and v != ""}
 
 
-def _in_lonlat(shapes: np.ndarray, crs: str | None, name: str) -> np.ndarray:
+def in_lonlat(shapes: np.ndarray, crs: str | None, name: str) -> np.ndarray:
     if crs and crs != "EPSG:4326":
         from pyproj import Transformer
 
