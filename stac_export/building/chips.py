@@ -1,7 +1,7 @@
 """Cutting the accepted work into chips, one for each task with finished ground."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 
 import shapely
@@ -76,7 +76,7 @@ def cut_chips(draft: Draft) -> Iterator[Chip]:
         )
 
 
-def released_features(draft: Draft, labels: QuerySet[Label]) -> Iterator[Feature]:
+def released_features(draft: Draft, labels: QuerySet[Label]) -> Generator[Feature, None, None]:
     for key, shape, properties in label_features(draft.project, labels):
         yield key, shape, {**properties, "license": draft.terms.licence_of_label(str(properties["license"]))}
 

@@ -1,5 +1,6 @@
 """Writing a release's files, and describing each as it is written."""
 
+import contextlib
 import json
 import os
 from collections import Counter, deque
@@ -101,7 +102,9 @@ class Contents:
     def _write_labels(self) -> None:
         draft, labels = self.draft, self.draft.project.labels.all()
         path = draft.new_folder(Kind.LABELS) / layout.ALL_LABELS
-        count = write_collection(path, released_features(draft, labels))
+        # A query left open by an error would hold the snapshot, and SQLite would refuse to clean up.
+        with contextlib.closing(released_features(draft, labels)) as features:
+            count = write_collection(path, features)
         columns = {"class": "class_name", "origin": "origin", "level": "submission__task__level"}
         counts = {
             name: dict(labels.values_list(column).annotate(count=Count("pk")).order_by(column))

@@ -45,7 +45,8 @@ def search(
     items = list(Item.objects.filter(name__in=names[:limit]).defer("geometry").order_by("name"))
     for item in items:
         item.collection = wanted[item.collection_id]
-    return Page(items, found.count(), names[limit - 1] if len(names) > limit else None)
+    following = names[limit - 1] if len(names) > limit else None
+    return Page(items, found.count() if token or following else len(names), following)
 
 
 def _within(collections: Sequence[Collection], shape: shapely.Geometry | None) -> Q:
