@@ -55,7 +55,7 @@ def model_item(
             "mlm:pretrained": True,
             "mlm:pretrained_source": without_paths(model.encoder, model),
             "mlm:input": [_input(card)],
-            "mlm:output": [_output(draft)],
+            "mlm:output": [_output(draft, card)],
             "mlm:hyperparameters": {"cutoff": model.cutoff, "deep": model.deep},
             "bands": bands,
             "ml-model:type": "ml-model",
@@ -112,13 +112,14 @@ def _input(card: Document) -> Document:
     }
 
 
-def _output(draft: Draft) -> Document:
+def _output(draft: Draft, card: Document) -> Document:
+    side = card.get("output_size", -1)
     return {
         "name": "maps",
-        "description": "The maps that trainathon:card lists, then one for each class.",
+        "description": "The maps that trainathon:card lists. Outlines are traced from them.",
         "tasks": TASKS,
         "result": {
-            "shape": [-1, -1, -1, -1],
+            "shape": [-1, len(card.get("output_maps", ())) or -1, side, side],
             "dim_order": ["batch", "channel", "height", "width"],
             "data_type": "float32",
         },
