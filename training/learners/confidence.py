@@ -13,7 +13,7 @@ TYPICAL_AREA = 144  # cells: the working resolution gives the median object abou
 
 # Log-odds of a match at IoU 0.5, by logistic regression on held-out ground of drone and satellite scenes.
 # In the order of `signs`.
-SIGN_WEIGHTS = np.array([-2.65, -2.25, 3.85, 3.0, 1.0, -0.13])
+SIGN_WEIGHTS = np.array([-1.06, -3.24, 3.25, 0.81, 0.75, -0.11])
 
 # Accepting a right outline takes one action where drawing takes three or more. Rejecting takes one.
 SAVED_BY_RIGHT = 2.0

@@ -7,8 +7,8 @@ from training.learners.hardware import fast_dtype
 from training.learners.head import Head
 
 FILTER_RATE = 0.02
-OTHER_RATE = 0.02
-WEIGHT_DECAY = 0.05
+OTHER_RATE = 0.03
+WEIGHT_DECAY = 0.1
 MOMENTUM = 0.9
 WARM_UP = 20  # steps
 

@@ -17,6 +17,7 @@ from training.learners.samples import Sample, stack, views
 from training.learners.targets import Targets, loss
 
 BATCH = 8
+LEAST_STEPS = 150
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,16 @@ class Effort:
     pace: float
 
     @classmethod
-    def for_shapes(cls, count: int, warm: bool) -> "Effort":
-        """More examples earn more work, up to a limit that keeps time and memory flat."""
-        windows = int(np.interp(count, (0, 40, 200, 1200), (64, 192, 224, 640)))
-        if warm:
-            return cls(windows, steps=200, pace=0.5)
-        return cls(windows, steps=int(np.interp(count, (0, 40, 200, 1200), (200, 550, 600, 2000))), pace=1)
+    def for_shapes(cls, count: int, learned: int) -> "Effort":
+        """More shapes earn more work, up to a limit that keeps time and memory flat.
+
+        A model that has `learned` some of them already is owed only the difference.
+        """
+        windows = int(np.interp(count, (0, 40, 200, 1200), (64, 160, 192, 640)))
+        owed, spent = np.interp((count, learned), (0, 40, 200, 1200), (200, 450, 550, 2000))
+        if not learned:
+            return cls(windows, int(owed), pace=1)
+        return cls(windows, max(int(owed - spent), LEAST_STEPS), pace=0.5)
 
 
 def fit_head(

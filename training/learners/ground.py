@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import ceil, floor
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 import shapely
 from shapely import MultiPolygon, Polygon
 
-Area = Polygon | MultiPolygon
+Area: TypeAlias = Polygon | MultiPolygon
 Bounds = tuple[float, float, float, float]
 Progress = Callable[[float, str], None]
 

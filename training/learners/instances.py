@@ -9,7 +9,7 @@ from skimage.segmentation import watershed
 
 from training.learners import maps
 
-LEAST_MASK = 0.4
+LEAST_MASK = 0.3
 MOST_SEPARATION = 0.8
 
 

@@ -21,7 +21,7 @@ from training.learners.walls import DEEPEST_OVERLAP, settle
 # All in cells, of which a typical object is 12 across.
 CHUNK = 448
 CONTEXT = 24  # read around every object, for the neighbours that shape it
-FARTHEST = 400  # from a chunk; an object that reaches beyond is cut there
+FARTHEST = 256  # from a chunk; an object that reaches beyond is cut there
 SMALLEST = 12  # in area
 
 OUTWARD = np.array([-1, -1, 1, 1])

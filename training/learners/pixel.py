@@ -45,6 +45,7 @@ class PixelModel:
     tuned: Encoder | None = None  # replaces the published encoder
     calibration: Calibration = field(default_factory=Calibration)
     cutoff: float = BREAK_EVEN
+    learned: dict[str, int] = field(default_factory=dict)  # how many shapes, by the key of their imagery
 
     def predict(
         self,
@@ -103,7 +104,7 @@ class PixelModel:
             "calibration": asdict(self.calibration),
             "model": {
                 name: getattr(self, name)
-                for name in ("resolution", "encoder_source", "encoder_key", "cutoff")
+                for name in ("resolution", "encoder_source", "encoder_key", "cutoff", "learned")
             },
         }
         tensors = {name: value.contiguous() for name, value in self._networks().state_dict().items()}
@@ -169,24 +170,19 @@ def train(
     torch.manual_seed(seed)
     resolution = _working_resolution(pixels, training)
     if previous and _can_continue(previous, encoder, class_count, resolution):
-        model, warm = replace(previous, head=copy.deepcopy(previous.head)), True
+        model = replace(previous, head=copy.deepcopy(previous.head))
     else:
         head = Head(encoder.network.feature_count, class_count)
-        model, warm = PixelModel(head, resolution, encoder.source, encoder.key), False
+        model = PixelModel(head, resolution, encoder.source, encoder.key)
+    effort = Effort.for_shapes(len(training.shapes), model.learned.get(pixels.key, 0))
+    model.learned = {pixels.key: len(training.shapes)}
 
     start, side = model.tuned or encoder, model.resolution * SIZE
     tuning = Tuning(model.head, start, pixels, training, side, cache_dir) if deep else None
     fitted = 0.1 if deep else 0.9
     if not (tuning and tuning.resume()):
-        effort = Effort.for_shapes(len(training.shapes), warm)
-        fit_head(
-            model.head,
-            Embeddings(pixels, start, cache_dir),
-            training,
-            side,
-            effort,
-            _part(progress, 0, fitted),
-        )
+        embeddings = Embeddings(pixels, start, cache_dir)
+        fit_head(model.head, embeddings, training, side, effort, _part(progress, 0, fitted))
     if tuning:
         model.tuned = tuning.run(_part(progress, fitted, 0.9))
     model.calibrate(pixels, encoder, validation, cache_dir, _part(progress, 0.9, 1))

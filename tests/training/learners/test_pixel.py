@@ -32,7 +32,7 @@ def learn(village, encoder, cache_dir):
     def learn(steps, training=None, validation=NOTHING, **options):
         options = {"class_count": 2, "cache_dir": cache_dir, "progress": ignore} | options
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(Effort, "for_shapes", lambda count, warm: Effort(min(steps, 32), steps, pace=1))
+            patch.setattr(Effort, "for_shapes", lambda count, learned: Effort(min(steps, 32), steps, pace=1))
             return train(village, encoder, training or village.examples(TAUGHT), validation, **options)
 
     return learn
@@ -98,6 +98,12 @@ def test_a_warm_start_keeps_what_was_learned_and_leaves_the_champion_alone(model
     assert score(predict(learn(4, previous=model), UNSEEN), village.examples(UNSEEN)).f1 >= 0.8
     assert predict(model, UNSEEN) == before
     assert learn(2, previous=model, class_count=3).head.class_count == 3
+
+
+def test_a_retrain_pays_only_for_what_is_new():
+    cold, nudge, leap = (Effort.for_shapes(1000, learned) for learned in (0, 950, 40))
+    assert 5 * nudge.steps < leap.steps < cold.steps
+    assert Effort.for_shapes(10**6, 0) == Effort.for_shapes(10**4, 0)
 
 
 def test_the_seed_decides_the_model(learn):
