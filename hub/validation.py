@@ -1,5 +1,6 @@
 """A model's own validation, as a hub error."""
 
+from collections.abc import Collection
 from typing import TypeVar
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
@@ -10,11 +11,15 @@ from hub.errors import HubError
 Row = TypeVar("Row", bound=Model)
 
 
-def save_valid(row: Row) -> Row:
+def require_valid(row: Model, only: Collection[str] | None = None) -> None:
     try:
-        row.full_clean()
+        row.full_clean(exclude=only and [field.name for field in row._meta.fields if field.name not in only])
     except ValidationError as error:
         field, (problem, *_) = next(iter(error.message_dict.items()))
         raise HubError(problem if field == NON_FIELD_ERRORS else f"{field}: {problem}") from error
+
+
+def save_valid(row: Row) -> Row:
+    require_valid(row)
     row.save()
     return row

@@ -13,6 +13,8 @@ urlpatterns = [
     path("api/projects/<slug:slug>/tasks/", tasks.Tasks.as_view(), name="api-tasks"),
     path("api/projects/<slug:slug>/tasks/<int:task_id>/", tasks.TaskDetail.as_view()),
     path("api/projects/<slug:slug>/labels/", tasks.Labels.as_view(), name="api-labels"),
+    path("api/projects/<slug:slug>/tasks/<int:task_id>/complete/", tasks.Complete.as_view()),
+    path("api/projects/<slug:slug>/priority/", tasks.Priority.as_view()),
     path("", projects.home, name="home"),
     path("new-project/", setup.new_project, name="new-project"),
     path("projects/<slug:slug>/", projects.project, name="project"),
@@ -21,6 +23,8 @@ urlpatterns = [
     path("projects/<slug:slug>/manage/", manage.manage, name="manage"),
     path("projects/<slug:slug>/open/", manage.open_up, name="open-project"),
     path("projects/<slug:slug>/tasks/<int:task_id>/", task.history, name="task"),
+    path("projects/<slug:slug>/tasks/<int:task_id>/complete/", task.complete, name="complete"),
+    path("projects/<slug:slug>/priority/", manage.priority, name="priority"),
     *(
         path(f"projects/<slug:slug>/{purpose}/", editor.editor, {"purpose": purpose}, name=purpose.value)
         for purpose in Lease.Purpose

@@ -55,3 +55,12 @@ def write_collection(path: Path, features: Iterable[Feature]) -> int:
     with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
         file.writelines(collection_text(feature for feature, _ in zip(features, counter, strict=False)))
     return next(counter)
+
+
+def inline_collection(shapes: Iterable[tuple[str, shapely.Geometry]]) -> dict[str, Any]:
+    """A few shapes, each with its kind, for a map that is given them in its page."""
+    features = [
+        {"type": "Feature", "geometry": geometry_json(shape), "properties": {"kind": kind}}
+        for kind, shape in shapes
+    ]
+    return {"type": "FeatureCollection", "features": features}

@@ -8,13 +8,14 @@ class Job(models.Model):
     """Long work. Whoever runs it holds a lease, so a job whose runner died can be told from a slow one."""
 
     class State(models.TextChoices):
+        SCHEDULED = "scheduled"
         QUEUED = "queued", "Waiting"
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
         CANCELLED = "cancelled"
 
-    ACTIVE = (State.QUEUED, State.RUNNING)
+    ACTIVE = (State.SCHEDULED, State.QUEUED, State.RUNNING)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=30)
@@ -31,7 +32,7 @@ class Job(models.Model):
     )
     cancel_requested = models.BooleanField(default=False)
     due_at = models.DateTimeField(
-        help_text="When its lease ends or, while it waits, when it is announced again."
+        help_text="When its lease ends or, until it runs, when it is next announced."
     )
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)

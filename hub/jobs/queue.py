@@ -1,6 +1,6 @@
 """Asking for jobs, cancelling and retrying them, and recovering those whose runner died."""
 
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -25,7 +25,7 @@ def lease_end() -> datetime:
 
 def logged(line: str) -> Right:
     """The job's log with a line added, for use in an update."""
-    entry = Value(f"{timezone.now():%H:%M:%S} {line}\n")
+    entry = Value(f"{timezone.localtime():%H:%M:%S} {line}\n")
     return Right(Concat("log", entry, output_field=TextField()), LOG_CHARACTERS)
 
 
@@ -49,10 +49,22 @@ def enqueue(kind: JobKind, project: Project, **arguments: Any) -> Job:
     """Ask a worker for a job, unless the very same one is already waiting or running."""
     project.lock()
     for job in jobs_of(project, kind).filter(state__in=Job.ACTIVE, cancel_requested=False):
-        if job.arguments == arguments:
+        if job.arguments == arguments and job.state != Job.State.SCHEDULED:
             return job
     job = new_job(kind, project, arguments, kind.queue)
     _announce(job)
+    return job
+
+
+@transaction.atomic
+def schedule_at(kind: JobKind, project: Project, clock: time, **arguments: Any) -> Job:
+    """Ask for a job when the hub's clock next shows this time, in place of any such job scheduled before."""
+    now = timezone.localtime()
+    start = datetime.combine(now.date() + timedelta(days=clock <= now.time()), clock, now.tzinfo)
+    finish(jobs_of(project, kind).filter(state=Job.State.SCHEDULED), Job.State.CANCELLED, "Scheduled anew.")
+    job = new_job(kind, project, arguments, kind.queue)
+    job.state, job.due_at, job.message = Job.State.SCHEDULED, start, f"It starts on {start:%A at %H:%M %Z}."
+    job.save()
     return job
 
 
@@ -70,7 +82,9 @@ def finish(jobs: QuerySet[Job], state: Job.State, message: str, **fields: Any) -
 def cancel(job: Job) -> None:
     """A waiting job ends at once, and a running one when it next reports progress."""
     row = Job.objects.filter(pk=job.pk)
-    ended = finish(row.filter(state=Job.State.QUEUED), Job.State.CANCELLED, "Cancelled.")
+    ended = finish(
+        row.filter(state__in=[Job.State.SCHEDULED, Job.State.QUEUED]), Job.State.CANCELLED, "Cancelled."
+    )
     if not ended and not row.filter(state=Job.State.RUNNING).update(cancel_requested=True):
         raise Conflict("This job has already ended.")
     job.refresh_from_db()
@@ -90,7 +104,7 @@ def _requeue(jobs: QuerySet[Job], reason: str, **fields: Any) -> int:
 
 
 def recover() -> None:
-    """Deal with every job that is overdue: its runner died, or its message was lost."""
+    """Deal with every job that is due: its hour has come, its runner died, or its message was lost."""
     for job in Job.objects.filter(state__in=Job.ACTIVE, due_at__lt=timezone.now()):
         # Matches nothing if the runner has woken up since.
         row = Job.objects.filter(pk=job.pk, state=job.state, due_at=job.due_at)
@@ -98,8 +112,8 @@ def recover() -> None:
             finish(row, Job.State.CANCELLED, "Cancelled.")
         elif not job.queue:
             finish(row, Job.State.CANCELLED, "The command that ran it was killed.")
-        elif job.state == Job.State.QUEUED:
-            row.update(due_at=lease_end())
+        elif job.state != Job.State.RUNNING:
+            row.update(state=Job.State.QUEUED, due_at=lease_end())
             _announce(job)
         elif job.deaths + 1 >= MOST_DEATHS:
             finish(row, Job.State.FAILED, f"Its worker died {MOST_DEATHS} times, perhaps for lack of memory.")

@@ -27,6 +27,14 @@ def bind(form: type[AnyForm], request: HttpRequest, **options: Any) -> AnyForm:
     return form(label_suffix="", **options)
 
 
+def cleaned(form: type[forms.BaseForm], request: HttpRequest) -> dict[str, Any]:
+    """The values of a form that is little more than a button, and so has no page to show errors on."""
+    bound = bind(form, request)
+    if not bound.is_valid():
+        raise HubError(" ".join(f"{name}: {errors[0]}" for name, errors in bound.errors.items()))
+    return bound.cleaned_data
+
+
 @contextlib.contextmanager
 def errors_on(form: forms.BaseForm) -> Iterator[None]:
     """Show a refusal on the form, so that what was typed is not lost."""

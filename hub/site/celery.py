@@ -8,6 +8,7 @@ from hub import cache
 from hub.jobs import queue, runner
 from hub.jobs.kinds import GENERAL
 from training import scheduling
+from training.tracing import scheduling as tracing
 
 TRANSPORT_ALIASES["embedded"] = "hub.site.broker:Transport"
 
@@ -23,6 +24,7 @@ def run_job(job_id: int) -> None:
 def tick() -> None:
     queue.recover()
     scheduling.schedule()
+    tracing.schedule()
 
 
 @app.task

@@ -24,7 +24,10 @@ Work on a project
   labels import        add finished labels
   labels export        write the accepted labels as GeoJSON
   train                train a model on the accepted labels
+  base create          pool projects or releases into a model to start from
+  tracer               tune click to trace on the accepted labels
   predict              write the champion's outlines as GeoJSON
+  count                count structures and roof area, with intervals
   publish              freeze a release and list it under /stac/
   status               show a project's progress
 

@@ -5,6 +5,7 @@ import os
 from typing import Any
 
 import dj_database_url
+import tzlocal
 
 from hub.site.datadir import data_dir, secret_key
 from hub.site.libraries import bundled_library
@@ -15,6 +16,10 @@ DEBUG = False
 ALLOWED_HOSTS = os.environ.get("TRAINATHON_ALLOWED_HOSTS", "localhost,127.0.0.1,[::1]").split(",")
 
 ENCODER = os.environ.get("TRAINATHON_ENCODER") or "facebook/dinov2-small"
+TRACER = os.environ.get("TRAINATHON_TRACER") or "facebook/sam2.1-hiera-tiny"
+# By default torch's threads spin while they wait for each other. Once anything else wants a core, as the
+# web server does, that slows both several times over.
+os.environ.setdefault("GOMP_SPINCOUNT", "3000")
 CACHE_DIR = DATA_DIR / "cache"
 CACHE_BYTES = float(os.environ.get("TRAINATHON_CACHE_GB", "8")) * 1e9
 MEDIA_ROOT = DATA_DIR / "files"
@@ -60,6 +65,8 @@ INSTALLED_APPS = [
     "labeling.tasks",
     "labeling.reviews",
     "training",
+    "training.counts",
+    "training.tracing",
     "stac_export",
 ]
 
@@ -112,7 +119,8 @@ SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20_000_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
 
-TIME_ZONE = "UTC"
+# The laptop's clock is the room's clock.
+TIME_ZONE = tzlocal.get_localzone_name() or "UTC"
 USE_TZ = True
 
 REST_FRAMEWORK = {

@@ -1,4 +1,4 @@
-"""Runs a whole hub: the web server, two workers and beat."""
+"""Runs a whole hub: the web server, three workers and beat."""
 
 import contextlib
 import ipaddress
@@ -15,7 +15,7 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 
 from hub.errors import HubError
-from hub.jobs.kinds import GENERAL, MODEL
+from hub.jobs.kinds import GENERAL, MODEL, TRACING
 from hub.site.celery import app
 from hub.site.child import GRACE_SECONDS
 
@@ -69,7 +69,7 @@ class Child:
         self.started = time.monotonic()
         # -P keeps a folder named "hub" or "training" in the working directory from shadowing ours.
         command = [sys.executable, "-P", "-m", "hub.site.child", *self.arguments]
-        # A group of its own keeps Ctrl-C for us. A session would too, but Linux would then ignore its niceness.
+        # Its own group keeps Ctrl-C for us. In its own session, Linux would ignore its niceness.
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, env=self.environment, process_group=0)
 
     def keep_alive(self) -> None:
@@ -118,12 +118,16 @@ def supervise(address: Address) -> None:
         ["worker", GENERAL, "4", "5"],
         # Learning is niced most, so that people who are mapping never wait for it.
         ["worker", MODEL, "1", "10"],
+        # Two threads, so that ground is got ready for clicks even while the tracer is being tuned.
+        ["worker", TRACING, "2", "10"],
         ["beat"],
     ]
     with contextlib.ExitStack() as running, contextlib.suppress(KeyboardInterrupt):
         children = []
         for arguments in roles:
-            children.append(Child(arguments, environment))
+            # Only learning may spread one calculation over every core.
+            threads = {} if MODEL in arguments else {"OMP_NUM_THREADS": "1"}
+            children.append(Child(arguments, threads | environment))
             running.callback(children[-1].stop)
         while True:
             time.sleep(0.5)
@@ -135,5 +139,5 @@ def _reset_broker() -> None:
     """Start from an empty broker, made here because the children would race to make it."""
     settings.BROKER_FILE.unlink(missing_ok=True)
     with app.connection_for_write() as connection:
-        for queue in (GENERAL, MODEL):
+        for queue in (GENERAL, MODEL, TRACING):
             connection.default_channel.queue_declare(queue)

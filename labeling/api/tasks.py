@@ -14,15 +14,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from hub.api import OrganiserWrites, refusal, validated
+from hub.api import OrganisersOnly, OrganiserWrites, refusal, user_of, validated
 from hub.geo.geojson import collection_text
 from hub.geo.serializers import BoxField, PolygonField
 from hub.jobs.api import JobSerializer, accepted
 from hub.projects.lifecycle import project_for
 from hub.projects.models import Project
-from labeling.api.serializers import SubmissionSerializer, TaskSerializer
+from labeling.api.serializers import ReviewSerializer, SubmissionSerializer, TaskSerializer
 from labeling.jobs import queue_labels
-from labeling.tasks.areas import make_tasks_from
+from labeling.reviews.completeness import mark_complete
+from labeling.tasks.areas import make_tasks_from, prioritise
 from labeling.tasks.exporting import label_features
 from labeling.tasks.models import Lease
 
@@ -30,8 +31,11 @@ GEOJSON = "application/geo+json"
 
 
 class AreaSerializer(serializers.Serializer):
-    area = PolygonField(required=False, help_text="Default: wherever the imagery has data.")
+    area = PolygonField(required=False)
     area_file = serializers.FileField(required=False)
+
+
+class PlanSerializer(AreaSerializer):
     test_area_file = serializers.FileField(required=False, help_text="Default: blocks drawn at random.")
 
 
@@ -75,11 +79,11 @@ class Tasks(APIView):
         return HttpResponse(collection_text(features), GEOJSON, headers=headers)
 
     @extend_schema(
-        request=AreaSerializer, responses={201: ReportSerializer, 409: refusal("No imagery, or done before.")}
+        request=PlanSerializer, responses={201: ReportSerializer, 409: refusal("No imagery, or done before.")}
     )
     def post(self, request: Request, slug: str) -> Response:
-        """Cut the area into tasks, once the imagery is imported."""
-        report = make_tasks_from(project_for(request, slug), **validated(AreaSerializer, request))
+        """Cut the area into tasks, once the imagery is imported. It defaults to all of the imagery."""
+        report = make_tasks_from(project_for(request, slug), **validated(PlanSerializer, request))
         return Response({"report": report}, 201)
 
 
@@ -101,6 +105,27 @@ class TaskDetail(APIView):
             "submissions__labels", "submissions__reviews"
         )
         return Response(TaskHistorySerializer(get_object_or_404(tasks, pk=task_id)).data)
+
+
+class Complete(APIView):
+    @extend_schema(
+        request=None, responses={201: ReviewSerializer, 409: refusal("Mapped, held, or no footprints.")}
+    )
+    def post(self, request: Request, slug: str, task_id: int) -> Response:
+        """As a validator, accept an unmapped task's footprints as its complete labels."""
+        task = get_object_or_404(project_for(request, slug).tasks, pk=task_id)
+        return Response(ReviewSerializer(mark_complete(task, user_of(request))).data, 201)
+
+
+class Priority(APIView):
+    permission_classes = [OrganisersOnly]
+
+    @extend_schema(request=AreaSerializer, responses=ReportSerializer)
+    def put(self, request: Request, slug: str) -> Response:
+        """Serve the tasks in an area first. With no area, none comes first."""
+        return Response(
+            {"report": prioritise(project_for(request, slug), **validated(AreaSerializer, request))}
+        )
 
 
 @method_decorator(gzip_page, "dispatch")

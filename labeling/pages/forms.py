@@ -63,18 +63,21 @@ class ImageryForm(ImageryFactsForm):
 class AreaForm(forms.Form):
     area = forms.CharField(required=False, widget=forms.HiddenInput)
     area_file = forms.FileField(label="Or upload the area", required=False, help_text=f"{FORMATS}.")
-    test_area_file = forms.FileField(
-        label="Test area",
-        required=False,
-        help_text="Ground that is kept from the model, to score it. Without a file, a tenth is drawn at random.",
-    )
-    footprints = forms.FileField(
-        label="Buildings that are already mapped", required=False, help_text=OSM_HELP
-    )
 
     def clean_area(self) -> shapely.Geometry | None:
         with as_field_error():
             return parse_polygon(self.cleaned_data["area"]) if self.cleaned_data["area"] else None
+
+
+class PlanForm(AreaForm):
+    test_area_file = forms.FileField(
+        label="Test area",
+        required=False,
+        help_text="Ground kept from the model, to score it. Without a file, a tenth is drawn at random.",
+    )
+    footprints = forms.FileField(
+        label="Buildings that are already mapped", required=False, help_text=OSM_HELP
+    )
 
 
 class FootprintsForm(forms.Form):

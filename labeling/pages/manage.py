@@ -8,11 +8,13 @@ from django.views.decorators.http import require_POST
 from hub.footprints.jobs import queue_footprints
 from hub.imagery.importing import describe_imagery
 from hub.imagery.models import Imagery
+from hub.imagery.tiles import map_config
 from hub.pages.access import organisers_only
-from hub.pages.forms import bind
+from hub.pages.forms import bind, errors_on
 from hub.projects.lifecycle import change_project, project_for, require_tasks
 from labeling.jobs import queue_labels
-from labeling.pages.forms import FootprintsForm, ImageryFactsForm, LabelsForm, SettingsForm
+from labeling.pages.forms import AreaForm, FootprintsForm, ImageryFactsForm, LabelsForm, SettingsForm
+from labeling.tasks.areas import prioritise
 
 
 @organisers_only
@@ -59,3 +61,20 @@ def open_up(request: HttpRequest, slug: str) -> HttpResponse:
         f"Volunteers can now sign up and map at {request.build_absolute_uri(project.get_absolute_url())}",
     )
     return redirect(project)
+
+
+@organisers_only
+def priority(request: HttpRequest, slug: str) -> HttpResponse:
+    project, form = project_for(request, slug), bind(AreaForm, request)
+    require_tasks(project)
+    if form.is_valid():
+        with errors_on(form):
+            messages.success(request, " ".join(prioritise(project, **form.cleaned_data)))
+            return redirect(project)
+    context = {
+        "project": project,
+        "form": form,
+        "first": project.tasks.filter(priority__gte=1).count(),
+        "map": {"imagery": map_config(project), "input": "id_area"},
+    }
+    return render(request, "labeling/priority.html", context)

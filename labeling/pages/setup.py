@@ -13,7 +13,7 @@ from hub.pages.access import organisers_only
 from hub.pages.forms import bind, errors_on
 from hub.projects.lifecycle import discard_project, project_for, setting_up
 from hub.projects.models import Project
-from labeling.pages.forms import AreaForm, ImageryForm, NewProjectForm
+from labeling.pages.forms import ImageryForm, NewProjectForm, PlanForm
 from labeling.tasks.areas import make_tasks_from
 
 
@@ -47,7 +47,7 @@ def _imagery(request: HttpRequest, project: Project) -> HttpResponse:
 
 
 def _area(request: HttpRequest, project: Project) -> HttpResponse:
-    form = bind(AreaForm, request)
+    form = bind(PlanForm, request)
     if form.is_valid():
         with errors_on(form):
             footprints = form.cleaned_data.pop("footprints")

@@ -1,46 +1,57 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+"""A task's own page."""
 
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from hub.accounts.models import Role
 from hub.api import user_of
-from hub.geo.geojson import geometry_json
+from hub.geo.geojson import inline_collection
 from hub.imagery.tiles import map_config
 from hub.projects.lifecycle import project_for
+from labeling.reviews.completeness import mark_complete, next_with_footprints
 from labeling.tasks import leases
 from labeling.tasks.claims import claimable
 from labeling.tasks.models import Lease
+from labeling.tasks.surroundings import Surroundings
 
 
 def history(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
-    """A task's submissions and reviews, with one submission on the map."""
-    project = project_for(request, slug)
+    """Its submissions and reviews, with one submission on the map or, before any, its footprints."""
+    project, user = project_for(request, slug), user_of(request)
     task = get_object_or_404(project.tasks.annotate(is_held=leases.held()), pk=task_id)
-    submissions = list(
+    submissions = (
         task.submissions.select_related("author").prefetch_related("reviews__reviewer").order_by("pk")
     )
-    by_id = {str(submission.pk): submission for submission in submissions}
-    shown = by_id.get(request.GET.get("submission", "")) or (
-        task.accepted if task.state == "accepted" else task.latest
-    )
-    shapes = [
-        ("task", task.geometry),
-        *(("label", label.geometry) for label in (shown.labels.all() if shown else ())),
-    ]
-    features = [
-        {"type": "Feature", "geometry": geometry_json(shape), "properties": {"kind": kind}}
-        for kind, shape in shapes
-    ]
+    around = Surroundings(task)
+    shown = {str(each.pk): each for each in submissions}.get(request.GET.get("submission", ""), around.start)
+    footprints = [] if shown else around.own_footprints
+    shapes = [("label", each.geometry) for each in (shown.labels.all() if shown else footprints)]
     context = {
         "project": project,
         "task": task,
         "submissions": submissions,
         "shown": shown,
+        "footprints": len(footprints),
+        "may_complete": footprints and user.has_role(Role.VALIDATOR) and not task.is_held,
         "may": {
-            each.value: claimable(project, user_of(request), each).filter(pk=task_id).exists()
-            for each in Lease.Purpose
+            each.value: claimable(project, user, each).filter(pk=task_id).exists() for each in Lease.Purpose
         },
         "map": {
             "imagery": map_config(project),
-            "features": {"type": "FeatureCollection", "features": features},
+            "features": inline_collection([("task", task.geometry), *shapes]),
         },
     }
     return render(request, "labeling/task.html", context)
+
+
+@require_POST
+def complete(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
+    user_of(request).require(Role.VALIDATOR)
+    task = get_object_or_404(project_for(request, slug).tasks, pk=task_id)
+    mark_complete(task, user_of(request))
+    following = next_with_footprints(task)
+    more = " This is the next task with footprints." if following else ""
+    messages.success(request, f"{task} is accepted.{more}")
+    return redirect(following or task.project)

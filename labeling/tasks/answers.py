@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from hub import licences
 from hub.errors import HubError
+from hub.footprints.models import Footprint
 from hub.geo.plane import to_plane, units_per_metre
 from hub.geo.polygons import repaired
 from labeling.tasks.models import Label, Suggestion, Task
@@ -60,9 +61,7 @@ def labels_from(answer: Answer, around: Surroundings) -> list[Label]:
             if drawn.label:
                 _carry(label, _known(earlier, drawn.label, "label"))
             elif drawn.footprint:
-                footprint = label.footprint = _known(footprints, drawn.footprint, "footprint")
-                label.origin, label.licence = Label.Origin.IMPORTED, footprint.licence
-                label.attributes = footprint.attributes
+                _keep(label, _known(footprints, drawn.footprint, "footprint"))
             elif drawn.suggestion:
                 suggestion = label.suggestion = _known(suggestions, drawn.suggestion, "suggestion")
                 untouched = _is_as_offered(label, suggestion, around)
@@ -78,6 +77,17 @@ def carried(source: Label) -> Label:
     label = Label(geometry=source.geometry, class_name=source.class_name)
     _carry(label, source)
     return label
+
+
+def kept_footprint(footprint: Footprint, class_name: str) -> Label:
+    label = Label(geometry=footprint.geometry, class_name=class_name)
+    _keep(label, footprint)
+    return label
+
+
+def _keep(label: Label, footprint: Footprint) -> None:
+    label.footprint, label.origin = footprint, Label.Origin.IMPORTED
+    label.licence, label.attributes = footprint.licence, footprint.attributes
 
 
 def _carry(label: Label, source: Label) -> None:

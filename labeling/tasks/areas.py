@@ -7,8 +7,10 @@ from hub.errors import HubError
 from hub.files import discard_upload, keep_uploads, stored_path
 from hub.geo.polygons import repaired
 from hub.geo.vectors import read_area
+from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
 from labeling.tasks.planning import make_tasks
+from labeling.tasks.priorities import put_first
 
 
 def make_tasks_from(
@@ -18,18 +20,35 @@ def make_tasks_from(
     test_area_file: UploadedFile | None = None,
 ) -> list[str]:
     """Make the project's tasks, and report on them."""
+    remarks: list[str] = []
+    area = received_area(project, area, area_file, remarks)
+    test_area = _read(project, test_area_file, remarks) if test_area_file else None
+    count = make_tasks(project, area, test_area)
+    return [f"Made {count:,} tasks over {project.area_km2:,.3f} km².", *remarks]
+
+
+def prioritise(
+    project: Project, area: shapely.Geometry | None = None, area_file: UploadedFile | None = None
+) -> list[str]:
+    require_tasks(project)
+    remarks: list[str] = []
+    count = put_first(project, received_area(project, area, area_file, remarks))
+    return [f"{count:,} tasks now come first." if count else "No area comes first now.", *remarks]
+
+
+def received_area(
+    project: Project, area: shapely.Geometry | None, area_file: UploadedFile | None, remarks: list[str]
+) -> shapely.Geometry | None:
+    """Whichever was given, made valid. Any repair is added to `remarks`."""
     if area is not None and area_file:
         raise HubError("There is both a drawn area and a file. Give one of them.")
-    remarks: list[str] = []
     if area is not None:
         area = repaired(area)
         if area.is_empty:
             raise HubError("The drawn area encloses nothing.")
     elif area_file:
         area = _read(project, area_file, remarks)
-    test_area = _read(project, test_area_file, remarks) if test_area_file else None
-    count = make_tasks(project, area, test_area)
-    return [f"Made {count:,} tasks over {project.area_km2:,.3f} km².", *remarks]
+    return area
 
 
 def _read(project: Project, file: UploadedFile, remarks: list[str]) -> shapely.Geometry:

@@ -16,7 +16,7 @@ from hub.progress import Progress
 from hub.projects.lifecycle import note_licence, require_tasks
 from hub.projects.models import Project
 from labeling.tasks import states
-from labeling.tasks.answers import carried
+from labeling.tasks.answers import carried, kept_footprint
 from labeling.tasks.borders import owners, tasks_under
 from labeling.tasks.models import Label, Submission, Task
 from labeling.tasks.submitting import record
@@ -86,14 +86,7 @@ def keep_footprints(project: Project) -> list[str]:
         ]
         covers = [label.geometry for label in labels + around.neighbouring_labels]
         kept = [
-            Label(
-                geometry=footprint.geometry,
-                class_name=project.recipe.class_names[0],
-                attributes=footprint.attributes,
-                origin=Label.Origin.IMPORTED,
-                licence=footprint.licence,
-                footprint=footprint,
-            )
+            kept_footprint(footprint, project.recipe.class_names[0])
             for footprint, share in zip(
                 pending, covered_share([each.geometry for each in pending], covers), strict=True
             )

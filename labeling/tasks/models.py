@@ -44,7 +44,10 @@ class Task(models.Model):
     geometry = ShapeField()
     block = models.PositiveIntegerField(help_text="Tasks of one block were drawn into a split together.")
     split = models.CharField(max_length=10, choices=Split)
-    priority = models.FloatField(help_text="The highest is served first.")
+    in_test_area = models.BooleanField(
+        default=False, help_text="The organiser chose its split; chance did not."
+    )
+    priority = models.FloatField(help_text="The highest is served first. See `priorities`.")
     suggested_by = models.BigIntegerField(null=True, help_text="The model whose suggestions it offers.")
 
     # Derived from submissions and reviews. Only `states.refresh` writes these.
@@ -117,10 +120,11 @@ class Suggestion(models.Model):
     """A model's proposal. It becomes a label only when a person accepts it."""
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="suggestions")
-    model_id = models.BigIntegerField()
+    model_id = models.BigIntegerField(null=True, help_text="Null if it was traced with no champion's help.")
     geometry = ShapeField(spatial_index=False)
     class_name = models.CharField(max_length=40)
     confidence = models.FloatField()
+    traced = models.BooleanField(default=False, help_text="It answered a click, and is not offered unasked.")
 
     def __str__(self) -> str:
         return f"Suggestion {self.pk}"
@@ -132,6 +136,7 @@ class Submission(AppendOnly):
     class Kind(models.TextChoices):
         MAPPED = "mapped"
         IMPORTED = "imported"
+        FOOTPRINTS = "footprints", "Footprints kept"
         CORRECTION = "correction"
         LATE = "late"  # It came after the task had gone to someone else. It is kept, but decides nothing.
 
@@ -147,6 +152,7 @@ class Submission(AppendOnly):
     needs_review = models.BooleanField(default=False, help_text="What the policy decided when it came.")
     gone = models.JSONField(default=list, help_text="Footprints that are not there.")
     rejected = models.JSONField(default=list, help_text="Suggestions that were turned down.")
+    assisted = models.BooleanField(default=False, help_text="The task had suggestions.")
     seconds = models.FloatField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -11,6 +11,7 @@ from hub.imagery.models import imagery_of
 from hub.projects.models import Project
 from labeling.tasks import grid
 from labeling.tasks.models import Task
+from labeling.tasks.priorities import interleaved
 from labeling.tasks.splits import draw_blocks
 
 
@@ -45,11 +46,13 @@ def make_tasks(
             geometry=piece.shape,
             block=number,
             split=block.split,
-            priority=block.priority,
+            in_test_area=piece.in_test_area,
         )
         for number, block in enumerate(draw_blocks(pieces, seed=project.slug))
         for piece in block.pieces
     ]
+    for task, priority in zip(tasks, interleaved([task.split for task in tasks]), strict=True):
+        task.priority = priority
     with transaction.atomic():
         project.lock()
         if project.tasks.exists():

@@ -1,7 +1,7 @@
 """Drawing blocks of neighbouring tasks into the train, validation and test splits."""
 
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 
 from labeling.tasks.grid import Piece
@@ -17,11 +17,10 @@ FEWEST_BLOCKS = 30
 class Block:
     pieces: list[Piece]
     split: Split
-    priority: float
 
 
 def draw_blocks(pieces: list[Piece], seed: str) -> list[Block]:
-    """Blocks with their splits, and priorities that serve each split at an even pace, train first."""
+    """Blocks with their splits, in random order."""
     side = next((s for s in BLOCK_SIDES if len({(p.x // s, p.y // s) for p in pieces}) >= FEWEST_BLOCKS), 1)
     grouped = defaultdict(list)
     for piece in pieces:
@@ -33,13 +32,7 @@ def draw_blocks(pieces: list[Piece], seed: str) -> list[Block]:
     drawn = iter(_splits(free, with_test=free == len(groups)))
     splits = [Split.TEST if group[0].in_test_area else next(drawn) for group in groups]
 
-    totals, served = Counter(splits), Counter[Split]()
-    blocks = []
-    for group, split in zip(groups, splits, strict=True):
-        position = (served[split] + (0 if split == Split.TRAIN else 0.5)) / totals[split]
-        served[split] += 1
-        blocks.append(Block(group, split, priority=1 - position))
-    return blocks
+    return [Block(group, split) for group, split in zip(groups, splits, strict=True)]
 
 
 def _splits(count: int, with_test: bool) -> list[Split]:

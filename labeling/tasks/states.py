@@ -26,7 +26,7 @@ def derive(submissions: Iterable[Submission]) -> Derived:
     """A task's state from its submissions, oldest first."""
     result = Derived()
     for submission in submissions:
-        if submission.kind not in (Submission.Kind.MAPPED, Submission.Kind.IMPORTED):
+        if submission.kind in (Submission.Kind.CORRECTION, Submission.Kind.LATE):
             continue
         outcome = outcome_of(submission)
         result.latest_id = submission.pk

@@ -25,7 +25,9 @@ def submit(lease: Lease, answer: Answer) -> Submission:
     task = lease.task
     if leases.is_current(lease):
         unsure = needs_review(task.project, lease.holder)
-        submission = record_answer(lease, answer, Submission.Kind.MAPPED, needs_review=unsure)
+        submission = record_answer(
+            lease, answer, Submission.Kind.MAPPED, needs_review=unsure, assisted=task.suggested_by is not None
+        )
         states.refresh(task.project, [task])
     else:
         submission = record_answer(lease, answer, Submission.Kind.LATE)

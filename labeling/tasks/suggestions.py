@@ -21,7 +21,7 @@ def replace_suggestions(task: Task, model_id: int, suggestions: Sequence[Suggest
     # Someone who has held the task may have the old ones on screen, or in a draft.
     if not task.leases.exists():
         task.suggestions.all().delete()
-    if not task.suggestions.filter(model_id=model_id).exists():
+    if not task.suggestions.filter(model_id=model_id, traced=False).exists():
         for suggestion in suggestions:
             suggestion.task = task
         Suggestion.objects.bulk_create(suggestions)
@@ -34,7 +34,7 @@ def offered(around: Surroundings) -> list[Suggestion]:
     if task.suggested_by is None:
         return []
     rejected = task.latest.rejected if task.latest else ()
-    stored = task.suggestions.filter(model_id=task.suggested_by).order_by("pk")
+    stored = task.suggestions.filter(model_id=task.suggested_by, traced=False).order_by("pk")
     return clear_of([each for each in stored if each.pk not in rejected], around.mapped)
 
 

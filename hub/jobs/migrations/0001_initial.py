@@ -32,6 +32,7 @@ class Migration(migrations.Migration):
                     "state",
                     models.CharField(
                         choices=[
+                            ("scheduled", "Scheduled"),
                             ("queued", "Waiting"),
                             ("running", "Running"),
                             ("done", "Done"),
@@ -64,7 +65,7 @@ class Migration(migrations.Migration):
                 (
                     "due_at",
                     models.DateTimeField(
-                        help_text="When its lease ends or, while it waits, when it is announced again."
+                        help_text="When its lease ends or, until it runs, when it is next announced."
                     ),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),

@@ -64,8 +64,10 @@ function showProgress(map: OlMap, config: LiveConfig): void {
 function showFeatures(map: OlMap, { imagery, features }: InlineConfig): void {
   const source = new VectorSource({ features: geojson.readFeatures(features) });
   const border = new Style({ stroke: new Stroke({ color: "#ffffff", width: 2 }) });
+  const imagined = new Style({ stroke: new Stroke({ color: "#ff4fd8", width: 3, lineDash: [2, 5] }) });
+  const styles: Record<string, Style | undefined> = { task: border, false: imagined };
   map.addLayer(
-    new VectorLayer({ source, style: (feature) => (feature.get("kind") === "task" ? border : labelStyle) }),
+    new VectorLayer({ source, style: (feature) => styles[feature.get("kind") as string] ?? labelStyle }),
   );
   const extent = source.getExtent();
   fitWhenShown(map, extent && !isEmpty(extent) ? extent : imageryExtent(imagery), [24, 24, 24, 24]);

@@ -27,10 +27,21 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("model_id", models.BigIntegerField()),
+                (
+                    "model_id",
+                    models.BigIntegerField(
+                        help_text="Null if it was traced with no champion's help.", null=True
+                    ),
+                ),
                 ("geometry", hub.geo.fields.ShapeField(spatial_index=False, srid=4326)),
                 ("class_name", models.CharField(max_length=40)),
                 ("confidence", models.FloatField()),
+                (
+                    "traced",
+                    models.BooleanField(
+                        default=False, help_text="It answered a click, and is not offered unasked."
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -84,6 +95,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("mapped", "Mapped"),
                             ("imported", "Imported"),
+                            ("footprints", "Footprints kept"),
                             ("correction", "Correction"),
                             ("late", "Late"),
                         ],
@@ -105,6 +117,7 @@ class Migration(migrations.Migration):
                 ),
                 ("gone", models.JSONField(default=list, help_text="Footprints that are not there.")),
                 ("rejected", models.JSONField(default=list, help_text="Suggestions that were turned down.")),
+                ("assisted", models.BooleanField(default=False, help_text="The task had suggestions.")),
                 ("seconds", models.FloatField(null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
@@ -236,7 +249,13 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                ("priority", models.FloatField(help_text="The highest is served first.")),
+                (
+                    "in_test_area",
+                    models.BooleanField(
+                        default=False, help_text="The organiser chose its split; chance did not."
+                    ),
+                ),
+                ("priority", models.FloatField(help_text="The highest is served first. See `priorities`.")),
                 (
                     "suggested_by",
                     models.BigIntegerField(help_text="The model whose suggestions it offers.", null=True),

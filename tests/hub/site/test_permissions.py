@@ -27,7 +27,16 @@ RULES = {
     **{
         f"api/leases/<uuid:lease_id>/{action}/": MAPPER for action in ("renew", "release", "submit", "review")
     },
+    **{f"{root}{P}tasks/<int:task_id>/complete/": VALIDATOR for root in ("", "api/")},
+    **{f"{root}{P}priority/": ORGANISER for root in ("", "api/")},
+    "api/leases/<uuid:lease_id>/trace/": MAPPER,
+    f"api/{P}trace/": ORGANISER,
     f"{P}review/": VALIDATOR,
+    f"{P}model/": MAPPER,
+    **{f"{P}model/{page}/": ORGANISER for page in ("champion", "borrow", "tune")},
+    f"{P}model/<int:version>/mistakes/<int:index>.webp": ORGANISER,
+    **{f"api/{P}{part}/": ORGANISER for part in ("champion", "borrow")},
+    f"api/{P}report/": MAPPER,
     f"{P}audit/": EXPERT,
     **dict.fromkeys(
         ["people/", "people/<int:user_id>/link/", "new-project/", "jobs/<int:job_id>/"], ORGANISER
@@ -37,6 +46,8 @@ RULES = {
     **{f"api/jobs/<int:job_id>/{action}": ORGANISER for action in ("", "cancel/", "retry/")},
     **{f"api/{P}{part}": (MAPPER, ORGANISER) for part in ("", "tasks/", "labels/", "models/", "releases/")},
     "api/projects/": (MAPPER, ORGANISER),
+    **{f"{root}{P}counts/": MAPPER for root in ("", "api/")},
+    **{f"{root}{P}counts/refresh/": ORGANISER for root in ("", "api/")},
 }
 # These go by a token or by a release's own access, and have their own tests.
 ELSEWHERE = re.compile(r"sign-out/|set-up/|enter/|stac|releases/")
@@ -53,7 +64,7 @@ def address(project):
     values = {
         "slug": project.slug,
         "task_id": project.tasks.first().pk,
-        "job_id": enqueue(jobs.train, project, deep=False).pk,
+        "job_id": enqueue(jobs.train, project).pk,
         "user_id": User.objects.create(username="someone").pk,
         "lease_id": uuid.uuid4(),
         "key": project.layers.get().key,
@@ -77,7 +88,7 @@ def test_each_role_gets_what_the_rules_say(address, role):
     client, order = signed_in(role), [None, *Role]
     for route, rule in RULES.items():
         reading, writing = rule if isinstance(rule, tuple) else (rule, rule)
-        for method in ("get", "post", "patch", "delete"):
+        for method in ("get", "post", "put", "patch", "delete"):
             reply = getattr(client, method)(address(route))
             refused = reply.status_code in (401, 403) or reply.get("Location", "").startswith("/sign-in/?")
             assert reply.status_code < 500

@@ -58,7 +58,7 @@ def test_every_page_fits_a_phone_and_keeps_text_as_text(open_page, project, orga
     task = task_at(project, 0, 0)
     map_task(task, mapper, [box_in(task, 5, 5)])
     judge(task, validator, "return", comment=MARKUP + "W" * 200)
-    job = enqueue(jobs.train, project, deep=False)
+    job = enqueue(jobs.train, project)
     under = [
         f"/projects/town/{page}" for page in ("", "manage/", "jobs/", f"tasks/{task.pk}/", "map/", "review/")
     ]

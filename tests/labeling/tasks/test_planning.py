@@ -61,9 +61,6 @@ def test_blocks_of_neighbours_are_drawn_80_10_10():
     assert Counter(block.split for block in blocks) == {"train": 80, "validation": 10, "test": 10}
     assert all(len({(piece.x // 4, piece.y // 4) for piece in block.pieces}) == 1 for block in blocks)
     assert blocks != draw_blocks(pieces(40), "another")
-    first = sorted(blocks, key=lambda block: -block.priority)[:10]
-    assert first[0].split == "train"
-    assert Counter(block.split for block in first) == {"train": 8, "validation": 1, "test": 1}
 
 
 @given(st.integers(1, 12))
