@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import shapely
 
 from hub.geo.plane import to_plane
+from hub.geo.polygons import joined
 from hub.projects.models import Project
 from labeling.tasks.finished import Truth, truth
 from labeling.tasks.models import Split
@@ -21,6 +22,7 @@ class Lesson:
     validation: Examples
     basis: Model.Basis
     label_count: int
+    submission_ids: list[int]
 
 
 def learnable_submissions(project: Project) -> set[int]:
@@ -29,18 +31,26 @@ def learnable_submissions(project: Project) -> set[int]:
 
 
 def lesson(project: Project) -> Lesson:
+    # Read first: work accepted meanwhile then counts as news, and is never taken for learned.
+    submission_ids = sorted(learnable_submissions(project))
     train, validation = truth(project, [Split.TRAIN]), truth(project, [Split.VALIDATION])
-    count = len({label.pk for label in train.labels + validation.labels})
+    facts = len({label.pk for label in train.labels + validation.labels}), submission_ids
     if FEWEST_VALIDATION_LABELS <= len(validation.labels) <= len(train.labels) / 2:
-        return Lesson(_to_learn(project, train), _to_score(project, validation), Model.Basis.SPLIT, count)
+        return Lesson(_to_learn(project, train), _to_score(project, validation), Model.Basis.SPLIT, *facts)
     both = truth(project, [Split.TRAIN, Split.VALIDATION])
     training, windows = hold_out(_to_learn(project, both))
-    return Lesson(
-        training,
-        windows.within(polygonal(windows.known & to_plane(both.certain))),
-        Model.Basis.WINDOWS,
-        count,
-    )
+    certain = polygonal(windows.known & _in_plane(both.certain))
+    return Lesson(training, windows.within(certain), Model.Basis.WINDOWS, *facts)
+
+
+def outside_test(project: Project) -> Examples:
+    return _to_learn(project, truth(project, [Split.TRAIN, Split.VALIDATION]))
+
+
+def unseen(examples: Examples, *models: Model | None) -> Examples:
+    """The examples on ground that none of these models was taught in another project."""
+    seen = joined([model.seen for model in models if model and model.seen])
+    return examples if seen.is_empty else examples.within(polygonal(examples.known - _in_plane(seen)))
 
 
 def exam(project: Project) -> Examples:
@@ -53,10 +63,14 @@ def _to_learn(project: Project, found: Truth) -> Examples:
     return Examples(
         shapes=list(to_plane([label.geometry for label in found.labels])),
         classes=[names.index(label.class_name) for label in found.labels],
-        known=polygonal(shapely.make_valid(to_plane(found.known))),
+        known=_in_plane(found.known),
     )
 
 
 def _to_score(project: Project, found: Truth) -> Examples:
     """Only certain ground: elsewhere a find could be counted when right, but never when wrong."""
-    return _to_learn(project, found).within(polygonal(shapely.make_valid(to_plane(found.certain))))
+    return _to_learn(project, found).within(_in_plane(found.certain))
+
+
+def _in_plane(ground: shapely.Geometry) -> shapely.MultiPolygon:
+    return polygonal(shapely.make_valid(to_plane(ground)))

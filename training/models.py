@@ -1,5 +1,7 @@
+from django.core.validators import validate_slug
 from django.db import models
 
+from hub.geo.fields import ShapeField
 from hub.projects.models import Project
 
 
@@ -19,15 +21,30 @@ class Model(models.Model):
     )
     is_champion = models.BooleanField(default=False)
     won = models.BooleanField(default=False, help_text="It became champion when it was trained.")
+    gain = models.FloatField(
+        null=True, help_text="Its F1 less the champion's, on the same ground, at the time."
+    )
+    pinned = models.BooleanField(
+        default=False, help_text="An organiser keeps it champion, whatever beats it."
+    )
+    is_borrowed = models.BooleanField(default=False, help_text="It was trained elsewhere.")
+    ancestry = models.JSONField(
+        default=list, help_text="The name and licences of each source outside the project."
+    )
+    seen = ShapeField(null=True, spatial_index=False, help_text="Ground here that those sources taught it.")
     deep = models.BooleanField(default=False, help_text="The encoder was tuned too.")
     encoder = models.CharField(max_length=500)
-    weights = models.CharField(max_length=300, help_text="A safetensors file in storage.")
+    weights = models.CharField(
+        max_length=300, blank=True, help_text="A safetensors file in storage, while it is kept."
+    )
     card = models.JSONField(help_text="The learner's own description of the architecture and its inputs.")
-    basis = models.CharField(max_length=10, choices=Basis)
+    basis = models.CharField(max_length=10, choices=Basis, blank=True)
     metrics = models.JSONField(
         help_text="Scores under `validation` and, once test ground is finished, `test`."
     )
     cutoff = models.FloatField(help_text="The least confidence that it suggests.")
+    object_size = models.FloatField(default=0, help_text="The side of its typical object, in the plane.")
+    report = models.JSONField(null=True, help_text="A closer look at a champion, made when there is time.")
     label_count = models.PositiveIntegerField(help_text="Accepted labels outside the test split at the time.")
     submission_ids = models.JSONField()
     seconds = models.FloatField()
@@ -51,5 +68,23 @@ class Model(models.Model):
         return self.metrics.get("validation", {}).get("f1")
 
 
+class BaseModel(models.Model):
+    """A model pooled from several projects or releases, for any project to start from."""
+
+    name = models.CharField(max_length=50, unique=True, validators=[validate_slug])
+    weights = models.CharField(max_length=300)
+    class_names = models.JSONField()
+    object_size = models.FloatField(
+        help_text="The side of its typical object, in the frame that it learned in."
+    )
+    object_metres = models.FloatField()
+    ground = ShapeField(spatial_index=False, help_text="Where it learned.")
+    ancestry = models.JSONField(help_text="Each source's name, licences, and scores when it was left out.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 def champion_of(project: Project) -> Model | None:
-    return project.trained.filter(is_champion=True).defer("submission_ids").first()
+    return project.trained.filter(is_champion=True).defer("submission_ids", "report").first()

@@ -1,16 +1,115 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+"""The model page, and what an organiser does on it."""
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from hub.jobs.queue import enqueue
+from hub.api import user_of
+from hub.imagery.layer import layer_of
+from hub.imagery.tiles import map_config
+from hub.jobs.queue import jobs_of
 from hub.pages.access import organisers_only
-from hub.projects.lifecycle import project_for
+from hub.pages.forms import cleaned
+from hub.projects.lifecycle import project_for, require_tasks
 from training import jobs
+from training.borrowing import lenders
+from training.champions import pin
+from training.reports.overview import overview
+from training.reports.pictures import picture
+
+LISTED_MODELS = 15
+MISTAKES = {
+    "missed": "Missed",
+    "false": "Not there",
+    "merged": "Neighbours merged",
+    "split": "Cut into pieces",
+    "loose": "Poor fit",
+}
+
+
+class ChampionForm(forms.Form):
+    version = forms.IntegerField(required=False, min_value=1, max_value=2**31 - 1)
+
+
+class BorrowForm(forms.Form):
+    source = forms.SlugField()
+
+
+class TuneForm(forms.Form):
+    at = forms.TimeField(required=False)
+
+
+def model(request: HttpRequest, slug: str) -> HttpResponse:
+    project, user = project_for(request, slug), user_of(request)
+    require_tasks(project)
+    facts = overview(project, user)
+    report = facts["report"] or {}
+    features = [
+        {
+            "type": "Feature",
+            "geometry": each["geometry"],
+            "properties": {"kind": "false" if each["kind"] == "false" else "label"},
+        }
+        for each in report.get("mistakes", ())
+    ]
+    context = {
+        **facts,
+        "project": project,
+        "mistakes": [(MISTAKES[kind], count) for kind, count in report.get("mistake_counts", {}).items()],
+        "captions": [MISTAKES[each["kind"]] for each in report.get("pictures", ())],
+        "map": features
+        and {"imagery": map_config(project), "features": {"type": "FeatureCollection", "features": features}},
+        "models": project.trained.defer("submission_ids", "card", "report").order_by(
+            "-is_champion", "-version"
+        )[:LISTED_MODELS],
+        "lenders": lenders(project) if user.is_organiser else [],
+        "tuning": jobs_of(project, jobs.tune).first(),
+    }
+    return render(request, "training/model.html", context)
+
+
+@organisers_only
+def mistake(request: HttpRequest, slug: str, version: int, index: int) -> HttpResponse:
+    project = project_for(request, slug)
+    scenes = (get_object_or_404(project.trained, version=version).report or {}).get("pictures", [])
+    if index >= len(scenes):
+        raise Http404
+    headers = {"Cache-Control": "private, max-age=86400"}
+    return HttpResponse(picture(layer_of(project), scenes[index]), "image/webp", headers=headers)
 
 
 @require_POST
 @organisers_only
 def train_now(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug)
-    enqueue(jobs.train, project, deep=False)
+    jobs.ask_for_training(project)
     return redirect(project)
+
+
+@require_POST
+@organisers_only
+def tune(request: HttpRequest, slug: str) -> HttpResponse:
+    jobs.ask_for_training(project_for(request, slug), deep=True, **cleaned(TuneForm, request))
+    return redirect("model", slug)
+
+
+@require_POST
+@organisers_only
+def borrow(request: HttpRequest, slug: str) -> HttpResponse:
+    return redirect(jobs.ask_to_borrow(project_for(request, slug), **cleaned(BorrowForm, request)))
+
+
+@require_POST
+@organisers_only
+def choose_champion(request: HttpRequest, slug: str) -> HttpResponse:
+    version = cleaned(ChampionForm, request)["version"]
+    pin(project_for(request, slug), version)
+    done = (
+        f"Model {version} is champion until you unpin it."
+        if version
+        else "The next better model will take over."
+    )
+    messages.success(request, done)
+    return redirect("model", slug)

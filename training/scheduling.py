@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from hub.jobs.kinds import JobKind
+from hub.jobs.kinds import MODEL, JobKind
 from hub.jobs.models import Job
 from hub.jobs.queue import enqueue, jobs_of, retry
 from hub.projects.models import Project
@@ -28,7 +28,9 @@ def schedule() -> None:
         if _is_free(project, jobs.suggest) and _wants_suggestions(project):
             _ask(project, jobs.suggest)
         if _is_free(project, jobs.train) and _wants_training(project):
-            _ask(project, jobs.train, deep=False)
+            _ask(project, jobs.train)
+        if _is_free(project, jobs.examine) and _wants_report(project):
+            _ask(project, jobs.examine)
 
 
 def _is_free(project: Project, kind: JobKind) -> bool:
@@ -38,13 +40,13 @@ def _is_free(project: Project, kind: JobKind) -> bool:
     return last.finished_at is not None and timezone.now() - last.finished_at > PAUSE
 
 
-def _ask(project: Project, kind: JobKind, **arguments: object) -> None:
+def _ask(project: Project, kind: JobKind) -> None:
     """A job that keeps failing stays one row, with its tries in its log."""
     last = jobs_of(project, kind).first()
-    if last and last.state == Job.State.FAILED and last.arguments == arguments:
+    if last and last.state == Job.State.FAILED:
         retry(last)
     else:
-        enqueue(kind, project, **arguments)
+        enqueue(kind, project)
 
 
 def _wants_suggestions(project: Project) -> bool:
@@ -53,8 +55,14 @@ def _wants_suggestions(project: Project) -> bool:
     return champion is not None and bool(lacking(project, champion, LOOK_AHEAD // 2))
 
 
+def _wants_report(project: Project) -> bool:
+    """A report is made only when the model worker has nothing that mappers are waiting for."""
+    busy = Job.objects.filter(queue=MODEL, state__in=[Job.State.QUEUED, Job.State.RUNNING])
+    return project.trained.filter(is_champion=True, report__isnull=True).exists() and not busy.exists()
+
+
 def _wants_training(project: Project) -> bool:
-    last = project.trained.only("seconds", "created_at").last()
+    last = project.trained.filter(is_borrowed=False).only("seconds", "created_at").last()
     if last is None:
         return project.labels.exclude(submission__task__split=Split.TEST).exists()
     began = last.created_at - timedelta(seconds=last.seconds + 60)

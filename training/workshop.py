@@ -1,10 +1,12 @@
-"""The learner, set up for one project. Importing this module loads torch."""
+"""The learner, set up for some imagery. Importing this module loads torch."""
 
 import dataclasses
 import functools
+import secrets
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import shapely
 from django.conf import settings
 
@@ -13,44 +15,51 @@ from hub.files import stored_path
 from hub.imagery.layer import layer_of
 from hub.progress import Progress
 from hub.projects.models import Project
-from training.examples import Lesson
 from training.learners import pixel
+from training.learners.embeddings import Embeddings
 from training.learners.encoder import load_encoder
-from training.learners.ground import Examples, Outline
+from training.learners.ground import Examples, Outline, Pixels
 from training.learners.pixel import PixelModel
 from training.learners.scoring import score
-from training.models import Model
+from training.learners.variety import appearance
+from training.models import BaseModel, Model
 
 _encoder = functools.lru_cache(maxsize=1)(load_encoder)
 
 
-def load(model: Model) -> PixelModel:
-    return PixelModel.load(stored_path(model.weights))
+def load(model: Model | BaseModel, object_size: float | None = None) -> PixelModel:
+    """A stored model, set to look for objects of this size if one is given."""
+    fitted = PixelModel.load(stored_path(model.weights))
+    if object_size:
+        fitted = dataclasses.replace(fitted, resolution=fitted.resolution * object_size / model.object_size)
+    return fitted
+
+
+def store(fitted: PixelModel, folder: str) -> str:
+    name = f"{folder}/models/{secrets.token_hex(8)}.safetensors"
+    stored_path(name).parent.mkdir(parents=True, exist_ok=True)
+    fitted.save(stored_path(name))
+    return name
 
 
 class Workshop:
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self.layer = layer_of(project)
+    def __init__(self, subject: Project | Pixels) -> None:
+        self.layer = layer_of(subject) if isinstance(subject, Project) else subject
         self.encoder = _encoder(settings.ENCODER)
         self.cache = cache_dir("embeddings")
 
-    def fit(self, lesson: Lesson, previous: PixelModel | None, deep: bool, progress: Progress) -> PixelModel:
+    def fit(self, training: Examples, validation: Examples, progress: Progress, **options: Any) -> PixelModel:
         return pixel.train(
-            self.layer,
-            self.encoder,
-            lesson.training,
-            lesson.validation,
-            class_count=len(self.project.recipe.classes),
-            cache_dir=self.cache,
-            previous=previous,
-            deep=deep,
-            progress=progress,
+            self.layer, self.encoder, training, validation, cache_dir=self.cache, progress=progress, **options
         )
 
-    def outlines(self, model: PixelModel, region: shapely.Geometry, progress: Progress) -> Iterator[Outline]:
+    def outlines(
+        self, model: PixelModel, region: shapely.Geometry, progress: Progress, cutoff: float | None = None
+    ) -> Iterator[Outline]:
         """What the model finds in a region of the plane."""
-        return model.predict(self.layer, self.encoder, region, cache_dir=self.cache, progress=progress)
+        return model.predict(
+            self.layer, self.encoder, region, cache_dir=self.cache, progress=progress, cutoff=cutoff
+        )
 
     def metrics(self, model: PixelModel, examples: Examples, progress: Progress) -> dict[str, Any]:
         """Empty if the examples hold nothing to find."""
@@ -58,3 +67,6 @@ class Workshop:
             return {}
         result = score(list(self.outlines(model, examples.known, progress)), examples)
         return dataclasses.asdict(result) if result.true else {}
+
+    def appearance(self, region: shapely.Geometry) -> np.ndarray:
+        return appearance(Embeddings(self.layer, self.encoder, self.cache), region)

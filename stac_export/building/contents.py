@@ -155,6 +155,9 @@ class Contents:
             "label_count": model.label_count,
             "basis": model.get_basis_display(),
             "metrics": model.metrics,
+            "licences": self.draft.terms.model_licences(model.ancestry),
         }
-        if set(model.submission_ids) != learnable_submissions(self.draft.project):
+        if model.is_borrowed:
+            self.notes.append(f"{model} was trained elsewhere, not on these labels.")
+        elif set(model.submission_ids) != learnable_submissions(self.draft.project):
             self.notes.append(f"{model} was trained before the last changes to these labels.")

@@ -1,8 +1,9 @@
 """Licences follow the data: what a release may hold, and on what terms."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from hub import licences
 from hub.errors import HubError
@@ -26,6 +27,12 @@ class Terms:
     """The non-commercial licence that labels take from their imagery, if any."""
     with_imagery: bool
     notes: list[str]
+
+    def model_licences(self, ancestry: Sequence[dict[str, Any]]) -> list[str]:
+        """A model that started elsewhere also keeps the terms that it took on there."""
+        earlier = {licence for source in ancestry for licence in source["licences"]}
+        inherited = {_carried(licence) for licence in earlier} | (earlier & {licences.OSM})
+        return sorted({*self.label_licences, *inherited} - {"", *PERMISSIVE}) or self.label_licences
 
     def licence_of_label(self, own: str) -> str:
         if not self.carried or own == self.carried:

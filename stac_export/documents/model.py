@@ -4,11 +4,11 @@ from pathlib import Path
 
 import shapely
 
+from hub import licences
 from hub.imagery.layer import PLANE
 from stac_export.building.draft import Draft
 from stac_export.building.weights import without_paths
 from stac_export.documents import parts
-from stac_export.documents.labels import label_terms
 from stac_export.documents.parts import Document
 from stac_export.models import Collection
 from training.models import Model
@@ -26,7 +26,7 @@ def model_collection(draft: Draft, model: Model, extent: shapely.Geometry) -> Do
         description=f"The model that was best at outlining {draft.project.recipe.things}, on validation.",
         extent=extent,
         moment=model.created_at.replace(microsecond=0),
-        fields=label_terms(draft),
+        fields=_terms(draft, model),
         links=[parts.collection_link("derived_from", draft.collection(Collection.Kind.LABELS))],
     )
 
@@ -66,6 +66,7 @@ def model_item(
             "trainathon:model_version": model.version,
             "trainathon:metrics": model.metrics,
             "trainathon:validated_on": model.basis,
+            "trainathon:borrowed": model.is_borrowed,
             "trainathon:label_count": model.label_count,
             "trainathon:preprocessing": {
                 "crs": PLANE,
@@ -73,7 +74,7 @@ def model_item(
                 **draft.imagery.look,
             },
             "trainathon:card": card,
-            **label_terms(draft),
+            **_terms(draft, model),
         },
         assets={
             "weights": parts.asset(
@@ -89,6 +90,11 @@ def model_item(
         },
         links=[parts.collection_link(rel, labels) for rel in ("derived_from", "ml-model:train-data")],
     )
+
+
+def _terms(draft: Draft, model: Model) -> Document:
+    applying = draft.terms.model_licences(model.ancestry)
+    return parts.licence_fields(applying, [licences.OSM_CREDIT] if licences.OSM in applying else [])
 
 
 def _input(card: Document) -> Document:

@@ -2,12 +2,14 @@ from datetime import timedelta
 
 import pytest
 from django.db.models import F
+from django.utils import timezone
 
 from hub.jobs.models import Job
-from hub.jobs.queue import cancel
+from hub.jobs.queue import cancel, recover
 from tests.play import box_in, finish, judge, map_task, run_jobs
 from training import scheduling
 from training.examples import learnable_submissions
+from training.jobs import ask_for_training
 from training.scheduling import schedule
 
 
@@ -35,6 +37,19 @@ def test_the_first_accepted_task_outside_the_test_split_starts_training(project,
     assert training_is_asked_for()
     schedule()
     assert Job.objects.count() == 1
+
+
+def test_deep_training_waits_for_its_hour_without_holding_up_the_rest(project, accept):
+    hour = (timezone.localtime() - timedelta(minutes=5)).time()
+    first, job = (ask_for_training(project, deep=True, at=hour) for _ in range(2))
+    assert timedelta(hours=22) < job.due_at - timezone.now() < timedelta(hours=25)
+    recover()
+    assert [Job.objects.get(pk=each.pk).state for each in (first, job)] == ["cancelled", "scheduled"]
+    accept()
+    assert training_is_asked_for()
+    Job.objects.update(due_at=timezone.now())
+    recover()
+    assert Job.objects.get(pk=job.pk).state == "queued"
 
 
 def test_enough_new_work_trains_at_once_and_a_little_after_a_wait(project, accept, add_model):

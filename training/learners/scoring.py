@@ -24,14 +24,19 @@ class Score:
 
 @dataclass(frozen=True)
 class Verdicts:
-    """For each outline, whether it can be judged and whether it is right; and how many were to be found."""
+    """For each outline, whether it is judged and right. For each shape, whether it is wanted and found."""
 
     judged: np.ndarray
     right: np.ndarray
-    true: int
+    wanted: np.ndarray
+    found: np.ndarray
+
+    @property
+    def true(self) -> int:
+        return int(self.wanted.sum())
 
 
-def judge(outlines: list[Polygon], examples: Examples) -> Verdicts:
+def judge(outlines: list[Polygon], examples: Examples, least_iou: float = LEAST_IOU) -> Verdicts:
     """Match outlines to shapes one to one, best overlap first.
 
     Nothing is clipped, because slivers along a ragged edge would count as errors. A shape counts if
@@ -49,15 +54,15 @@ def judge(outlines: list[Polygon], examples: Examples) -> Verdicts:
     iou = common / (shapely.area(predicted[ours]) + shapely.area(truth[theirs]) - common)
     for pair in np.argsort(-iou, kind="stable"):
         outline, shape = ours[pair], theirs[pair]
-        if iou[pair] >= LEAST_IOU and not right[outline] and not found[shape]:
+        if iou[pair] >= least_iou and not right[outline] and not found[shape]:
             right[outline] = found[shape] = True
             judged[outline] = counts[shape]
-    return Verdicts(judged, right & judged, int(counts.sum()))
+    return Verdicts(judged, right & judged, counts, found)
 
 
-def score(outlines: Sequence[Outline], examples: Examples) -> Score:
-    """Precision, recall and F1 at IoU 0.5 on known ground. A ratio with nothing to count is 0."""
-    verdicts = judge([outline.shape for outline in outlines], examples)
+def score(outlines: Sequence[Outline], examples: Examples, least_iou: float = LEAST_IOU) -> Score:
+    """Precision, recall and F1 on known ground. A ratio with nothing to count is 0."""
+    verdicts = judge([outline.shape for outline in outlines], examples, least_iou)
     matched, predicted = int(verdicts.right.sum()), int(verdicts.judged.sum())
     return Score(
         f1=2 * matched / max(predicted + verdicts.true, 1),

@@ -4,20 +4,23 @@ from typing import Any
 
 from django import template
 
+from hub.jobs.models import Job
 from hub.jobs.queue import jobs_of
 from hub.projects.models import Project
 from training import jobs
-from training.curve import learning_curve
+from training.reports.curve import learning_curve
 
 register = template.Library()
 
 
 @register.simple_tag
 def learning_of(project: Project) -> dict[str, Any]:
-    models = list(project.trained.defer("submission_ids", "card"))
+    models = list(project.trained.defer("submission_ids", "card", "report"))
     return {
         "champion": next((model for model in models if model.is_champion), None),
         "curve": learning_curve(models),
-        "training": jobs_of(project, jobs.train).first(),
+        "training": project.jobs.filter(kind__in=[jobs.train.name, jobs.tune.name, jobs.borrow.name])
+        .exclude(state=Job.State.SCHEDULED)
+        .first(),
         "suggesting": jobs_of(project, jobs.suggest).first(),
     }

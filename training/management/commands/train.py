@@ -1,9 +1,11 @@
+import datetime
 from typing import Any
 
 from django.core.management import CommandParser
 
 from hub.cache import trim_cache
 from hub.commands import HubCommand, progress_bar
+from hub.errors import HubError
 from hub.jobs.runner import run_now
 from hub.projects.lifecycle import find_project
 from training import jobs
@@ -14,10 +16,32 @@ class Command(HubCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("slug")
-        parser.add_argument("--deep", action="store_true", help="tune the encoder too; slow without a GPU")
+        how = parser.add_mutually_exclusive_group().add_argument
+        how("--deep", action="store_true", help="tune the encoder too; slow without a GPU, but it resumes")
+        how("--from", dest="source", metavar="NAME", help="also try a base model or another project's model")
+        parser.add_argument(
+            "--at", metavar="HH:MM", help="with --deep: leave it for the running hub to start then"
+        )
 
-    def handle(self, *args: Any, slug: str, deep: bool, **options: Any) -> None:
+    def handle(
+        self, *args: Any, slug: str, deep: bool, source: str | None, at: str | None, **options: Any
+    ) -> None:
+        project = find_project(slug)
+        if at:
+            job = jobs.ask_for_training(project, deep, _parse_clock(at))
+            self.say(f"{job.message} The hub must be running then, or it starts when the hub next does.")
+            return
         with progress_bar() as progress:
-            outcome = run_now(jobs.train, find_project(slug), progress, deep=deep)
+            if source:
+                outcome = run_now(jobs.borrow, project, progress, source=source)
+            else:
+                outcome = run_now(jobs.tune if deep else jobs.train, project, progress)
         self.say(outcome)
         trim_cache()
+
+
+def _parse_clock(text: str) -> datetime.time:
+    try:
+        return datetime.time.fromisoformat(text.strip().zfill(5)).replace(tzinfo=None)
+    except ValueError:
+        raise HubError(f"The time {text} is not on the 24-hour clock, such as 22:30.") from None

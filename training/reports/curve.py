@@ -28,7 +28,7 @@ class Curve:
 
 def learning_curve(models: Sequence[Model]) -> Curve:
     """F1 on validation against the number of labels."""
-    most = max((model.label_count for model in models), default=0)
+    most = max((model.label_count for model in models), default=0) or 1
     marks = [
         Mark(
             round(LEFT + (RIGHT - LEFT) * model.label_count / most),

@@ -1,0 +1,78 @@
+"""What a report means, and what to do about it, in plain words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from training.models import Model
+
+FEWEST_TO_JUDGE = 20
+POOR_FIT = 0.55
+WIDE_GAP = 0.2
+# By its definition a tenth of a fair sample's surroundings are unfamiliar.
+NARROW = 0.35
+# Labelling has stopped helping when this many times the labels gained less than this.
+PLATEAU_GROWTH = 1.5
+PLATEAU_GAIN = 0.02
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    what: str
+    remedy: str
+
+
+def findings(report: dict[str, Any], models: Sequence[Model]) -> list[Finding]:
+    found = []
+    held_out, taught = (report.get("scores") or [{}])[0], report.get("training") or {}
+    if held_out.get("true", 0) < FEWEST_TO_JUDGE:
+        what = "There is too little validation ground to judge the model."
+        found.append(Finding("unsure", what, "Keep mapping: tasks for that are mixed into the queue."))
+    elif taught and taught["f1"] < POOR_FIT:
+        what = f"It underfits: even on ground that it was taught, its F1 is only {taught['f1']:.2f}."
+        remedy = "Check that labels sit on the roofs and agree with each other. If so, train deeply."
+        found.append(Finding("underfit", what, remedy))
+    elif taught and taught["f1"] - held_out["f1"] > WIDE_GAP:
+        what = f"It overfits: F1 is {taught['f1']:.2f} where it was taught, {held_out['f1']:.2f} elsewhere."
+        found.append(
+            Finding("overfit", what, "More finished tasks will help most, or a start from another model.")
+        )
+    if report.get("unfamiliar", 0) > NARROW:
+        what = (
+            f"It has seen too narrow a sample: {report['unfamiliar']:.0%} of the open tasks "
+            "look unlike any that it learned from."
+        )
+        found.append(
+            Finding(
+                "narrow", what, "Map some tasks in other parts of the area, and trust its scores less there."
+            )
+        )
+    if stalled := plateau(models):
+        what = (
+            f"More labelling has stopped helping the model: from {stalled[0]:,} to {stalled[1]:,} labels "
+            f"its F1 rose by less than {PLATEAU_GAIN}."
+        )
+        found.append(
+            Finding("plateau", what, "Map on for the map's own sake. For a better model, train deeply.")
+        )
+    return found or [
+        Finding("sound", "No sign of underfitting, overfitting or a narrow sample.", "Keep mapping.")
+    ]
+
+
+def plateau(models: Sequence[Model]) -> tuple[int, int] | None:
+    """The label counts between which the champion hardly improved, if that is how things stand.
+
+    It adds up each winner's gain over the champion before it. Each gain was measured on one piece of
+    ground, while the models' own scores were measured on ground that kept growing.
+    """
+    trained = [model for model in models if not model.is_borrowed]
+    gained = 0.0
+    for later, earlier in zip(trained[::-1], trained[-2::-1], strict=False):
+        if later.gain is None or later.metrics.get("validation", {}).get("true", 0) < FEWEST_TO_JUDGE:
+            return None
+        gained += max(later.gain, 0)
+        if trained[-1].label_count >= PLATEAU_GROWTH * earlier.label_count:
+            return (earlier.label_count, trained[-1].label_count) if gained < PLATEAU_GAIN else None
+    return None
