@@ -1,0 +1,30 @@
+"""The pixel champion's outlines on each tile, found ahead so that a click need not run the champion."""
+
+import json
+import os
+from collections.abc import Sequence
+
+import shapely
+
+from training.learners.embeddings import write_atomically
+from training.learners.ground import Outline
+from training.learners.tracing.grid import CANDIDATES, Grid, Place, found_by
+
+
+def write_candidates(grid: Grid, place: Place, model_id: int, outlines: Sequence[Outline]) -> None:
+    """Keep those that touch the tile, in place of any earlier model's."""
+    tile = grid.square(place)
+    rows = [
+        (each.shape.wkb_hex, each.class_index, float(each.confidence))
+        for each in outlines
+        if each.shape.intersects(tile)
+    ]
+    write_atomically(grid.path(place, CANDIDATES), json.dumps([model_id, rows]).encode())
+    grid.path(place, found_by(model_id)).touch()
+
+
+def read_candidates(grid: Grid, place: Place) -> tuple[int, list[Outline]]:
+    path = grid.path(place, CANDIDATES)
+    os.utime(path)
+    model_id, rows = json.loads(path.read_bytes())
+    return model_id, [Outline(shapely.from_wkb(shape), *rest) for shape, *rest in rows]

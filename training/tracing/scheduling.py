@@ -1,0 +1,52 @@
+"""Preparing ground and tuning with no one asking. Beat calls `schedule` every few seconds."""
+
+from django.conf import settings
+from django.db.models import Q
+
+from hub.errors import Conflict
+from hub.jobs.models import Job
+from hub.jobs.queue import jobs_of
+from hub.projects.models import Project
+from labeling.tasks.models import Lease, Split
+from training.models import champion_of
+from training.scheduling import _ask, _is_free
+from training.tracing import jobs
+from training.tracing.courtesy import model_is_busy
+from training.tracing.models import Wish
+from training.tracing.preparing import mappers_at_work, next_tiles
+from training.tracing.setups import setup_of
+
+FEWEST_LABELS = 30
+# Tuning starts afresh each time, so it waits until the labels have grown by this factor.
+GROWTH = 1.5
+
+
+class TracingUnavailable(Conflict):
+    code = "tracing_unavailable"
+
+
+def schedule() -> None:
+    wished, held = Wish.objects.values("project"), Lease.objects.filter(ended=False).values("task__project")
+    for project in Project.objects.filter(Q(pk__in=wished) | Q(pk__in=held)).defer("area"):
+        if _is_free(project, jobs.prepare_tracing) and next_tiles(setup_of(project)):
+            _ask(project, jobs.prepare_tracing)
+        if _is_free(project, jobs.tune_tracing) and _wants_tuning(project):
+            _ask(project, jobs.tune_tracing)
+
+
+def hurry(project: Project) -> None:
+    """Start on the project's wishes now, or say why that failed a moment ago."""
+    last = jobs_of(project, jobs.prepare_tracing).first()
+    if _is_free(project, jobs.prepare_tracing):
+        _ask(project, jobs.prepare_tracing)
+    elif last and last.state in (Job.State.FAILED, Job.State.CANCELLED):
+        raise TracingUnavailable(f"Tracing is not available just now. {last.message}")
+
+
+def _wants_tuning(project: Project) -> bool:
+    # Waiting for the first champion lets the first tuning weigh its candidates.
+    if not mappers_at_work(project) or model_is_busy() or champion_of(project) is None:
+        return False
+    last = project.tunings.filter(source=settings.TRACER).last()
+    count = project.labels.exclude(submission__task__split=Split.TEST).count()
+    return count >= max(FEWEST_LABELS, GROWTH * last.label_count if last else 0)

@@ -1,0 +1,51 @@
+"""What a project traces with now, and which of its tiles are ready for that."""
+
+import dataclasses
+from dataclasses import dataclass
+
+from django.conf import settings
+
+from hub.cache import cache_dir
+from hub.geo.plane import units_per_metre
+from hub.imagery.layer import Layer, layer_of
+from hub.projects.models import Project
+from training.learners.tracing.grid import CANDIDATES, Grid, Place, resolution_for
+from training.tracing.models import Tuning
+
+
+@dataclass(frozen=True)
+class Setup:
+    project: Project
+    layer: Layer
+    grid: Grid
+    tuning: Tuning | None
+
+    @property
+    def asks_champion(self) -> bool:
+        return self.tuning is not None and self.tuning.asks_champion
+
+    def unready(self, places: list[Place]) -> list[Place]:
+        """The tiles that cannot answer a click yet. Any champion's candidates will do."""
+        lacking = self.grid.lacking(places)
+        if self.asks_champion:
+            lacking += self.grid.lacking(places, CANDIDATES)
+        return list(dict.fromkeys(lacking))
+
+    def for_objects(self, size: float) -> "Setup":
+        """The same at the scale that suits objects this many units across."""
+        resolution = resolution_for(size, self.layer.resolution, self.grid.resolution)
+        return dataclasses.replace(self, grid=dataclasses.replace(self.grid, resolution=resolution))
+
+
+def setup_of(project: Project) -> Setup:
+    layer = layer_of(project)
+    tuning = project.tunings.filter(source=settings.TRACER).exclude(weights="").first()
+    resolution = tuning.resolution if tuning else resolution_for(_likely_size(project), layer.resolution)
+    grid = Grid(cache_dir("tracing"), repr((layer.key, settings.TRACER)), resolution)
+    return Setup(project, layer, grid, tuning)
+
+
+def _likely_size(project: Project) -> float:
+    """Before there are labels, the recipe's reach is the best guess at an object's width."""
+    somewhere = project.tasks.values_list("geometry", flat=True).earliest("pk")
+    return project.recipe.reach_metres * units_per_metre(somewhere)
