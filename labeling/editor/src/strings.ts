@@ -11,6 +11,9 @@ export const strings = {
     select: "Select",
     rectangle: "Rectangle",
     polygon: "Outline",
+    trace: "Trace",
+    nextOutline: "Another outline",
+    amend: "Add or remove part",
     undo: "Undo",
     redo: "Redo",
     next: "Next",
@@ -51,6 +54,12 @@ export const strings = {
       start: "Click one corner of the roof.",
       next: "Click the next corner.",
       close: "Click the next corner, or the first one again to finish.",
+    },
+    trace: {
+      start: "Click the middle of a roof, and the model outlines it.",
+      next: "Click the next roof. If this one is wrong, try another outline, or add or remove a part.",
+      amend: "Click outside the outline to add that part, or inside it to remove that part.",
+      nothing: "The model finds nothing there. Click nearer the middle of the roof, or draw it yourself.",
     },
     selected: {
       label: "Drag a corner to move it, a small dot to add one, or the shape itself.",

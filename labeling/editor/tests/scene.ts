@@ -4,6 +4,7 @@ import fc from "fast-check";
 import type { Shape } from "../src/document/document";
 import { geometryOf, outlineOf, type Geometry } from "../src/geometry/outline";
 import { plus, rotate, type Point, type Ring } from "../src/geometry/plane";
+import type { HubClient } from "../src/hub/client";
 import type { Assignment, EditorConfig } from "../src/hub/protocol";
 import type { Pointer } from "../src/tools/tool";
 import { Workspace } from "../src/work/workspace";
@@ -38,7 +39,10 @@ export const suggestion = (id: number, geometry: Geometry) => ({
   confidence: 0.8,
 });
 
-export function workspace(given: Partial<Assignment> = {}): Workspace {
+export function workspace(
+  given: Partial<Assignment> = {},
+  trace: HubClient["trace"] = () => Promise.resolve({ outlines: [] }),
+): Workspace {
   const classes = ["house", "shed"].map((name) => ({ name, title: name, colour: "#ffffff" }));
   const config = {
     purpose: "map",
@@ -56,7 +60,7 @@ export function workspace(given: Partial<Assignment> = {}): Workspace {
     review: null,
     ...given,
   };
-  return new Workspace(config as EditorConfig, assignment, () => undefined);
+  return new Workspace(config as EditorConfig, assignment, { trace }, () => undefined);
 }
 
 export const between = (min: number, max: number) =>

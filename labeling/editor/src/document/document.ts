@@ -15,6 +15,8 @@ export interface Shape {
   readonly className: string;
   readonly from: Readonly<Provenance>;
   readonly confidence?: number;
+  /** Its suggestion was the answer to a click. */
+  readonly traced?: boolean;
 }
 
 /** Everything on a task that can be edited. */

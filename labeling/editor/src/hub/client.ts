@@ -1,5 +1,5 @@
 import { strings } from "../strings";
-import type { Assignment, EditorConfig, Lease, Receipt, Suggestion } from "./protocol";
+import type { Assignment, EditorConfig, Lease, Receipt, Suggestion, TraceRequest } from "./protocol";
 
 /** The hub said no, and asking again will not change that. */
 export class Refusal extends Error {
@@ -32,6 +32,10 @@ export class HubClient {
 
   renew(lease: Lease): Promise<{ suggestions: Suggestion[] }> {
     return this.post(`${lease.url}renew/`, {});
+  }
+
+  trace(lease: Lease, request: TraceRequest): Promise<{ outlines: Suggestion[] }> {
+    return this.post(`${lease.url}trace/`, request);
   }
 
   release(lease: Lease): Promise<void> {

@@ -1,4 +1,6 @@
 /** What the hub and the editor say to each other. */
+import type { Position } from "geojson";
+
 import type { Geometry } from "../geometry/outline";
 
 export type Purpose = "map" | "review" | "audit";
@@ -52,6 +54,18 @@ export interface Suggestion {
   geometry: Geometry;
   class_name: string;
   confidence: number;
+}
+
+export interface Click {
+  at: Position;
+  /** Whether the place is part of the object. */
+  inside: boolean;
+}
+
+export interface TraceRequest {
+  clicks: readonly Click[];
+  avoid: Geometry[];
+  class_name: string;
 }
 
 export interface Assignment {

@@ -2,12 +2,15 @@ import type { Action, Doc, Shape } from "../document/document";
 import type { Corner } from "../geometry/corners";
 import type { Outline } from "../geometry/outline";
 import type { Point, Ring } from "../geometry/plane";
+import type { Click, Suggestion } from "../hub/protocol";
 
 export interface Pointer {
   readonly at: Point;
   /** How near counts as "on": some pixels at the current zoom, and more for a finger. */
   readonly reach: number;
   readonly snapping: boolean;
+  /** Shift is held. */
+  readonly amending?: boolean;
 }
 
 /** What a tool may see and do. */
@@ -15,11 +18,16 @@ export interface Bench {
   readonly doc: Doc;
   readonly selected: Shape | null;
   readonly corner: Corner | null;
+  readonly tool: Tool;
+  readonly className: string;
+  changed(): void;
   select(id: string | null, corner?: Corner): void;
   perform(action: Action): void;
   addLabel(ring: Ring): void;
   /** Where the pointer snaps to, on any shape but the one named. */
   snap(pointer: Pointer, except?: string): Point | null;
+  /** The model's outlines for these clicks, best first, clear of every shape but the one named. */
+  trace(clicks: readonly Click[], except?: string): Promise<Suggestion[]>;
 }
 
 /** What a tool shows of an edit that is not made yet. */
@@ -29,7 +37,7 @@ export interface Sketch {
   readonly corners?: readonly Point[];
   readonly midpoints?: readonly Point[];
   readonly snapped?: Point | null;
-  readonly cursor: "crosshair" | "pointer" | "move" | "grab";
+  readonly cursor: "crosshair" | "pointer" | "move" | "grab" | "progress";
 }
 
 export interface Drag {

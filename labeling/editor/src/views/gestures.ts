@@ -46,7 +46,12 @@ export class Gestures extends Interaction {
     if (!work || !(source instanceof PointerEvent)) return true;
     this.isTouch = source.pointerType === "touch";
     const [x, y] = event.coordinate;
-    const pointer: Pointer = { at: [x, y], reach: this.reach, snapping: !source.altKey };
+    const pointer: Pointer = {
+      at: [x, y],
+      reach: this.reach,
+      snapping: !source.altKey,
+      amending: source.shiftKey,
+    };
 
     switch (event.type) {
       case "pointerdown": {

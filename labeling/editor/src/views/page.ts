@@ -74,6 +74,7 @@ export class Page implements Screen {
 
     const slots: [id: string, commands.Command[], className: string, "hidden" | "disabled"][] = [
       ["tool-buttons", commands.tools, "tool", "disabled"],
+      ["tool-buttons", [commands.traceTool], "tool", "hidden"],
       ["undo-buttons", commands.undoing, "tool", "disabled"],
       ["step-buttons", [...commands.stepping, commands.hide], "tool", "disabled"],
       ["selection-buttons", commands.onSelection, "button small", "hidden"],

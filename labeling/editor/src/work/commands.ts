@@ -8,6 +8,7 @@ import { withoutCorner } from "../geometry/corners";
 import type { Recipe } from "../hub/protocol";
 import { strings } from "../strings";
 import type { ToolName } from "../tools/all";
+import { nextOutline, TraceTool, tracingOf } from "../tools/trace";
 import type { Workspace } from "./workspace";
 
 export interface Command {
@@ -40,6 +41,12 @@ function tool(name: ToolName, key: string): Command {
 }
 
 export const tools = [tool("select", "S"), tool("rectangle", "B"), tool("polygon", "A")];
+
+/** Only mappers may ask the model, and never on a task that measures it. */
+export const traceTool: Command = {
+  ...tool("trace", "T"),
+  available: ({ config, assignment }) => config.purpose === "map" && !assignment.task.blind,
+};
 
 function takeBack(work: Workspace): void {
   work.tool.takeBack?.();
@@ -112,6 +119,22 @@ export const onSelection: Command[] = [
     keys: ["Escape"],
     available: (work) => work.drawing,
     run: (work) => work.use(work.toolName),
+  },
+  {
+    label: names.nextOutline,
+    keys: ["C"],
+    available: ({ selected }) => (tracingOf(selected)?.outlines.length ?? 0) > 1,
+    run: nextOutline,
+  },
+  {
+    label: names.amend,
+    keys: ["E"],
+    available: ({ tool, selected }) => tool instanceof TraceTool && tracingOf(selected) !== undefined,
+    pressed: ({ tool }) => tool instanceof TraceTool && tool.amending,
+    run(work) {
+      if (work.tool instanceof TraceTool) work.tool.amending = !work.tool.amending;
+      work.changed();
+    },
   },
   answer(names.accept, "suggestion", accept),
   answer(names.keep, "footprint", accept),

@@ -141,7 +141,7 @@ export class Flow {
   }
 
   private workspaceFor(assignment: Assignment): Workspace {
-    const work: Workspace = new Workspace(this.config, assignment, () => {
+    const work: Workspace = new Workspace(this.config, assignment, this.hub, () => {
       if (this.current?.work !== work) return;
       this.current.upkeep.saveSoon();
       this.screen.show(work);

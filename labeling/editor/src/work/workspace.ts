@@ -2,27 +2,24 @@ import { classify } from "../actions/classify";
 import { draw } from "../actions/draw";
 import { offer } from "../actions/offer";
 import { sameWork } from "../document/differences";
-import {
-  shapeOutline,
-  startingDoc,
-  suggestionShape,
-  type Action,
-  type Doc,
-  type Shape,
-} from "../document/document";
+import { startingDoc, suggestionShape, type Action, type Doc, type Shape } from "../document/document";
 import * as histories from "../document/history";
 import { stepFrom } from "../document/stepping";
 import type { Corner } from "../geometry/corners";
-import { outlineOf, type Outline } from "../geometry/outline";
+import { project } from "../geometry/mercator";
+import { boundsOf, isNear, outlineOf, type Geometry, type Outline } from "../geometry/outline";
 import type { Point, Ring } from "../geometry/plane";
 import { snap } from "../geometry/snapping";
-import type { Assignment, EditorConfig, Suggestion } from "../hub/protocol";
+import type { HubClient } from "../hub/client";
+import type { Assignment, Click, EditorConfig, Suggestion } from "../hub/protocol";
 import { memoise } from "../memoise";
 import { TOOLS, type ToolName } from "../tools/all";
 import type { Bench, Pointer, Tool } from "../tools/tool";
 
 /** Snapping pulls from less far than a handle is grabbed, or it would close the alleys between houses. */
 const SNAP_SHARE = 0.6;
+/** No traced outline reaches further from its first click than this share of a task's width. */
+const TRACE_SHARE = 0.6;
 
 /** One task as it is being edited: its history, the selection and the tool in hand. */
 export class Workspace implements Bench {
@@ -44,6 +41,7 @@ export class Workspace implements Bench {
   constructor(
     readonly config: EditorConfig,
     readonly assignment: Assignment,
+    private readonly hub: Pick<HubClient, "trace">,
     readonly changed: () => void,
   ) {
     this.className = config.recipe.classes[0].name;
@@ -130,7 +128,8 @@ export class Workspace implements Bench {
 
   /** Takes suggestions on a task that had none, and says how many. */
   receive(suggestions: readonly Suggestion[]): number {
-    if (!suggestions.length || this.doc.some(({ from }) => from.suggestion !== undefined)) return 0;
+    const hadSome = this.doc.some(({ from, traced }) => from.suggestion !== undefined && !traced);
+    if (!suggestions.length || hadSome) return 0;
     const before = this.doc.length;
     const mapped = this.doc.filter(({ status }) => status !== "gone");
     this.moveTo(histories.rewrite(this.history, offer(suggestions.map(suggestionShape), mapped)));
@@ -139,11 +138,26 @@ export class Workspace implements Bench {
 
   snap(pointer: Pointer, except?: string): Point | null {
     if (!pointer.snapping || this.hidden) return null;
+    return snap(pointer.at, this.mapped(except).map(outlineOf), pointer.reach * SNAP_SHARE);
+  }
+
+  async trace(clicks: readonly Click[], except?: string): Promise<Suggestion[]> {
+    const [west, , east] = boundsOf(this.task);
+    const avoid = this.mapped(except).filter((geometry) =>
+      clicks.some(({ at }) =>
+        isNear(boundsOf(outlineOf(geometry)), project(at), TRACE_SHARE * (east - west)),
+      ),
+    );
+    const request = { clicks, avoid, class_name: this.className };
+    return (await this.hub.trace(this.assignment.lease, request)).outlines;
+  }
+
+  /** The labels and footprints of this task and its neighbours. */
+  private mapped(except?: string): Geometry[] {
     const own = this.doc.filter(
       ({ id, status }) => id !== except && (status === "label" || status === "footprint"),
     );
-    const neighbours = this.assignment.neighbours.map(({ geometry }) => outlineOf(geometry));
-    return snap(pointer.at, [...own.map(shapeOutline), ...neighbours], pointer.reach * SNAP_SHARE);
+    return [...own, ...this.assignment.neighbours].map(({ geometry }) => geometry);
   }
 
   private moveTo(history: histories.History): void {
