@@ -18,10 +18,12 @@ SIGN_WEIGHTS = np.array([-1.06, -3.24, 3.25, 0.81, 0.75, -0.11])
 # Accepting a right outline takes one action where drawing takes three or more. Rejecting takes one.
 SAVED_BY_RIGHT = 2.0
 LOST_BY_WRONG = 1.0
+MISCOUNT_COST = 0.5  # for each outline too many or too few
 BREAK_EVEN = LOST_BY_WRONG / (SAVED_BY_RIGHT + LOST_BY_WRONG)
 
 PRIOR_PRECISION = np.array([8.0, 3.0])  # of slope and intercept: a few outlines should barely move them
-TRUSTED_COUNT = 300  # with this many outlines, their verdicts weigh as much as their confidences
+TRUSTED_VERDICTS = 300  # this many weigh as much as the confidences that they test
+TRUSTED_COUNT = 50  # a count of this many shapes is half believed
 
 
 def signs(blob: np.ndarray, answers: np.ndarray) -> np.ndarray:
@@ -64,10 +66,19 @@ class Calibration:
         return cls(*minimize(surprise, prior, bounds=[(0.2, None), (None, None)]).x.tolist())
 
 
-def cheapest_cutoff(confidences: np.ndarray, right: np.ndarray) -> float:
-    """The cut-off that saves mappers most. With few verdicts it stays where right and wrong break even."""
-    trust = len(right) / (len(right) + TRUSTED_COUNT)
+def cheapest_cutoff(confidences: np.ndarray, right: np.ndarray, true: int) -> float:
+    """The cut-off that saves mappers most. With few verdicts it stays where right and wrong break even.
+
+    Savings hardly change near their peak, so it leans towards showing as many outlines as are `true`.
+    """
+    trust = len(right) / (len(right) + TRUSTED_VERDICTS)
     chances = trust * right + (1 - trust) * confidences
     savings = chances * SAVED_BY_RIGHT - (1 - chances) * LOST_BY_WRONG
+    miscount_cost = MISCOUNT_COST * true / (true + TRUSTED_COUNT)
+
+    def worth(cutoff: float) -> float:
+        shown = confidences >= cutoff
+        return savings[shown].sum() - miscount_cost * abs(shown.sum() - true)
+
     options = sorted(BREAK_EVEN + np.linspace(-0.2, 0.2, 21), key=lambda cutoff: abs(cutoff - BREAK_EVEN))
-    return float(max(options, key=lambda cutoff: savings[confidences >= cutoff].sum()))
+    return float(max(options, key=worth))

@@ -76,7 +76,8 @@ class PixelModel:
         evidences = np.array([candidate.evidence for candidate in found])[verdicts.judged]
         right = verdicts.right[verdicts.judged]
         self.calibration = Calibration.fit(evidences, right)
-        self.cutoff = cheapest_cutoff(np.array([self.calibration.confidence(e) for e in evidences]), right)
+        confidences = np.array([self.calibration.confidence(evidence) for evidence in evidences])
+        self.cutoff = cheapest_cutoff(confidences, right, verdicts.true)
 
     def suits(self, encoder: Encoder) -> bool:
         return self.tuned is not None or encoder.key == self.encoder_key

@@ -14,10 +14,17 @@ def test_many_verdicts_set_the_calibration():
 
 def test_few_verdicts_barely_move_the_defaults():
     assert Calibration.fit(np.array([]), np.array([], bool)) == Calibration()
-    assert cheapest_cutoff(np.array([]), np.array([], bool)) == pytest.approx(BREAK_EVEN)
+    assert cheapest_cutoff(np.array([]), np.array([], bool), 0) == pytest.approx(BREAK_EVEN)
     assert Calibration.fit(np.array([1.0, 2.0]), np.array([False, False])).confidence(2) > 0.5
 
 
 def test_the_cutoff_rises_above_outlines_that_cost_more_than_they_save():
     confidences = np.linspace(0, 1, 2000)
-    assert cheapest_cutoff(confidences, confidences > 0.45) == pytest.approx(0.45, abs=0.02)
+    assert cheapest_cutoff(confidences, confidences > 0.45, 1100) == pytest.approx(0.45, abs=0.02)
+
+
+def test_the_cutoff_leans_towards_the_true_count():
+    confidences = np.linspace(0, 1, 300)
+    right = np.random.default_rng(0).random(300) < confidences
+    scarce, plenty = (cheapest_cutoff(confidences, right, true) for true in (160, 400))
+    assert plenty < BREAK_EVEN < scarce
