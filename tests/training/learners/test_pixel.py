@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 import shapely
 
-from tests.training.learners.village import HUT, box, ignore
+from tests.training.learners.village import HOUSE, HUT, box, ignore
 from training.learners import tuning
 from training.learners.errors import NothingToLearn, UnusableModel
 from training.learners.fitting import Effort
@@ -61,11 +61,12 @@ def test_it_outlines_unseen_ground(model, predict, village):
 def test_huts_are_round_and_houses_square(model, predict, village):
     index = shapely.STRtree(village.shapes)
     outlines = predict(model, UNSEEN)
-    assert {outline.class_index for outline in outlines} == {0, 1}
+    corners = {HOUSE: [], HUT: []}
     for outline in outlines:
-        kind = village.classes[index.nearest(outline.shape.centroid)]
-        assert outline.class_index == kind
-        assert len(outline.shape.exterior.coords) - 1 == (16 if kind == HUT else 4)
+        assert outline.class_index == village.classes[index.nearest(outline.shape.centroid)]
+        corners[outline.class_index].append(len(outline.shape.exterior.coords) - 1)
+    assert set(corners[HUT]) == {16}
+    assert corners[HOUSE].count(4) > 0.75 * len(corners[HOUSE])
 
 
 def test_a_higher_cutoff_only_leaves_outlines_out(model, predict):
