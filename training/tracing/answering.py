@@ -91,9 +91,8 @@ def _trace(setup: Setup, question: Question) -> list[Suggestion]:
 
     near = [to_plane(part) for shape in question.avoid for part in polygon_parts(repaired(shape))]
     try:
-        model_id, candidates = None, []
-        if setup.asks_champion:
-            model_id, candidates = read_candidates(grid, grid.place_of(points[0]))
+        place = grid.place_of(points[0])
+        model_id, candidates = read_candidates(grid, place) if setup.asks_champion else (None, [])
         found = tracer.trace(grid, Clicks(points, inside), candidates, near)
     except FileNotFoundError as error:  # The cache was trimmed just now. Asking again will notice.
         raise GettingReady from error

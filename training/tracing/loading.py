@@ -28,7 +28,7 @@ def tracer_for(tuning: Tuning | None) -> "Tracer | None":
     """None while it is still loading."""
     key = settings.TRACER, tuning.weights if tuning else ""
     with _lock:
-        loading = _tracers[key] = _tracers.pop(key, None) or _loader.submit(_load, *key)
+        loading = _tracers[key] = _tracers.pop(key) if key in _tracers else _loader.submit(_load, *key)
         if len(_tracers) > KEPT:
             del _tracers[next(iter(_tracers))]
     try:

@@ -9,6 +9,7 @@ class Tuning(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="tunings")
     source = models.CharField(max_length=500, help_text="The published weights that it started from.")
+    encoder = models.CharField(max_length=500, help_text="The pixel learner's, whose features it reads too.")
     weights = models.CharField(
         max_length=300, blank=True, help_text="A safetensors file in storage, for as long as it is in use."
     )

@@ -1,6 +1,5 @@
 """Preparing ground and tuning with no one asking. Beat calls `schedule` every few seconds."""
 
-from django.conf import settings
 from django.db.models import Q
 
 from hub.errors import Conflict
@@ -14,7 +13,7 @@ from training.tracing import jobs
 from training.tracing.courtesy import model_is_busy
 from training.tracing.models import Wish
 from training.tracing.preparing import mappers_at_work, next_tiles
-from training.tracing.setups import setup_of
+from training.tracing.setups import setup_of, tunings_of
 
 FEWEST_LABELS = 30
 # Tuning starts afresh each time, so it waits until the labels have grown by this factor.
@@ -47,6 +46,6 @@ def _wants_tuning(project: Project) -> bool:
     # Waiting for the first champion lets the first tuning weigh its candidates.
     if not mappers_at_work(project) or model_is_busy() or champion_of(project) is None:
         return False
-    last = project.tunings.filter(source=settings.TRACER).last()
+    last = tunings_of(project).last()
     count = project.labels.exclude(submission__task__split=Split.TEST).count()
     return count >= max(FEWEST_LABELS, GROWTH * last.label_count if last else 0)

@@ -4,6 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 
 from django.conf import settings
+from django.db.models import QuerySet
 
 from hub.cache import cache_dir
 from hub.geo.plane import units_per_metre
@@ -31,17 +32,25 @@ class Setup:
             lacking += self.grid.lacking(places, CANDIDATES)
         return list(dict.fromkeys(lacking))
 
-    def for_objects(self, size: float) -> "Setup":
-        """The same at the scale that suits objects this many units across."""
+    def for_tuning(self, size: float) -> "Setup":
+        """With all that a tuned tracer reads, at the scale that suits objects this many units across."""
         resolution = resolution_for(size, self.layer.resolution, self.grid.resolution)
-        return dataclasses.replace(self, grid=dataclasses.replace(self.grid, resolution=resolution))
+        grid = dataclasses.replace(self.grid, resolution=resolution, context=settings.ENCODER)
+        return dataclasses.replace(self, grid=grid)
+
+
+def tunings_of(project: Project) -> QuerySet[Tuning]:
+    """Those that go with the hub's present encoders."""
+    return project.tunings.filter(source=settings.TRACER, encoder=settings.ENCODER)
 
 
 def setup_of(project: Project) -> Setup:
     layer = layer_of(project)
-    tuning = project.tunings.filter(source=settings.TRACER).exclude(weights="").first()
+    tuning = tunings_of(project).exclude(weights="").first()
     resolution = tuning.resolution if tuning else resolution_for(_likely_size(project), layer.resolution)
-    grid = Grid(cache_dir("tracing"), repr((layer.key, settings.TRACER)), resolution)
+    grid = Grid(
+        cache_dir("tracing"), repr((layer.key, settings.TRACER)), resolution, tuning.encoder if tuning else ""
+    )
     return Setup(project, layer, grid, tuning)
 
 

@@ -9,8 +9,8 @@ from django.conf import settings
 
 from hub.progress import Progress, stage
 from training.learners.tracing.candidates import write_candidates
-from training.learners.tracing.features import embed_tile
-from training.learners.tracing.grid import CANDIDATES, Place, found_by
+from training.learners.tracing.features import embed_context, embed_tile
+from training.learners.tracing.grid import CANDIDATES, CONTEXT, FEATURES, Place, found_by
 from training.learners.tracing.hiera import ImageEncoder
 from training.learners.tracing.published import locate
 from training.models import champion_of
@@ -25,10 +25,14 @@ def _encoder(path: Path) -> ImageEncoder:
 
 def prepare(setup: Setup, places: list[Place], with_candidates: bool, progress: Progress) -> None:
     """Make whatever these tiles lack."""
-    lacking = setup.grid.lacking(places)
+    grid = setup.grid
+    lacking = grid.lacking(places)
     for done, place in enumerate(lacking):
         progress(0.7 * done / len(lacking), "Reading the imagery")
-        embed_tile(setup.grid, place, setup.layer, _encoder(locate(settings.TRACER)))
+        if grid.lacking([place], FEATURES):
+            embed_tile(grid, place, setup.layer, _encoder(locate(settings.TRACER)))
+        if grid.context and grid.lacking([place], CONTEXT):
+            embed_context(grid, place, setup.layer, Workshop(setup.project).encoder)
     if with_candidates:
         _find_candidates(setup, places, stage(progress, 0.7, 1))
 

@@ -32,7 +32,7 @@ def tune(project: Project, progress: Progress) -> str:
     given, current = lesson(project), setup_of(project)
     setup = current
     if given.training.shapes:
-        setup = current.for_objects(float(np.median(np.sqrt(shapely.area(given.training.shapes)))))
+        setup = current.for_tuning(float(np.median(np.sqrt(shapely.area(given.training.shapes)))))
     grid, champion = setup.grid, champion_of(project)
     shapes, places = lessons.choose(given.training, grid, MOST_TRAINING_TILES)
     if not shapes:
@@ -55,6 +55,7 @@ def tune(project: Project, progress: Progress) -> str:
     tuning = Tuning(
         project=project,
         source=settings.TRACER,
+        encoder=settings.ENCODER,
         resolution=grid.resolution,
         asks_champion=asks_champion,
         basis=given.basis,

@@ -7,13 +7,17 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from training.learners.tracing.hiera import Features
+from training.learners.embeddings import FEATURE_STEP
+from training.learners.tracing.features import Features
 from training.learners.tracing.weights import Weights, attend
 
 HEADS = 8
 MASKS = 4
 SPAN = 64  # tokens across the images that it was trained on. Positions keep that scale in a view of any size.
 FREQUENCIES = "prompt_encoder.shared_embedding.positional_embedding"
+# The one layer that tuning adds. It mixes the pixel learner's features into SAM's.
+CONTEXT_LAYER = "mask_decoder.transformer.context"
+CONTEXT_GAIN = 0.25  # They are far larger than SAM's, and would otherwise swamp them in a few steps.
 PARTS = (
     *(f"mask_decoder.{part}" for part in ("transformer", "upscale", "output", "iou", "mask", "obj")),
     *(f"prompt_encoder.{part}" for part in ("point", "not_a_point", "no_mask", "shared")),
@@ -22,6 +26,13 @@ PARTS = (
 
 def read_decoder(path: Path) -> Weights:
     return Weights.read(path, PARTS)
+
+
+def with_context(weights: Weights, features: Features) -> Weights:
+    """A decoder that can learn from the context, and that answers as before until it has."""
+    shape = features.coarse.shape[-1], features.context.shape[-1]
+    added = {f"{CONTEXT_LAYER}.weight": torch.zeros(shape), f"{CONTEXT_LAYER}.bias": torch.zeros(shape[0])}
+    return Weights(weights | added)
 
 
 def decode(weights: Weights, features: Features, points: Tensor, inside: Tensor) -> tuple[Tensor, Tensor]:
@@ -41,6 +52,9 @@ def decode(weights: Weights, features: Features, points: Tensor, inside: Tensor)
     places = _position(weights, torch.cartesian_prod(steps, steps).flip(1), side)
     image = features.coarse.flatten(1, 2).expand(batch, -1, -1)
     image = image + weights["prompt_encoder.no_mask_embed.weight"].to(image.dtype)
+    if f"{CONTEXT_LAYER}.weight" in weights:
+        context = weights.linear(CONTEXT_LAYER, features.context.flatten(1, 2))
+        image = image + CONTEXT_GAIN * FEATURE_STEP * context
 
     tokens, image = _exchange(weights, prompt, image, places.to(image.dtype))
 
@@ -60,11 +74,11 @@ def _exchange(weights: Weights, prompt: Tensor, image: Tensor, places: Tensor) -
     """The two-way transformer, in which the prompt's tokens and the image read each other."""
 
     def attention(name: str, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-        projected = (
+        queries, keys, values = (
             weights.linear(f"{name}.{letter}_proj", each)
             for letter, each in zip("qkv", (queries, keys, values), strict=True)
         )
-        return weights.linear(f"{name}.o_proj", attend(*projected, heads=HEADS))
+        return weights.linear(f"{name}.o_proj", attend(queries, keys, values, HEADS))
 
     def norm(name: str, values: Tensor) -> Tensor:
         return weights.norm(name, values, 1e-5)

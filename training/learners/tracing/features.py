@@ -1,49 +1,82 @@
-"""The encoder's features, made a tile at a time and read as one seamless field."""
+"""The encoders' features, made a tile at a time and read as one seamless field."""
 
 import os
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load, save
+from torch import Tensor
 
-from training.learners.embeddings import write_atomically
+from training.learners.embeddings import FEATURE_STEP, write_atomically
+from training.learners.encoder import Encoder
 from training.learners.ground import Pixels
-from training.learners.tracing.grid import INPUT, RIM, TILE, Grid, Place, View
-from training.learners.tracing.hiera import Features, ImageEncoder
+from training.learners.tracing.grid import CONTEXT, FEATURES, RIM, TILE, TOKEN, Grid, Place, View
+from training.learners.tracing.hiera import ImageEncoder
+from training.learners.transformer import PATCH
 
-FINENESS = (1, 2, 4)
+
+class Features(NamedTuple):
+    """Each is (..., y, x, channel)."""
+
+    coarse: Tensor
+    middle: Tensor
+    fine: Tensor
+    context: Tensor  # the pixel learner's, in steps of FEATURE_STEP; it has no channels until it is wanted
+
+
+FINENESS = (1, 2, 4, 1)  # of each level, in steps to a token
 
 
 def embed_tile(grid: Grid, place: Place, pixels: Pixels, encoder: ImageEncoder) -> None:
+    levels = zip(
+        Features._fields, FINENESS, encoder.embed(_picture(grid, place, pixels, TOKEN)), strict=False
+    )
+    tensors = {name: _without_rim(level, fine).bfloat16() for name, fine, level in levels}
+    write_atomically(grid.path(place, FEATURES), save(tensors))
+
+
+@torch.no_grad()
+def embed_context(grid: Grid, place: Place, pixels: Pixels, encoder: Encoder) -> None:
+    """SAM sees where edges are. These features know better which of them part one roof from the next."""
+    features = encoder.embed(_picture(grid, place, pixels, PATCH)[None])[0]
+    steps = (_without_rim(features, 1) / FEATURE_STEP).round().clamp(-127, 127).to("cpu", torch.int8)
+    write_atomically(grid.path(place, CONTEXT), save({"context": steps}))
+
+
+def _picture(grid: Grid, place: Place, pixels: Pixels, per_token: int) -> Tensor:
+    """uint8 (y, x, RGB), with rows from south to north."""
     bounds = grid.square(place).buffer(RIM * grid.token_side, join_style="mitre").bounds
-    image = np.ascontiguousarray(pixels.render(bounds, INPUT, INPUT)[:3, ::-1])
-    levels = {
-        name: level[RIM * fine : -RIM * fine, RIM * fine : -RIM * fine].to(torch.bfloat16).contiguous()
-        for name, fine, level in zip(
-            Features._fields, FINENESS, encoder.embed(torch.from_numpy(image)), strict=True
-        )
-    }
-    write_atomically(grid.path(place), save(levels))
+    side = (TILE + 2 * RIM) * per_token
+    return torch.from_numpy(
+        np.ascontiguousarray(pixels.render(bounds, side, side)[:3, ::-1].transpose(1, 2, 0))
+    )
+
+
+def _without_rim(level: Tensor, fine: int) -> Tensor:
+    return level[RIM * fine : -RIM * fine, RIM * fine : -RIM * fine].contiguous()
 
 
 def read_tile(grid: Grid, place: Place) -> Features:
     """Raises FileNotFoundError if it is not embedded, which a trimmed cache may cause at any moment."""
-    path = grid.path(place)
-    os.utime(path)
-    try:
-        return Features(**load(path.read_bytes()))
-    except SafetensorError as error:
-        path.unlink(missing_ok=True)
-        raise FileNotFoundError(path) from error
+    levels = {"context": torch.empty(TILE, TILE, 0)}
+    for path in (grid.path(place, kind) for kind in grid.kinds):
+        os.utime(path)
+        try:
+            levels |= load(path.read_bytes())
+        except SafetensorError as error:
+            path.unlink(missing_ok=True)
+            raise FileNotFoundError(path) from error
+    return Features(**levels)
 
 
 def stitch(view: View, tile_at: Callable[[Place], Features]) -> Features:
     tiles = {place: tile_at(place) for place in view.places}
     levels = []
     for level, fine in enumerate(FINENESS):
-        rows: dict[int, list[torch.Tensor]] = {}
+        rows: dict[int, list[Tensor]] = {}
         for (column, row), tile in tiles.items():
             ys, xs = (
                 slice(max(start, 0) * fine, (start + view.tokens) * fine)

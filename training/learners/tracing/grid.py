@@ -24,7 +24,7 @@ MOST_ENLARGEMENT = 6
 
 Place = tuple[int, int]  # a tile's column and row
 # The kinds of file that a tile has.
-FEATURES, CANDIDATES = "features", "candidates"
+FEATURES, CONTEXT, CANDIDATES = "features", "context", "candidates"
 
 
 def found_by(model_id: int) -> str:
@@ -84,10 +84,16 @@ class Grid:
     folder: Path
     key: str
     resolution: float
+    context: str = ""
+    """Names the pixel learner's encoder, if its features are read too."""
 
     @property
     def token_side(self) -> float:
         return TOKEN * self.resolution
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return (FEATURES, CONTEXT) if self.context else (FEATURES,)
 
     def square(self, place: Place) -> shapely.Polygon:
         return square(*place, TILE * self.token_side)
@@ -110,9 +116,11 @@ class Grid:
         reach = (VIEW + 1) / 2 * self.token_side
         return squares_over(ground.buffer(reach, join_style="mitre"), TILE * self.token_side)
 
-    def path(self, place: Place, kind: str = FEATURES) -> Path:
-        identity = repr((self.key, self.resolution, INPUT, RIM, place))
+    def path(self, place: Place, kind: str) -> Path:
+        identity = repr((self.key, self.resolution, INPUT, RIM, place, kind == CONTEXT and self.context))
         return self.folder / f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}.{kind}"
 
-    def lacking(self, places: Sequence[Place], kind: str = FEATURES) -> list[Place]:
-        return [place for place in places if not self.path(place, kind).exists()]
+    def lacking(self, places: Sequence[Place], *kinds: str) -> list[Place]:
+        """The tiles without one of these kinds of file or, by default, of those that the decoder reads."""
+        kinds = kinds or self.kinds
+        return [place for place in places if not all(self.path(place, kind).exists() for kind in kinds)]

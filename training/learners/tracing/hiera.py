@@ -1,7 +1,6 @@
 """SAM 2.1 tiny's image encoder, at an input size that its attention windows divide with no padding."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -19,14 +18,6 @@ WINDOWS = (8, 8, 4, 4, 14, 0, 14, 0, 14, 0, 14, 7)
 LAST_OF_STAGE = (0, 2, 9, 11)
 
 
-class Features(NamedTuple):
-    """Each is (..., y, x, channel)."""
-
-    coarse: Tensor  # one for each token
-    middle: Tensor  # twice as fine
-    fine: Tensor  # one for each cell
-
-
 class ImageEncoder:
     def __init__(self, path: Path) -> None:
         found = Weights.read(path, ("vision_encoder.", "mask_decoder.conv_s", "no_memory_embedding"))
@@ -37,21 +28,21 @@ class ImageEncoder:
         self.weights = Weights({name: each.to(device(), fast_dtype()) for name, each in found.items()})
 
     @torch.no_grad()
-    def embed(self, image: Tensor) -> Features:
-        """From a uint8 image (RGB, INPUT, INPUT)."""
+    def embed(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """From a uint8 image (INPUT, INPUT, RGB) to three levels (y, x, channel), coarsest first."""
         weights = self.weights
-        mean, deviation = torch.tensor([MEAN, STD])[..., None, None]
-        pixels = ((image / 255 - mean) / deviation)[None].to(device(), fast_dtype())
+        mean, deviation = torch.tensor([MEAN, STD])
+        pixels = ((image / 255 - mean) / deviation)[None].permute(0, 3, 1, 2).to(device(), fast_dtype())
         patches = functional.conv2d(pixels, *weights.of(f"{BACKBONE}.patch_embed.projection"), 4, 3)
         grid = patches.permute(0, 2, 3, 1) + weights["positions"]
-        stages = []
+        stages: list[Tensor] = []
         for index, window in enumerate(WINDOWS):
             grid = self._block(f"{BACKBONE}.blocks.{index}", grid, window or grid.shape[1])
             if index in LAST_OF_STAGE:
                 stages.append(weights.linear(f"vision_encoder.neck.convs.{3 - len(stages)}", grid[0]))
         fine, middle, coarse, top = stages
         coarse += top.repeat_interleave(2, 0).repeat_interleave(2, 1) + weights["no_memory_embedding"]
-        return Features(
+        return (
             coarse.cpu(),
             weights.linear("mask_decoder.conv_s1", middle).cpu(),
             weights.linear("mask_decoder.conv_s0", fine).cpu(),

@@ -27,7 +27,9 @@ def choose(examples: Examples, grid: Grid, most_tiles: int) -> tuple[list[Area],
     for shape, counts in zip(examples.shapes, mostly_inside(examples.shapes, examples.known), strict=True):
         if counts:
             by_tile.setdefault(grid.place_of(shapely.get_coordinates(shape)[0]), []).append(shape)
-    groups, shapes, places = list(by_tile.values()), [], set()
+    groups = list(by_tile.values())
+    shapes: list[Area] = []
+    places: set[Place] = set()
     for index in np.random.default_rng(0).permutation(len(groups)):
         wider = places | set(grid.places_for(shapely.union_all(groups[index])))
         if len(wider) <= most_tiles:

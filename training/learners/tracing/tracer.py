@@ -19,9 +19,8 @@ from training.learners.embeddings import write_atomically
 from training.learners.ground import Outline
 from training.learners.tracing.blending import EVEN, candidate_at, opinions
 from training.learners.tracing.decoder import decode, read_decoder
-from training.learners.tracing.features import read_tile, stitch
+from training.learners.tracing.features import Features, read_tile, stitch
 from training.learners.tracing.grid import WIDE_VIEW, Grid, Place, View
-from training.learners.tracing.hiera import Features
 from training.learners.tracing.outlines import SMALLEST, blob_at, outline_of
 from training.learners.tracing.weights import Weights
 

@@ -10,16 +10,16 @@ from torch.nn import functional
 
 from training.learners.ground import Area, Progress
 from training.learners.hardware import fast_dtype
-from training.learners.tracing.decoder import FREQUENCIES, decode
-from training.learners.tracing.features import stitch
+from training.learners.tracing.decoder import FREQUENCIES, decode, with_context
+from training.learners.tracing.features import Features, stitch
 from training.learners.tracing.grid import Grid, Place
-from training.learners.tracing.hiera import Features
 from training.learners.tracing.weights import Weights
 
 BATCH = 8
 RATE = 4e-4
 # Narrower than when tracing: most objects fit, and a step costs far less.
 VIEW = 12
+DROPOUT = 0.15  # of the context's channels
 CLICK_COUNTS = (1, 1, 1, 1, 2, 3)
 
 
@@ -39,6 +39,7 @@ def tune(
     progress: Progress,
 ) -> Weights:
     random = np.random.default_rng(0)
+    start = with_context(start, tile_at(grid.place_of(point_in(shapes[0], random))))
     weights = Weights({name: each.clone().requires_grad_(_is_tuned(name)) for name, each in start.items()})
     tuned = [each for each in weights.values() if each.requires_grad]
     optimiser = torch.optim.AdamW(tuned, weight_decay=0, fused=True)
@@ -51,7 +52,9 @@ def tune(
         *levels, points, inside, truth = (torch.stack(parts) for parts in zip(*samples, strict=True))
         with torch.autocast("cpu", torch.bfloat16, enabled=fast_dtype() == torch.bfloat16):
             features = Features(*(level.to(fast_dtype()) for level in levels))
-            logits, expected = decode(weights, features, points, inside)
+            kept = random.random((BATCH, 1, 1, features.context.shape[-1])) > DROPOUT
+            context = features.context * torch.from_numpy(kept / (1 - DROPOUT)).to(fast_dtype())
+            logits, expected = decode(weights, features._replace(context=context), points, inside)
         optimiser.zero_grad()
         _loss(logits, expected, truth).backward()
         optimiser.step()

@@ -24,6 +24,12 @@ class Migration(migrations.Migration):
                     models.CharField(help_text="The published weights that it started from.", max_length=500),
                 ),
                 (
+                    "encoder",
+                    models.CharField(
+                        help_text="The pixel learner's, whose features it reads too.", max_length=500
+                    ),
+                ),
+                (
                     "weights",
                     models.CharField(
                         blank=True,
