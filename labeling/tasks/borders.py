@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 import shapely
+from django.db.models import F, QuerySet
 
 from hub.geo.matching import as_array, overlaps
-from labeling.tasks.models import Submission, Task
+from labeling.tasks.models import Label, Submission, Task
 
 # Two labels are one object when this much of the smaller lies under the larger.
 SAME_OBJECT = 0.5
@@ -38,14 +39,21 @@ def tasks_under(project_id: int, shapes: Sequence[shapely.Geometry]) -> list[Tas
     )
 
 
+def labels_near(project_id: int, window: shapely.Geometry) -> QuerySet[Label]:
+    """The labels of any submission whose bounds overlap the window's."""
+    # The sum keeps SQLite from starting at the project's index, and so visiting all of its tasks.
+    near = Label.objects.filter(geometry__bboverlaps=window).alias(project=F("submission__task__project") + 0)
+    return near.filter(project=project_id)
+
+
 def drawn_twice(labels: Sequence[Any]) -> set[int]:
     """The labels that repeat another task's. The owner's stands; if both or neither own it, the larger.
 
-    Each label comes with its `task_shape` and its submission's `kind`.
+    Each is a row with the columns that `states` reads.
     """
     shapes = as_array([label.geometry for label in labels])
-    submissions = np.array([label.submission_id for label in labels])
-    imported = np.array([label.kind == Submission.Kind.IMPORTED for label in labels], bool)
+    submissions = np.array([label.submission for label in labels])
+    imported = np.array([label.submission__kind == Submission.Kind.IMPORTED for label in labels], bool)
     i, j = shapely.STRtree(shapes).query(shapes)
     # Shapes that overlap within an imported file were meant to.
     rivals = (submissions[i] < submissions[j]) & ~(imported[i] & imported[j])
@@ -54,10 +62,12 @@ def drawn_twice(labels: Sequence[Any]) -> set[int]:
     same = shapely.area(shapely.intersection(shapes[i], shapes[j])) > SAME_OBJECT * np.minimum(
         areas[i], areas[j]
     )
+    involved = {labels[index].submission__task for index in (*i[same], *j[same])}
+    grounds = dict(Task.objects.filter(pk__in=involved).values_list("pk", "geometry"))
 
     def claim(index: int) -> tuple[bool, float, int]:
         return (
-            labels[index].task_shape.intersects(shapes[index].point_on_surface()),
+            grounds[labels[index].submission__task].intersects(shapes[index].point_on_surface()),
             areas[index],
             -labels[index].pk,
         )

@@ -1,7 +1,9 @@
 """The one place where a task's state changes. It is always worked out afresh from the task's history."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import shapely
 from django.db.models import F, QuerySet
@@ -9,8 +11,11 @@ from django.utils import timezone
 
 from hub.projects.models import Project
 from labeling.reviews.outcome import outcome_of
-from labeling.tasks.borders import drawn_twice
+from labeling.tasks.borders import drawn_twice, labels_near
 from labeling.tasks.models import Label, Submission, Task
+
+# Tasks are brought up to date a square of this many tiles at a time.
+PATCH_SIDE = 8
 
 
 @dataclass
@@ -41,17 +46,28 @@ def derive(submissions: Iterable[Submission]) -> Derived:
 
 def refresh(project: Project, tasks: Sequence[Task]) -> None:
     """Bring tasks up to date with their history. Call it in the transaction that holds the project's lock."""
-    replaced: set[int | None] = set()
+    patches = defaultdict(list)
     for task in tasks:
-        derived = derive(task.submissions.defer("ground").order_by("pk").prefetch_related("reviews"))
-        if derived.accepted_id != task.accepted_id:
-            replaced |= {derived.accepted_id, task.accepted_id}
-        for field in fields(derived):
-            setattr(task, field.name, getattr(derived, field.name))
-        task.changed_at = timezone.now()
-        task.save(update_fields=[*(field.name for field in fields(derived)), "changed_at"])
-    for submission_id in filter(None, replaced):
-        _restand(project, Label.objects.filter(submission=submission_id))
+        patches[task.x // PATCH_SIDE, task.y // PATCH_SIDE].append(task)
+    for patch in patches.values():
+        history = defaultdict(list)
+        submissions = Submission.objects.filter(task__in=patch).defer("ground").order_by("pk")
+        for submission in submissions.prefetch_related("reviews"):
+            history[submission.task_id].append(submission)
+        replaced: set[int | None] = set()
+        for task in patch:
+            derived = derive(history[task.pk])
+            if derived.accepted_id != task.accepted_id:
+                replaced |= {derived.accepted_id, task.accepted_id}
+            _store(task, derived)
+        _restand(project, Label.objects.filter(submission__in=replaced))
+
+
+def _store(task: Task, derived: Derived) -> None:
+    changes = {**asdict(derived), "changed_at": timezone.now()}
+    for name, value in changes.items():
+        setattr(task, name, value)
+    task.save(update_fields=changes)
 
 
 def rebuild(project: Project) -> None:
@@ -66,25 +82,21 @@ def _restand(project: Project, changed: QuerySet[Label]) -> None:
     shapes = list(changed.values_list("geometry", flat=True))
     if not shapes:
         return
-    changed.update(standing_in=None)
+    changed.filter(standing_in__isnull=False).update(standing_in=None)
     affected = _accepted_near(project, shapes)
     if not affected:
         return
     # Whether a label at the edge of this set stands depends on labels just beyond it.
-    context = _accepted_near(project, [label.geometry for label in affected])
-    losers = drawn_twice(context)
+    losers = drawn_twice(_accepted_near(project, [label.geometry for label in affected]))
     for standing_in, lost in [(project.pk, False), (None, True)]:
         ids = [
-            each.pk for each in affected if (each.pk in losers) == lost and each.standing_in_id != standing_in
+            each.pk for each in affected if (each.pk in losers) == lost and each.standing_in != standing_in
         ]
         Label.objects.filter(pk__in=ids).update(standing_in=standing_in)
 
 
-def _accepted_near(project: Project, shapes: list[shapely.Geometry]) -> list[Label]:
-    near = Label.objects.filter(geometry__bboverlaps=shapely.box(*shapely.total_bounds(shapes)))
-    accepted = near.filter(submission__task__project=project, submission__task__accepted=F("submission"))
-    return list(
-        accepted.only("geometry", "submission", "standing_in").annotate(
-            task_shape=F("submission__task__geometry"), kind=F("submission__kind")
-        )
-    )
+def _accepted_near(project: Project, shapes: list[shapely.Geometry]) -> list[Any]:
+    near = labels_near(project.pk, shapely.box(*shapely.total_bounds(shapes)))
+    accepted = near.filter(submission__task__accepted=F("submission"))
+    columns = ("pk", "geometry", "standing_in", "submission", "submission__kind", "submission__task")
+    return list(accepted.values_list(*columns, named=True))

@@ -9,7 +9,7 @@ from django.db.models import F, Q
 from hub.footprints.models import Footprint
 from hub.geo.matching import covered_share
 from hub.geo.plane import grown
-from labeling.tasks.borders import SAME_OBJECT, owners, tasks_under
+from labeling.tasks.borders import SAME_OBJECT, labels_near, owners, tasks_under
 from labeling.tasks.models import Label, Submission, Task
 
 MARGIN_METRES = 30
@@ -63,9 +63,7 @@ class Surroundings:
             submission__task__latest=F("submission"),
             submission__task__state__in=[Task.State.SUBMITTED, Task.State.RETURNED],
         )
-        near = Label.objects.filter(
-            geometry__bboverlaps=self.window, submission__task__project=self.task.project_id
-        )
+        near = labels_near(self.task.project_id, self.window)
         live = near.filter(Q(standing_in__isnull=False) | unsettled).exclude(submission__task=self.task)
         return list(live.only("geometry", "footprint"))
 

@@ -169,7 +169,7 @@ export const strings = {
   area: {
     draw: "Draw area",
     clear: "Clear",
-    empty: "No area is drawn, so the project covers all of the imagery.",
+    empty: "No area is drawn.",
     drawing: "Click each corner, then the first one again to finish.",
     drawn: "Drag a corner or an edge to adjust the area, or draw another.",
   },

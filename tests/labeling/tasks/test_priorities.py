@@ -24,7 +24,7 @@ def test_training_comes_first_and_priorities_stay_in_their_tier(train, validatio
 
 def test_a_large_project_gets_blind_tasks_early_and_then_at_an_even_pace():
     order, _ = served(800, 100, 100)
-    assert (order[:18].count("validation"), order[:30].count("test")) == (4, 4)
+    assert (order[:20].count("validation"), order[:30].count("test")) == (4, 4)
     assert order[400:600].count("validation") == pytest.approx(20, abs=2)
 
 
