@@ -153,3 +153,11 @@ def open_page(transactional_db, live_server, new_page):
         return page
 
     return visit
+
+
+@pytest.fixture
+def hurried(monkeypatch):
+    """The real learner, with little effort."""
+    from training.learners.fitting import Effort
+
+    monkeypatch.setattr(Effort, "for_shapes", lambda *counts: Effort(24, 100, pace=1))

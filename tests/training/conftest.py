@@ -6,7 +6,6 @@ from hub.geo.plane import to_plane
 from hub.progress import silent
 from labeling.tasks.importing import import_labels
 from training import workshop
-from training.learners.fitting import Effort
 from training.learners.ground import Outline
 from training.models import Model
 
@@ -77,9 +76,3 @@ def add_model(project):
         )
 
     return add
-
-
-@pytest.fixture
-def hurried(monkeypatch):
-    """The real learner, with little effort."""
-    monkeypatch.setattr(Effort, "for_shapes", lambda count, warm: Effort(24, 100, pace=1))
