@@ -59,6 +59,7 @@ def shapes_in(reply):
 
 
 @pytest.mark.learns
+@pytest.mark.usefixtures("transactional_db")
 def test_a_click_before_any_training_becomes_a_label_made_by_the_model(api, mapper, task, lease, roof):
     client, address = api(mapper), f"/api/leases/{lease.pk}/trace/"
     assert client.post(address, {"clicks": [on(roof)]}).data["code"] == "getting_ready"
@@ -73,6 +74,7 @@ def test_a_click_before_any_training_becomes_a_label_made_by_the_model(api, mapp
 
 
 @pytest.mark.learns
+@pytest.mark.usefixtures("transactional_db")
 def test_further_clicks_and_neighbours_take_parts_away(api, organiser, roof):
     client, address = api(organiser), "/api/projects/town/trace/"
     west, south, east, north = roof.bounds
@@ -89,6 +91,7 @@ def test_further_clicks_and_neighbours_take_parts_away(api, organiser, roof):
 
 
 @pytest.mark.learns
+@pytest.mark.usefixtures("transactional_db")
 def test_tuning_is_scored_and_kept_only_if_better(
     monkeypatch, project, mapper, validator, roofs, api, organiser, roof
 ):
@@ -131,6 +134,7 @@ def test_bad_clicks_are_explained(api, mapper, task, lease):
         assert cause in reply.data["detail"]
 
 
+@pytest.mark.usefixtures("transactional_db")
 def test_without_weights_the_tool_says_why(api, settings, tmp_path, mapper, task, lease):
     settings.TRACER = str(tmp_path)
     reply = ask(api(mapper), f"/api/leases/{lease.pk}/trace/", [on(task.geometry)])
@@ -160,3 +164,23 @@ def test_only_ground_about_to_be_mapped_is_got_ready_and_training_goes_first(pro
     project.wishes.create(column=1, row=2, clicked=False)
     project.wishes.create(column=3, row=4, clicked=True)
     assert next_tiles(setup) == [(3, 4)]
+
+
+def test_tuning_starts_for_mappers_once_there_is_a_champion_and_waits_for_more_labels(
+    monkeypatch, project, task, mapper, validator, add_model, settings
+):
+    def is_asked_for():
+        Job.objects.all().delete()
+        scheduling.schedule()
+        return Job.objects.filter(kind="tune_tracing").exists()
+
+    monkeypatch.setattr(scheduling, "FEWEST_LABELS", 2)
+    finish(task, mapper, validator, [box_in(task, 10, 10), box_in(task, 30, 30)])
+    claim(project, mapper, Lease.Purpose.MAP)
+    assert not is_asked_for()
+    add_model()
+    assert is_asked_for()
+    project.tunings.create(
+        source=settings.TRACER, encoder=settings.ENCODER, resolution=1, asks_champion=False, label_count=2
+    )
+    assert not is_asked_for()

@@ -6,9 +6,9 @@ from shapely import affinity
 
 from training.learners.ground import Outline
 from training.learners.tracing.blending import fit_blend, opinions
-from training.learners.tracing.features import FINENESS, stitch
-from training.learners.tracing.grid import TILE, Grid, View, resolution_for
-from training.learners.tracing.hiera import Features
+from training.learners.tracing.candidates import read_candidates, write_candidates
+from training.learners.tracing.features import FINENESS, Features, stitch
+from training.learners.tracing.grid import TILE, Grid, View, found_by, resolution_for
 from training.learners.tracing.outlines import outline_of
 from training.learners.tracing.tracer import iou
 
@@ -85,3 +85,14 @@ def test_the_scale_follows_the_objects_but_not_every_small_change():
     assert resolution_for(56, 0.1, current=1) == 1
     assert resolution_for(90, 0.1, current=1) == 2
     assert resolution_for(4.5, 6) == 1
+
+
+def test_a_tile_keeps_the_latest_champions_candidates_that_touch_it(tmp_path):
+    grid, roof = Grid(tmp_path, "", 0.125), Outline(shapely.box(40, 10, 55, 20), 0, 0.25)
+    write_candidates(grid, (0, 0), 1, [])
+    assert grid.lacking([(0, 0)], found_by(2)) == [(0, 0)]
+
+    write_candidates(grid, (0, 0), 2, [roof, Outline(shapely.box(60, 10, 70, 20), 0, 0.9)])
+
+    assert read_candidates(grid, (0, 0)) == (2, [roof])
+    assert grid.lacking([(0, 0)], found_by(2)) == []
