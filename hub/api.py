@@ -50,12 +50,15 @@ def user_of(request: Any) -> User:
     return cast(User, request.user)
 
 
-def validated(serializer: type[serializers.BaseSerializer], request: Request) -> dict[str, Any]:
+def validated(serializer: type[serializers.Serializer], request: Request) -> dict[str, Any]:
     limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     if "multipart" not in request.content_type and int(request.META.get("CONTENT_LENGTH") or 0) > limit:
         raise HubError(f"The request is larger than {limit // 1_000_000} MB.")
     parsed = serializer(data=request.data)
     parsed.is_valid(raise_exception=True)
+    # A misspelt name would otherwise be passed over, and the request would seem to have worked.
+    if unknown := sorted(set(request.data) - set(parsed.fields) - {"csrfmiddlewaretoken"}):
+        raise HubError(f"There is no field {unknown[0]}. There are: {', '.join(parsed.fields)}.")
     return parsed.validated_data
 
 
@@ -63,6 +66,8 @@ def error_response(error: Exception, context: Any) -> Response | None:
     """Every refusal is `{detail, code}`, with any further details beside them."""
     from rest_framework.views import exception_handler
 
+    if isinstance(error, RecursionError):
+        error = HubError("The request is nested too deeply.")
     if isinstance(error, HubError):
         return Response({"detail": str(error), "code": error.code, **error.details}, error.status)
     response = exception_handler(exceptions.NotFound() if isinstance(error, Http404) else error, context)

@@ -47,7 +47,7 @@ class ChampionSerializer(serializers.Serializer):
 
 
 class BorrowSerializer(serializers.Serializer):
-    source = serializers.SlugField(help_text="A base model's name, or another project's slug.")
+    source = serializers.SlugField(help_text="A base model's name, or another project's slug.")  # type: ignore[assignment]
 
 
 class OverviewSerializer(serializers.Serializer):

@@ -42,21 +42,23 @@ def create_base(name: str, materials: Sequence[Material], progress: Progress) ->
     from training import workshop
 
     pool, count = Pool([each.place for each in materials]), len(materials)
-    shop, options = workshop.Workshop(pool), {"class_count": len(base.class_names)}
+    shop = workshop.Workshop(pool)
+
+    def fit(indexes: Sequence[int], report: Progress) -> Any:
+        training, validation = hold_out(pool.examples(indexes))
+        return shop.fit(training, validation, report, class_count=len(base.class_names))
+
     base.ancestry = []
     for index, material in enumerate(materials):
         report = stage(progress, index / (count + 1), (index + 1) / (count + 1))
-        others = pool.examples([other for other in range(count) if other != index])
-        without = shop.fit(*hold_out(others), stage(report, 0, 0.8), **options)
+        without = fit([other for other in range(count) if other != index], stage(report, 0, 0.8))
         base.ancestry.append(
             {
                 **material.lineage,
                 "left_out": shop.metrics(without, pool.examples([index]), stage(report, 0.8, 1)),
             }
         )
-    fitted = shop.fit(
-        *hold_out(pool.examples(range(count))), stage(progress, count / (count + 1), 1), **options
-    )
+    fitted = fit(range(count), stage(progress, count / (count + 1), 1))
 
     grounds = [to_lonlat(each.place.examples.known) for each in materials]
     sizes = [object_size(each.place.examples.shapes) for each in materials]

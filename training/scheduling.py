@@ -25,22 +25,22 @@ PAUSE = timedelta(minutes=3)
 
 def schedule() -> None:
     for project in Project.objects.filter(area__isnull=False).defer("area"):
-        if _is_free(project, jobs.suggest) and _wants_suggestions(project):
-            _ask(project, jobs.suggest)
-        if _is_free(project, jobs.train) and _wants_training(project):
-            _ask(project, jobs.train)
-        if _is_free(project, jobs.examine) and _wants_report(project):
-            _ask(project, jobs.examine)
+        if is_free(project, jobs.suggest) and _wants_suggestions(project):
+            ask(project, jobs.suggest)
+        if is_free(project, jobs.train) and _wants_training(project):
+            ask(project, jobs.train)
+        if is_free(project, jobs.examine) and _wants_report(project):
+            ask(project, jobs.examine)
 
 
-def _is_free(project: Project, kind: JobKind) -> bool:
+def is_free(project: Project, kind: JobKind) -> bool:
     last = jobs_of(project, kind).first()
     if last is None or last.state == Job.State.DONE:
         return not jobs_of(project, kind).filter(state__in=Job.ACTIVE).exists()
     return last.finished_at is not None and timezone.now() - last.finished_at > PAUSE
 
 
-def _ask(project: Project, kind: JobKind) -> None:
+def ask(project: Project, kind: JobKind) -> None:
     """A job that keeps failing stays one row, with its tries in its log."""
     last = jobs_of(project, kind).first()
     if last and last.state == Job.State.FAILED:

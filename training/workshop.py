@@ -17,14 +17,19 @@ from hub.progress import Progress
 from hub.projects.models import Project
 from training.learners import pixel
 from training.learners.embeddings import Embeddings
-from training.learners.encoder import load_encoder
+from training.learners.encoder import Encoder, load_encoder
 from training.learners.ground import Examples, Outline, Pixels
 from training.learners.pixel import PixelModel
 from training.learners.scoring import score
 from training.learners.variety import appearance
 from training.models import BaseModel, Model
+from training.weights import encoder_weights
 
-_encoder = functools.lru_cache(maxsize=1)(load_encoder)
+
+@functools.lru_cache(maxsize=1)
+def _encoder(source: str) -> Encoder:
+    with encoder_weights():
+        return load_encoder(source)
 
 
 def load(model: Model | BaseModel, object_size: float | None = None) -> PixelModel:

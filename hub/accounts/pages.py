@@ -16,7 +16,8 @@ from hub.accounts.forms import RoleForm, SignInForm, SignUpForm, plain_passwords
 from hub.accounts.models import Role, User
 from hub.accounts.people import change_role, create_key
 from hub.api import user_of
-from hub.pages.access import organisers_only
+from hub.errors import HubError
+from hub.pages.access import organisers_only, reach_notice
 from hub.pages.forms import bind
 
 CAME_BY_LINK = "came_by_link"
@@ -95,12 +96,18 @@ def people(request: HttpRequest) -> HttpResponse:
     form = bind(RoleForm, request)
     if form.is_valid():
         person, role = form.cleaned_data["user"], Role(form.cleaned_data["role"])
-        change_role(person, role, form.cleaned_data["in_team"])
+        try:
+            change_role(person, role, form.cleaned_data["in_team"])
+        except HubError as error:
+            messages.error(request, str(error))
+            return redirect(request.get_full_path())
         messages.success(request, f"{person} is now: {role}{', in the team' if person.in_team else ''}.")
         return redirect("home" if person == request.user else request.get_full_path())
     found = User.objects.filter(username__icontains=request.GET.get("name", "").strip()).order_by("username")
     page = Paginator(found, 50).get_page(request.GET.get("page"))
-    return render(request, "accounts/people.html", {"page": page, "roles": Role.values})
+    return render(
+        request, "accounts/people.html", {"page": page, "roles": Role.values, "reach": reach_notice(request)}
+    )
 
 
 @require_POST

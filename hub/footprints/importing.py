@@ -19,6 +19,7 @@ from hub.geo.vectors import listed, read_polygons, require_overlap
 from hub.progress import Progress
 from hub.projects.lifecycle import note_licence, require_tasks
 from hub.projects.models import Project
+from hub.wording import counted
 
 Found = tuple[str | None, shapely.Geometry, dict[str, Any]]
 
@@ -73,9 +74,9 @@ def import_footprints(project: Project, path: Path, progress: Progress, licence:
         note_licence(project, licence)
         added = project.footprints.count() - before
         replies = footprints_imported.send(Footprint, project=project)
-    notes["were known already"] += len(footprints) - added
+    notes["known already"] += len(footprints) - added
     return [
-        f"Added {added:,} footprints.",
+        f"Added {counted(added, 'footprint')}.",
         *listed(notes),
         *(line for _, lines in replies for line in lines or ()),
     ]

@@ -51,6 +51,8 @@ def collection_text(features: Iterable[Feature]) -> Iterator[str]:
 
 def write_collection(path: Path, features: Iterable[Feature]) -> int:
     """Write a GeoJSON file, whole or not at all, and count its features."""
+    if path.suffix.lower() not in ("", ".geojson", ".json"):
+        raise HubError(f"This writes GeoJSON, so name the file {path.stem}.geojson.")
     counter = itertools.count()
     with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
         file.writelines(collection_text(feature for feature, _ in zip(features, counter, strict=False)))

@@ -1,5 +1,7 @@
 """Reading the vector files that people bring."""
 
+import contextlib
+import json
 import warnings
 from collections import Counter
 from dataclasses import dataclass, field
@@ -14,6 +16,7 @@ from hub.files import require_file
 from hub.geo.matching import as_array
 from hub.geo.plane import MAX_LATITUDE
 from hub.geo.polygons import joined, polygon_parts, repaired
+from hub.wording import counted
 
 # Formats that hold their own data. Others, such as VRT, can point at any file on the hub's disk.
 DRIVERS = {"GeoJSON", "GeoJSONSeq", "KML", "LIBKML", "GPKG", "ESRI Shapefile", "FlatGeobuf"}
@@ -38,11 +41,13 @@ def read_polygons(path: Path) -> Polygons:
             found.notes["skipped: not a polygon"] += 1
             continue
         if not all(part.is_valid for part in polygon_parts(shape)):
-            found.notes["repaired: crossed itself"] += 1
+            found.notes["repaired: the outline crossed itself"] += 1
         found.shapes.append(polygon)
         found.properties.append(properties)
     if found.notes and not found.shapes:
-        raise HubError(f"{path.name} holds no polygons, only points, lines or empty shapes.")
+        raise HubError(
+            f"{path.name} holds no polygons, only points, lines, or shapes without readable coordinates."
+        )
     return found
 
 
@@ -55,7 +60,7 @@ def read_area(path: Path) -> tuple[shapely.Geometry, list[str]]:
 
 
 def listed(notes: Counter[str]) -> list[str]:
-    return [f"{count:,} {what}." for what, count in notes.items() if count]
+    return [f"{counted(count, 'shape')} {what}." for what, count in notes.items() if count]
 
 
 def require_overlap(shapes: list[shapely.Geometry], target: shapely.Geometry, name: str, where: str) -> None:
@@ -88,11 +93,14 @@ def read_features(path: Path) -> list[tuple[shapely.Geometry | None, dict[str, A
     try:
         with warnings.catch_warnings(action="ignore"):
             for layer in [name for name, kind in pyogrio.list_layers(source) if kind]:
-                if pyogrio.read_info(source, layer)["driver"] not in DRIVERS:
+                driver = pyogrio.read_info(source, layer)["driver"]
+                if driver not in DRIVERS:
                     raise HubError(f"{path.name} is in a format that is not read here. Save it as {FORMATS}.")
                 meta, _, wkb, columns = pyogrio.raw.read(
                     source, layer, force_2d=True, datetime_as_string=True
                 )
+                if driver == "GeoJSON":
+                    _require_every_feature(path, len(wkb))
                 shapes = in_lonlat(shapely.from_wkb(wkb, on_invalid="fix"), meta["crs"], path.name)
                 values = [column.tolist() for column in columns]
                 features.extend(
@@ -104,6 +112,15 @@ def read_features(path: Path) -> list[tuple[shapely.Geometry | None, dict[str, A
             f"{path.name} could not be read: it is damaged, cut short, or not {FORMATS} in UTF-8."
         ) from error
     return features
+
+
+def _require_every_feature(path: Path, read: int) -> None:
+    """GDAL passes over a malformed feature without a word, and a lost roof would be taught as background."""
+    with contextlib.suppress(ValueError, AttributeError, TypeError, RecursionError):
+        if (lost := len(json.loads(path.read_bytes()).get("features", ())) - read) > 0:
+            raise HubError(
+                f'In {path.name}, {counted(lost, "feature")} cannot be read. Each needs "type": "Feature".'
+            )
 
 
 def _properties(names: list[str], row: list[Any]) -> dict[str, Any]:

@@ -37,8 +37,8 @@ class ProjectImagery(APIView):
         )
 
     @extend_schema(request=ImageryFactsSerializer, responses={204: None})
-    def put(self, request: Request, slug: str) -> Response:
-        """Replace the imagery's licence and credit, and its date if one is given."""
+    def patch(self, request: Request, slug: str) -> Response:
+        """Correct the imagery's licence, credit or date."""
         describe_imagery(project_for(request, slug), **validated(ImageryFactsSerializer, request))
         return Response(status=204)
 

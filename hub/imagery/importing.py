@@ -63,18 +63,25 @@ def import_imagery(
 
 
 def describe_imagery(
-    project: Project, licence: str = "", credit: str = "", date: datetime.date | None = None
+    project: Project, licence: str | None = None, credit: str | None = None, date: datetime.date | None = None
 ) -> None:
-    """Correct the licence, credit and capture date. Releases keep those that they were made with."""
+    """Correct whichever of these are given. Releases keep those that they were made with."""
     imagery = imagery_of(project)
     if imagery is None:
         raise Conflict(f"{project} has no imagery yet.")
-    _describe(imagery, licence, credit, date)
+    _describe(
+        imagery,
+        imagery.licence if licence is None else licence,
+        imagery.credit if credit is None else credit,
+        date,
+    )
     save_valid(imagery)
 
 
 def _describe(imagery: Imagery, licence: str, credit: str, date: datetime.date | None) -> None:
     imagery.licence, imagery.credit = spdx(licence), credit
+    if date and date > timezone.now().date() + datetime.timedelta(days=1):
+        raise HubError(f"The capture date {date} is in the future.")
     if date:
         imagery.date, imagery.date_is_assumed = date, False
 

@@ -31,6 +31,7 @@ SUFFIXES = {".tif", ".tiff", ".jp2", ".jpg", ".jpeg", ".png", ".webp", ".mbtiles
 MOST_PIXELS = 100_000_000_000
 MASK_SIDE = 2048
 SPECK_PIXELS = 16
+ZONE_DEGREES = 6
 
 
 @contextlib.contextmanager
@@ -70,6 +71,8 @@ def store_as_cog(source: Path, target: Path) -> None:
         north_up = (
             raster.crs and raster.transform.is_rectilinear and raster.transform.a > 0 > raster.transform.e
         )
+        crs = _frame_without_seam(raster)
+        north_up = north_up and crs is None
         alone = raster.driver == "GTiff" and len(raster.files) == 1
         if north_up and alone and cog_validate(source, strict=True, quiet=True)[0]:
             shutil.copyfile(source, target)
@@ -91,8 +94,18 @@ def store_as_cog(source: Path, target: Path) -> None:
             rasterio.shutil.copy(raster, target, **options)
             return
         unmarked = raster.nodata is None and ColorInterp.alpha not in raster.colorinterp
-        with WarpedVRT(raster, src_crs=raster.crs or raster.gcps[1], add_alpha=unmarked) as upright:
+        with WarpedVRT(raster, src_crs=raster.crs or raster.gcps[1], crs=crs, add_alpha=unmarked) as upright:
             rasterio.shutil.copy(upright, target, **options)
+
+
+def _frame_without_seam(raster: DatasetReader) -> str | None:
+    """A UTM zone for a scene whose longitudes run past 180°, where map tiles could not find its pixels."""
+    west, _, east, _ = raster.bounds
+    if not (
+        raster.crs and raster.crs.is_geographic and max(-west, east) > 180 and east - west < ZONE_DEGREES
+    ):
+        return None
+    return f"EPSG:{32601 + int(((west + east) / 2 + 180) % 360 // ZONE_DEGREES)}"
 
 
 def coverage(raster: DatasetReader) -> shapely.Geometry:

@@ -17,6 +17,8 @@ from hub.progress import Progress
 @contextlib.contextmanager
 def raster_files(source: str, progress: Progress) -> Iterator[list[Path]]:
     """The rasters of a file, a folder or a URL. Only for the operator's commands: it opens anything."""
+    if not source.strip():
+        raise HubError("The imagery's path is blank.")
     if urlsplit(source).scheme in ("http", "https"):
         with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
             yield [_download(source, Path(folder), progress)]

@@ -37,7 +37,7 @@ def map_config(project: Project) -> dict[str, Any] | None:
         "tiles": first_tile.replace("/0/0/0.", "/{z}/{x}/{y}."),
         "maxZoom": native_zoom(imagery.resolution),
         "bounds": imagery.coverage.bounds,
-        "credit": " · ".join(filter(None, [credit, project.uses_osm and OSM_CREDIT])),
+        "credit": " · ".join(filter(None, [credit, OSM_CREDIT if project.uses_osm else ""])),
     }
 
 

@@ -74,8 +74,8 @@ class ProjectDetail(APIView):
         change_project(project, **validated(ProjectSettingsSerializer, request))
         return Response(ProjectSerializer(project).data)
 
-    @extend_schema(responses={204: None, 409: refusal("It has tasks.")})
+    @extend_schema(responses={204: None, 409: refusal("It holds work.")})
     def delete(self, request: Request, slug: str) -> Response:
-        """Discard a project that has no tasks yet."""
+        """Discard a project that nobody has worked on."""
         discard_project(project_for(request, slug))
         return Response(status=204)

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator
 from typing import Any
 
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
 
@@ -12,6 +13,7 @@ from hub import licences
 from hub.errors import Conflict, HubError
 from hub.files import stored_path
 from hub.projects.models import Project
+from hub.projects.signals import discarding
 from hub.recipes.recipe import parse_recipe, recipe_source
 from hub.validation import save_valid
 
@@ -69,10 +71,11 @@ def note_licence(project: Project, licence: str) -> None:
 
 
 def discard_project(project: Project) -> None:
-    """Remove a project whose set-up did not finish. One with tasks may hold people's work, and stays."""
-    if Project.objects.filter(pk=project.pk, area__isnull=False).exists():
-        raise Conflict(f"{project} has tasks, so it cannot be discarded.")
-    _remove(project)
+    """Remove a project that nobody has worked on."""
+    with transaction.atomic():
+        project.lock()
+        discarding.send(Project, project=project)
+        _remove(project)
 
 
 def _remove(project: Project) -> None:

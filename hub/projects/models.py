@@ -26,7 +26,7 @@ class Project(models.Model):
         max_length=50,
         unique=True,
         validators=[RegexValidator(r"\A[a-z0-9][a-z0-9_-]*\Z", "Use lower-case letters, digits, - and _.")],
-        error_messages={"unique": "Another project already has this one."},
+        error_messages={"unique": "another project already has this name."},
     )
     name = models.CharField(max_length=100)
     description = models.TextField(blank=True, max_length=2000)

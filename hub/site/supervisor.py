@@ -38,7 +38,7 @@ class Address:
             with socket.create_server((str(address[0]), port), family=family) as probe:
                 return cls(*probe.getsockname()[:2])
         except (OSError, OverflowError) as error:
-            cause = (getattr(error, "strerror", None) or str(error)).partition(" (")[0]
+            cause = (getattr(error, "strerror", None) or str(error)).partition(" (")[0].rstrip(".")
             raise HubError(
                 f"Cannot listen on {host} port {port}: {cause}. Try another --host or --port."
             ) from error

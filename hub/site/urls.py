@@ -10,5 +10,6 @@ urlpatterns = [
     path("", include("stac_export.urls")),
     path("api/projects/<slug:slug>/status/", views.Status.as_view()),
     path("api/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("api/<path:rest>", views.no_such_endpoint),
     path("healthz", views.health),
 ]

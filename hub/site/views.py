@@ -1,6 +1,7 @@
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -19,6 +20,13 @@ def health(request: HttpRequest) -> HttpResponse:
     except DatabaseError:
         return HttpResponse("The database does not answer.\n", "text/plain", 503)
     return HttpResponse("ok\n", "text/plain")
+
+
+@login_not_required
+@csrf_exempt
+def no_such_endpoint(request: HttpRequest, rest: str) -> HttpResponse:
+    hint = "/api/schema/ lists them." if rest.endswith("/") else "Most end with a slash."
+    return JsonResponse({"detail": f"There is no such endpoint. {hint}", "code": "not_found"}, status=404)
 
 
 class StatusSerializer(serializers.Serializer):

@@ -21,7 +21,7 @@ from labeling.tasks.models import Lease, Submission
 from labeling.tasks.submitting import submit
 
 
-def _lease(request: Request, lease_id: UUID) -> Lease:
+def own_lease(request: Request, lease_id: UUID) -> Lease:
     user = user_of(request)
     mine = user.leases.filter(task__project__in=Project.objects.visible_to(user))
     return get_object_or_404(mine.select_related("task__project").defer("task__project__area"), pk=lease_id)
@@ -45,7 +45,7 @@ class Renew(APIView):
     @extend_schema(request=None, responses={200: serializers.RenewalSerializer, 409: refusal("lease_lost")})
     def post(self, request: Request, lease_id: UUID) -> Response:
         """Keep the task, and fetch any suggestions that have arrived."""
-        lease = leases.renew(_lease(request, lease_id))
+        lease = leases.renew(own_lease(request, lease_id))
         renewal = {"expires_at": lease.expires_at, "suggestions": suggestions_for(lease)}
         return Response(serializers.RenewalSerializer(renewal).data)
 
@@ -54,7 +54,7 @@ class Release(APIView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, lease_id: UUID) -> Response:
         """Give the task back. It is offered to this person again only when nothing else is left."""
-        leases.give_back(_lease(request, lease_id))
+        leases.give_back(own_lease(request, lease_id))
         return Response(status=204)
 
 
@@ -69,7 +69,7 @@ class Submit(APIView):
     )
     def post(self, request: Request, lease_id: UUID) -> Response:
         """Submit the task's labels. Sending the same ones again is safe."""
-        lease = _lease(request, lease_id)
+        lease = own_lease(request, lease_id)
         submission = submit(lease, serializers.answer_from(validated(serializers.SubmitSerializer, request)))
         state = "submitted" if submission.needs_review else "accepted"
         return Response(
@@ -84,7 +84,7 @@ class GiveVerdict(APIView):
     )
     def post(self, request: Request, lease_id: UUID) -> Response:
         """Accept, fix or return a submission; or, on an audit lease, confirm or overturn its review."""
-        lease, data = _lease(request, lease_id), validated(serializers.VerdictSerializer, request)
+        lease, data = own_lease(request, lease_id), validated(serializers.VerdictSerializer, request)
         correction = serializers.answer_from(data) if "labels" in data else None
         stored = review(lease, Verdict(data["verdict"]), data["comment"], correction)
         return Response(serializers.ReviewSerializer(stored).data)

@@ -9,7 +9,7 @@ from hub.footprints.jobs import queue_footprints
 from hub.imagery.importing import describe_imagery
 from hub.imagery.models import Imagery
 from hub.imagery.tiles import map_config
-from hub.pages.access import organisers_only
+from hub.pages.access import organisers_only, reach_notice
 from hub.pages.forms import bind, errors_on
 from hub.projects.lifecycle import change_project, project_for, require_tasks
 from labeling.jobs import queue_labels
@@ -34,9 +34,10 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         messages.success(request, "The settings are saved.")
         return redirect(project)
     if imagery.is_valid():
-        describe_imagery(project, **imagery.cleaned_data)
-        messages.success(request, "The imagery's details are saved.")
-        return redirect(project)
+        with errors_on(imagery):
+            describe_imagery(project, **imagery.cleaned_data)
+            messages.success(request, "The imagery's details are saved.")
+            return redirect(project)
     if footprints.is_valid():
         return redirect(queue_footprints(project, **footprints.cleaned_data))
     if labels.is_valid():
@@ -45,6 +46,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         "project": project,
         "settings": settings,
         "imagery": imagery,
+        "has_work": project.tasks.filter(submissions__isnull=False).exists(),
         "footprints": footprints,
         "labels": labels,
     }
@@ -58,7 +60,8 @@ def open_up(request: HttpRequest, slug: str) -> HttpResponse:
     change_project(project, is_open=True)
     messages.success(
         request,
-        f"Volunteers can now sign up and map at {request.build_absolute_uri(project.get_absolute_url())}",
+        f"Volunteers can now sign up and map at {request.build_absolute_uri(project.get_absolute_url())} "
+        f"{reach_notice(request)}",
     )
     return redirect(project)
 

@@ -33,7 +33,7 @@ def project(request: HttpRequest, slug: str) -> HttpResponse:
         "project": found,
         "totals": totals(found),
         "waiting": {purpose.value: waiting_for(found, user, purpose).count() for purpose in Lease.Purpose},
-        "feedback": feedback.select_related("reviewer", "submission").order_by("-pk")[:5],
+        "feedback": feedback.select_related("reviewer", "submission", "audited").order_by("-pk")[:5],
         "jobs": found.jobs.defer("log")[:3],
         "map": {
             "imagery": map_config(found),

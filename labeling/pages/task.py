@@ -20,7 +20,8 @@ from labeling.tasks.surroundings import Surroundings
 def history(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
     """Its submissions and reviews, with one submission on the map or, before any, its footprints."""
     project, user = project_for(request, slug), user_of(request)
-    task = get_object_or_404(project.tasks.annotate(is_held=leases.held()), pk=task_id)
+    task = get_object_or_404(project.tasks, pk=task_id)
+    is_held = project.tasks.filter(leases.held(), pk=task_id).exists()
     submissions = (
         task.submissions.select_related("author").prefetch_related("reviews__reviewer").order_by("pk")
     )
@@ -32,9 +33,10 @@ def history(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
         "project": project,
         "task": task,
         "submissions": submissions,
+        "is_held": is_held,
         "shown": shown,
         "footprints": len(footprints),
-        "may_complete": footprints and user.has_role(Role.VALIDATOR) and not task.is_held,
+        "may_complete": footprints and user.has_role(Role.VALIDATOR) and not is_held,
         "may": {
             each.value: claimable(project, user, each).filter(pk=task_id).exists() for each in Lease.Purpose
         },

@@ -16,6 +16,12 @@ class Verdict(models.TextChoices):
 
 ON_SUBMISSION = (Verdict.ACCEPT, Verdict.FIX, Verdict.RETURN)
 ON_REVIEW = (Verdict.CONFIRM, Verdict.OVERTURN)
+# What confirming and overturning each verdict come to, as the mapper would put it.
+AUDITED: dict[str, tuple[str, str]] = {
+    Verdict.ACCEPT: ("Acceptance confirmed", "Returned after all"),
+    Verdict.FIX: ("Fix confirmed", "Accepted without the fix"),
+    Verdict.RETURN: ("Return upheld", "Accepted after all"),
+}
 
 
 class Review(AppendOnly):
@@ -47,4 +53,10 @@ class Review(AppendOnly):
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_verdict_display()} by {self.reviewer or 'a former member'}"
+        who = self.reviewer or "a former member"
+        if self.audited is None:
+            return f"{self.get_verdict_display()} by {who}"
+        if self.correction_id:
+            return f"Corrected and accepted by {who}"
+        confirmed, overturned = AUDITED[self.audited.verdict]
+        return f"{confirmed if self.verdict == Verdict.CONFIRM else overturned} by {who}"

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from hub import licences
 from hub.errors import HubError
 from hub.footprints.models import Footprint
-from hub.geo.plane import to_plane, units_per_metre
+from hub.geo.plane import grown, to_plane, units_per_metre
 from hub.geo.polygons import repaired
 from labeling.tasks.models import Label, Suggestion, Task
 from labeling.tasks.suggestions import clear_of
@@ -53,7 +53,7 @@ def labels_from(answer: Answer, around: Surroundings) -> list[Label]:
     earlier = _by_id(Label.objects.filter(submission__task=task), [each.label for each in shapes])
     suggestions = _by_id(task.suggestions.all(), [each.suggestion for each in shapes])
     footprints = _by_id(task.project.footprints.all(), [each.footprint for each in shapes])
-    labels = []
+    labels: dict[bytes, Label] = {}
     for index, drawn in enumerate(shapes):
         try:
             label = Label(geometry=_checked(drawn.geometry, task), class_name=_class_of(drawn, task))
@@ -66,10 +66,11 @@ def labels_from(answer: Answer, around: Surroundings) -> list[Label]:
                 suggestion = label.suggestion = _known(suggestions, drawn.suggestion, "suggestion")
                 untouched = _is_as_offered(label, suggestion, around)
                 label.origin = Label.Origin.SUGGESTED if untouched else Label.Origin.EDITED
+            _require_near(label, around)
         except HubError as error:
             raise HubError(f"Shape {index + 1} {error}", index=index) from error
-        labels.append(label)
-    return labels
+        labels.setdefault(shapely.normalize(label.geometry).wkb, label)
+    return list(labels.values())
 
 
 def carried(source: Label) -> Label:
@@ -124,6 +125,17 @@ def _class_of(drawn: Drawn, task: Task) -> str:
     if name is None:
         raise HubError(f"has the unknown class {drawn.class_name}. Use {' or '.join(recipe.class_names)}.")
     return name
+
+
+def _require_near(label: Label, around: Surroundings) -> None:
+    """A slip or a prank must not paint over the neighbourhood. What was that large already may stay so."""
+    start = label.source or label.footprint or label.suggestion
+    reach = around.task.project.recipe.task_metres
+    if not (
+        around.reach.covers(label.geometry)
+        or (start and grown(start.geometry.envelope, reach).covers(label.geometry))
+    ):
+        raise HubError(f"reaches more than {reach:g} m beyond this task. Make it smaller, or delete it.")
 
 
 def _checked(shape: shapely.Geometry, task: Task) -> shapely.Geometry:

@@ -1,8 +1,11 @@
 from typing import Any
 
 from django.apps import AppConfig
+from django.db.models import Q
 
+from hub.errors import Conflict
 from hub.footprints.signals import footprints_imported
+from hub.projects.signals import discarding
 
 
 def _keep_footprints(project: Any, **kwargs: object) -> list[str]:
@@ -11,8 +14,14 @@ def _keep_footprints(project: Any, **kwargs: object) -> list[str]:
     return keep_footprints(project)
 
 
+def _protect_work(project: Any, **kwargs: object) -> None:
+    if project.tasks.filter(Q(submissions__isnull=False) | Q(leases__ended=False)).exists():
+        raise Conflict(f"People have started work on {project}, so it cannot be discarded.")
+
+
 class TasksConfig(AppConfig):
     name = "labeling.tasks"
 
     def ready(self) -> None:
         footprints_imported.connect(_keep_footprints)
+        discarding.connect(_protect_work)

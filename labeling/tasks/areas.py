@@ -9,6 +9,7 @@ from hub.geo.polygons import repaired
 from hub.geo.vectors import read_area
 from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
+from hub.wording import counted
 from labeling.tasks.planning import make_tasks
 from labeling.tasks.priorities import put_first
 
@@ -24,7 +25,7 @@ def make_tasks_from(
     area = received_area(project, area, area_file, remarks)
     test_area = _read(project, test_area_file, remarks) if test_area_file else None
     count = make_tasks(project, area, test_area)
-    return [f"Made {count:,} tasks over {project.area_km2:,.3f} km².", *remarks]
+    return [f"Made {counted(count, 'task')} over {project.area_km2:,.3f} km².", *remarks]
 
 
 def prioritise(
@@ -33,7 +34,10 @@ def prioritise(
     require_tasks(project)
     remarks: list[str] = []
     count = put_first(project, received_area(project, area, area_file, remarks))
-    return [f"{count:,} tasks now come first." if count else "No area comes first now.", *remarks]
+    return [
+        f"Priority now goes to {counted(count, 'task')}." if count else "No area comes first now.",
+        *remarks,
+    ]
 
 
 def received_area(

@@ -12,6 +12,8 @@ from labeling.tasks.models import Label, Submission, Task
 
 # Two labels are one object when this much of the smaller lies under the larger.
 SAME_OBJECT = 0.5
+# A shape more than this many times larger is no second drawing of a roof, and must not displace it.
+MOST_LARGER = 4
 
 
 def owners(shapes: Sequence[shapely.Geometry], tasks: Sequence[Task]) -> list[Task | None]:
@@ -62,6 +64,7 @@ def drawn_twice(labels: Sequence[Any]) -> set[int]:
     same = shapely.area(shapely.intersection(shapes[i], shapes[j])) > SAME_OBJECT * np.minimum(
         areas[i], areas[j]
     )
+    same &= np.maximum(areas[i], areas[j]) < MOST_LARGER * np.minimum(areas[i], areas[j])
     involved = {labels[index].submission__task for index in (*i[same], *j[same])}
     grounds = dict(Task.objects.filter(pk__in=involved).values_list("pk", "geometry"))
 

@@ -17,6 +17,7 @@ def label_features(project: Project, labels: QuerySet[Label]) -> Iterator[Featur
         level=F("submission__task__level"),
         author_id=F("submission__author"),
         model_id=F("suggestion__model_id"),
+        traced=F("suggestion__traced"),
         source_ref=F("footprint__source_id"),
     )
     reviews: dict[int, list[int]] = {}
@@ -38,6 +39,7 @@ def label_features(project: Project, labels: QuerySet[Label]) -> Iterator[Featur
                 "reviews": reviews[label.submission_id],
                 "author": label.author_id and project.pseudonym(label.author_id),
                 "model": label.model_id,
+                "traced": bool(label.traced),
                 "footprint": label.source_ref,
             },
         )

@@ -1,5 +1,6 @@
 """Storing finished labels from a file as accepted work."""
 
+import statistics
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -10,11 +11,14 @@ from django.db.models import Q
 from hub import licences
 from hub.errors import HubError
 from hub.geo.matching import covered_share
+from hub.geo.plane import to_plane, units_per_metre
 from hub.geo.polygons import EMPTY, joined, polygon_parts, reaches_into, without_slivers
-from hub.geo.vectors import listed, read_area, read_polygons, require_overlap
+from hub.geo.vectors import Polygons, listed, read_area, read_polygons, require_overlap
 from hub.progress import Progress
 from hub.projects.lifecycle import note_licence, require_tasks
 from hub.projects.models import Project
+from hub.recipes.recipe import Recipe
+from hub.wording import counted
 from labeling.tasks import states
 from labeling.tasks.answers import carried, kept_footprint
 from labeling.tasks.borders import owners, tasks_under
@@ -25,6 +29,8 @@ from labeling.tasks.surroundings import Surroundings
 CLASS_COLUMN = "class"
 # A footprint that overlaps labels by more than this is the same roof, drawn differently.
 TOUCHING = 0.2
+# In width. If the typical shape of a file is larger, it holds areas and not objects.
+MOST_OF_A_TASK = 0.8
 
 
 def import_labels(
@@ -57,15 +63,18 @@ def import_labels(
             if task.pk in by_people:
                 notes["left out: people have already mapped their task"] += len(by_task[task])
                 continue
+            notes["of an earlier import replaced"] += _label_count(task) - len(kept)
             _record_import(task, kept + by_task[task], ground, unclear)
             stored += len(by_task[task])
             changed.append(task)
+        if not stored and notes["of an earlier import replaced"]:
+            raise HubError(f"{path.name} has no labels there, and would erase those imported before.")
         states.refresh(project, changed)
         note_licence(project, labels[0].licence if labels else "")
         remarks += keep_footprints(project)
     finished = sum(task.state == Task.State.ACCEPTED for task in changed)
-    partly = f", and reach into {len(changed) - finished:,} more" if len(changed) > finished else ""
-    summary = f"Imported {stored:,} labels. They finish {finished:,} tasks{partly}."
+    partly = f" and reaching into {len(changed) - finished:,} more" if len(changed) > finished else ""
+    summary = f"Imported {counted(stored, 'label')}, finishing {counted(finished, 'task')}{partly}."
     return [summary, *listed(notes), *remarks]
 
 
@@ -97,9 +106,7 @@ def keep_footprints(project: Project) -> list[str]:
             count += len(kept)
             changed.append(task)
     states.refresh(project, changed)
-    return (
-        [f"{count:,} footprints on imported ground have no label, and were kept as labels."] if count else []
-    )
+    return [f"Kept as labels: {counted(count, 'footprint')} that no imported label covers."] if count else []
 
 
 def _read_labels(
@@ -110,6 +117,7 @@ def _read_labels(
     notes.update(found.notes)
     if found.shapes:
         require_overlap(found.shapes, project.area, path.name, "the project's area")
+        _require_object_sized(found, recipe)
     licence = licences.licence_of_file(found.properties, licence)
     labels, unknown, seen = [], [], set()
     for shape, properties in zip(found.shapes, found.properties, strict=True):
@@ -140,6 +148,15 @@ def _read_labels(
             f"it has {unknown[0][1]!r}, and the recipe {' and '.join(recipe.class_names)}."
         )
     return labels, joined([shape for shape, _ in unknown])
+
+
+def _require_object_sized(found: Polygons, recipe: Recipe) -> None:
+    metres = statistics.median(shapely.area(to_plane(found.shapes))) ** 0.5 / units_per_metre(found.shapes[0])
+    if metres > recipe.task_metres * MOST_OF_A_TASK:
+        raise HubError(
+            f"The shapes in {found.name} are about {metres:,.0f} m across, too large to be {recipe.things}. "
+            "Is it the file of the complete area?"
+        )
 
 
 def _mapped_by_people(project: Project) -> set[int]:

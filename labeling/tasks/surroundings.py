@@ -31,6 +31,11 @@ class Surroundings:
         self.window = grown(task.geometry.envelope, MARGIN_METRES)
 
     @cached_property
+    def reach(self) -> shapely.Geometry:
+        """As far as an object of this task can plausibly extend."""
+        return grown(self.task.geometry.envelope, self.task.project.recipe.task_metres)
+
+    @cached_property
     def start(self) -> Submission | None:
         """What work starts from: a reviewer's correction if one stands, and otherwise the last submission."""
         return self.task.accepted if self.task.state == Task.State.ACCEPTED else self.task.latest

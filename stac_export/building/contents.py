@@ -120,6 +120,8 @@ class Contents:
             "label_licences": draft.terms.label_licences,
             "label_credits": draft.terms.label_credits,
         }
+        if traced := labels.filter(suggestion__traced=True).count():
+            self.notes.append(f"{traced:,} of {count:,} labels began as a click, traced with Meta's SAM 2.1.")
         if unreviewed := counts["level"].get(Level.UNREVIEWED):
             self.notes.append(f"{unreviewed:,} of {count:,} labels are unreviewed, and marked so.")
 

@@ -104,7 +104,7 @@ def label_terms(draft: Draft) -> Document:
 
 
 def _methods(chip: Chip) -> list[str]:
-    suggested = any(properties["model"] for _, _, properties in chip.features)
+    suggested = any(properties["model"] or properties["traced"] for _, _, properties in chip.features)
     return ["manual", "automated"] if suggested else ["manual"]
 
 

@@ -10,7 +10,7 @@ import torch
 
 from training.learners import maps
 from training.learners.embeddings import Embeddings, has_imagery, unpack
-from training.learners.hardware import device, mixed_precision
+from training.learners.hardware import device, mixed_precision, side_by_side
 from training.learners.head import Head
 from training.learners.windows import CELLS, Window
 
@@ -46,23 +46,30 @@ class Field:
         size = north - south + 2 * CELLS, east - west + 2 * CELLS
         total = np.zeros((len(maps.NAMES) + self.head.class_count, *size), np.float32)
         weight = np.zeros(size, np.float32)
+        windows: list[tuple[int, int, int]] = []
         for grid in range(self.grid_count):
             shift = CELLS * grid // self.grid_count
             lefts = range(west - (west - shift) % CELLS, east, CELLS)
             bottoms = range(south - (south - shift) % CELLS, north, CELLS)
-            for left, bottom in product(lefts, bottoms):
-                heartbeat()
-                x, y = left - west + CELLS, bottom - south + CELLS
-                total[:, y : y + CELLS, x : x + CELLS] += self._remembered(left, bottom, grid)
-                weight[y : y + CELLS, x : x + CELLS] += WEIGHTS
+            windows += product(lefts, bottoms, [grid])
+        for window, answer in zip(windows, side_by_side(self._recalled, windows), strict=True):
+            heartbeat()
+            self._remember(window, answer)
+            x, y = window[0] - west + CELLS, window[1] - south + CELLS
+            total[:, y : y + CELLS, x : x + CELLS] += answer
+            weight[y : y + CELLS, x : x + CELLS] += WEIGHTS
         asked = np.s_[..., CELLS:-CELLS, CELLS:-CELLS]
         return total[asked] / weight[asked]
 
-    def _remembered(self, *key: int) -> np.ndarray:
-        self.recent[key] = self.recent.pop(key) if key in self.recent else self._answer(*key) * WEIGHTS
+    def _recalled(self, window: tuple[int, int, int]) -> np.ndarray:
+        answer = self.recent.get(window)
+        return self._answer(*window) * WEIGHTS if answer is None else answer
+
+    def _remember(self, window: tuple[int, int, int], answer: np.ndarray) -> None:
+        self.recent[window] = answer
+        self.recent.move_to_end(window)
         if len(self.recent) > REMEMBERED_WINDOWS:
             self.recent.popitem(last=False)
-        return self.recent[key]
 
     @torch.no_grad()
     def _answer(self, left: int, bottom: int, quarter_turns: int) -> np.ndarray:

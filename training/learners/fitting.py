@@ -10,7 +10,7 @@ from training.learners.descent import Descent
 from training.learners.embeddings import Embeddings, unpack
 from training.learners.errors import NothingToLearn
 from training.learners.ground import Examples, Progress
-from training.learners.hardware import mixed_precision
+from training.learners.hardware import mixed_precision, side_by_side
 from training.learners.head import Head
 from training.learners.maps import MASK
 from training.learners.samples import Sample, stack, views
@@ -45,9 +45,9 @@ def fit_head(
     """`side` is the width of a window on the ground."""
     targets = Targets(examples)
     pool: list[Sample] = []
-    for window in islice(views(examples, side), effort.windows):
+    windows = list(islice(views(examples, side), effort.windows))
+    for window, (features, image) in zip(windows, side_by_side(embeddings.__getitem__, windows), strict=True):
         progress(0.4 * len(pool) / effort.windows, "Reading the imagery")
-        features, image = embeddings[window]
         pool.append(Sample(features, image, targets.draw(window, image)))
     if not any(sample.target.maps[MASK][sample.target.known].any() for sample in pool):
         raise NothingToLearn("No finished outline lies on the imagery: finish a task that has one.")

@@ -68,7 +68,7 @@ def mistakes(outlines: Sequence[Outline], examples: Examples) -> list[Mistake]:
             lost[held] = False
         elif wrong[index] and not (near & (i == index)).any():
             add("false", ours[index], 2 * outlines[index].confidence)
-    for index in np.flatnonzero(lost):
+    for index in np.flatnonzero(lost).tolist():
         pieces, touched = (inside & (j == index)).sum(), (near & (j == index)).any()
         add("split" if pieces > 1 else "loose" if touched else "missed", theirs[index], max(pieces, 1))
     return sorted(found, key=lambda mistake: -mistake.weight)

@@ -169,7 +169,7 @@ def train(
     if not training.shapes:
         raise NothingToLearn("No finished ground has an outline on it yet: finish a task that has one.")
     torch.manual_seed(seed)
-    resolution = _working_resolution(pixels, training)
+    resolution = working_resolution(pixels, training)
     if previous and _can_continue(previous, encoder, class_count, resolution):
         model = replace(previous, head=copy.deepcopy(previous.head))
     else:
@@ -190,7 +190,7 @@ def train(
     return model
 
 
-def _working_resolution(pixels: Pixels, examples: Examples) -> float:
+def working_resolution(pixels: Pixels, examples: Examples) -> float:
     """Follows the size of the objects, in steps, so that a few more labels keep the same embeddings."""
     ideal = np.median(np.sqrt(shapely.area(examples.shapes))) / OBJECT_SIZE
     steps = np.log(max(ideal / pixels.resolution, 1 / MOST_ENLARGEMENT)) / np.log(RESOLUTION_STEP)

@@ -56,13 +56,13 @@ def fit(blob: np.ndarray, angle: float) -> Plan:
     free = traced.simplify(traced.area**0.5 / 10)
     if (
         len(free.exterior.coords) <= MOST_FREE_CORNERS + 1
-        and _iou(free, traced) > _iou(square, traced) + FREE_LEAD
+        and iou(free, traced) > iou(square, traced) + FREE_LEAD
     ):
         return Plan(free, None)
     return Plan(square, angle)
 
 
-def _iou(one: Polygon, other: Polygon) -> float:
+def iou(one: Polygon, other: Polygon) -> float:
     common = one.intersection(other).area
     return common / (one.area + other.area - common)
 

@@ -46,7 +46,7 @@ def inspect(model: Model, progress: Progress) -> dict[str, Any]:
 
     rest = _spread(project.tasks.filter(state__in=Task.TO_MAP), GLANCED_TASKS)
     if min(len(taught), len(rest)) >= FEWEST_TO_COMPARE:
-        looks = []
+        looks: list[np.ndarray] = []
         for task in taught + rest:
             progress(0.6 + 0.4 * len(looks) / len(taught + rest), "Comparing finished ground with the rest")
             looks.append(shop.appearance(to_plane(task.geometry)))

@@ -12,7 +12,7 @@ from hub.api import OrganisersOnly, refusal, validated
 from hub.geo.plane import MAX_LATITUDE
 from hub.geo.serializers import PolygonField
 from hub.projects.lifecycle import project_for
-from labeling.api.leases import _lease
+from labeling.api.leases import own_lease
 from labeling.api.serializers import SuggestionSerializer
 from labeling.tasks.answers import MOST_LABELS
 from training.tracing.answering import Question, trace_anywhere, trace_in_task
@@ -64,7 +64,7 @@ class TraceInTask(APIView):
     @extend_schema(request=ClicksSerializer, responses=RESPONSES)
     def post(self, request: Request, lease_id: UUID) -> Response:
         """Outline the object under the clicks. With no clicks, get the task ready. Never on a blind task."""
-        outlines = trace_in_task(_lease(request, lease_id), _question(request))
+        outlines = trace_in_task(own_lease(request, lease_id), _question(request))
         return Response(TracedSerializer({"outlines": outlines}).data)
 
 

@@ -8,9 +8,10 @@ from django.conf import settings
 
 from hub.files import stored_path
 from training.learners.errors import WeightsUnavailable
-from training.learners.tracing.published import locate
+from training.learners.published import locate
 from training.tracing.models import Tuning
 from training.tracing.scheduling import TracingUnavailable
+from training.weights import tracer_weights
 
 if TYPE_CHECKING:
     from training.learners.tracing.tracer import Tracer
@@ -46,4 +47,7 @@ def tracer_for(tuning: Tuning | None) -> "Tracer | None":
 def _load(source: str, weights: str) -> "Tracer":
     from training.learners.tracing.tracer import Tracer
 
-    return Tracer.load(stored_path(weights)) if weights else Tracer.published(locate(source))
+    if weights:
+        return Tracer.load(stored_path(weights))
+    with tracer_weights():
+        return Tracer.published(locate(source))

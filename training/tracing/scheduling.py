@@ -8,7 +8,7 @@ from hub.jobs.queue import jobs_of
 from hub.projects.models import Project
 from labeling.tasks.models import Lease, Split
 from training.models import champion_of
-from training.scheduling import _ask, _is_free
+from training.scheduling import ask, is_free
 from training.tracing import jobs
 from training.tracing.courtesy import model_is_busy
 from training.tracing.models import Wish
@@ -27,17 +27,17 @@ class TracingUnavailable(Conflict):
 def schedule() -> None:
     wished, held = Wish.objects.values("project"), Lease.objects.filter(ended=False).values("task__project")
     for project in Project.objects.filter(Q(pk__in=wished) | Q(pk__in=held)).defer("area"):
-        if _is_free(project, jobs.prepare_tracing) and next_tiles(setup_of(project)):
-            _ask(project, jobs.prepare_tracing)
-        if _is_free(project, jobs.tune_tracing) and _wants_tuning(project):
-            _ask(project, jobs.tune_tracing)
+        if is_free(project, jobs.prepare_tracing) and next_tiles(setup_of(project)):
+            ask(project, jobs.prepare_tracing)
+        if is_free(project, jobs.tune_tracing) and _wants_tuning(project):
+            ask(project, jobs.tune_tracing)
 
 
 def hurry(project: Project) -> None:
     """Start on the project's wishes now, or say why that failed a moment ago."""
     last = jobs_of(project, jobs.prepare_tracing).first()
-    if _is_free(project, jobs.prepare_tracing):
-        _ask(project, jobs.prepare_tracing)
+    if is_free(project, jobs.prepare_tracing):
+        ask(project, jobs.prepare_tracing)
     elif last and last.state in (Job.State.FAILED, Job.State.CANCELLED):
         raise TracingUnavailable(f"Tracing is not available just now. {last.message}")
 

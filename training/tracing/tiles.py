@@ -8,13 +8,14 @@ import shapely
 from django.conf import settings
 
 from hub.progress import Progress, stage
+from training.learners.published import locate
 from training.learners.tracing.candidates import write_candidates
 from training.learners.tracing.features import embed_context, embed_tile
 from training.learners.tracing.grid import CANDIDATES, CONTEXT, FEATURES, Place, found_by
 from training.learners.tracing.hiera import ImageEncoder
-from training.learners.tracing.published import locate
 from training.models import champion_of
 from training.tracing.setups import Setup
+from training.weights import tracer_weights
 from training.workshop import Workshop, load
 
 
@@ -30,7 +31,9 @@ def prepare(setup: Setup, places: list[Place], with_candidates: bool, progress: 
     for done, place in enumerate(lacking):
         progress(0.7 * done / len(lacking), "Reading the imagery")
         if grid.lacking([place], FEATURES):
-            embed_tile(grid, place, setup.layer, _encoder(locate(settings.TRACER)))
+            with tracer_weights():
+                encoder = _encoder(locate(settings.TRACER))
+            embed_tile(grid, place, setup.layer, encoder)
         if grid.context and grid.lacking([place], CONTEXT):
             embed_context(grid, place, setup.layer, Workshop(setup.project).encoder)
     if with_candidates:

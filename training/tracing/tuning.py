@@ -13,14 +13,15 @@ from hub.progress import Progress, stage
 from hub.projects.models import Project
 from training.examples import Lesson, lesson, unseen
 from training.learners.ground import Outline
+from training.learners.published import locate
 from training.learners.tracing import lessons
 from training.learners.tracing.candidates import read_candidates
-from training.learners.tracing.published import locate
 from training.learners.tracing.tracer import Tracer
 from training.models import champion_of
 from training.tracing.models import Tuning
 from training.tracing.setups import Setup, setup_of
 from training.tracing.tiles import prepare
+from training.weights import tracer_weights
 
 # These bound a tuning's time and memory, however large the project.
 MOST_TRAINING_TILES, MOST_VALIDATION_TILES = 160, 50
@@ -48,7 +49,8 @@ def tune(project: Project, progress: Progress) -> str:
     def candidates_at(point: np.ndarray) -> list[Outline]:
         return read_candidates(grid, grid.place_of(point))[1] if asks_champion else []
 
-    published = Tracer.published(locate(settings.TRACER))
+    with tracer_weights():
+        published = Tracer.published(locate(settings.TRACER))
     prepare(setup, places, False, stage(progress, 0.02, 0.35))
     prepare(setup, held_places, asks_champion, stage(progress, 0.35, 0.5))
     tracer = lessons.tuned(published, grid, shapes, stage(progress, 0.5, 0.9))

@@ -30,7 +30,7 @@ if (shown.size) setTimeout(poll, POLL_MS);
 
 document.addEventListener("submit", (event) => {
   const button = event.submitter;
-  if (!button?.dataset.busy) return;
+  if (event.defaultPrevented || !button?.dataset.busy) return;
   const label = button.textContent;
   button.textContent = button.dataset.busy;
   setTimeout(() => (button.disabled = true));

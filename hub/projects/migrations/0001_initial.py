@@ -23,7 +23,7 @@ class Migration(migrations.Migration):
                 (
                     "slug",
                     models.CharField(
-                        error_messages={"unique": "Another project already has this one."},
+                        error_messages={"unique": "another project already has this name."},
                         max_length=50,
                         unique=True,
                         validators=[

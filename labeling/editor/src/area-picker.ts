@@ -59,6 +59,16 @@ source.on("change", () => {
   input.value = polygons.length ? geojson.writeGeometry(area, { decimals: 7, rightHanded: true }) : "";
   render();
 });
+// An outline that was left open is what the person means. Without it, the form would take the whole imagery.
+input.form?.addEventListener("submit", (event) => {
+  const sketch = draw.getOverlay().getSource()?.getFeatures() ?? [];
+  const open = sketch.map((feature) => feature.getGeometry()).find((each) => each instanceof Polygon);
+  if (!draw.getActive() || !open) return;
+  // The ring also holds the pointer's place, and its first corner again.
+  if (open.getCoordinates()[0].length >= 5) return draw.finishDrawing();
+  event.preventDefault();
+  hint.scrollIntoView({ block: "center" });
+});
 source.on("addfeature", () => setDrawing(false));
 document.addEventListener("keydown", ({ key }) => key === "Escape" && setDrawing(false));
 

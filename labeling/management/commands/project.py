@@ -14,6 +14,7 @@ from hub.progress import stage
 from hub.projects.lifecycle import setting_up
 from hub.projects.models import Policy
 from hub.recipes.recipe import shipped_sources
+from hub.wording import counted
 from labeling.tasks.planning import make_tasks
 
 
@@ -54,7 +55,9 @@ class Command(HubCommand):
                     )
             progress(0.9, "Cutting the area into tasks")
             count = make_tasks(project, area, test_area)
-        self.say(*remarks, *more, f"Created {slug}: {count:,} tasks over {project.area_km2:,.3f} km².")
+        self.say(
+            *remarks, *more, f"Created {slug}: {counted(count, 'task')} over {project.area_km2:,.3f} km²."
+        )
 
 
 def _parse_date(text: str) -> datetime.date:

@@ -16,7 +16,7 @@ def test_buildings_come_from_osm_with_its_licence(project, roofs, tmp_path, suff
     path = osm_file(tmp_path / f"town{suffix}", [*roofs[:20], shapely.box(5, 5, 5.001, 5.001)])
     assert import_footprints(project, path, silent) == [
         "Added 20 footprints.",
-        "1 left out: outside the project's area.",
+        "1 shape left out: outside the project's area.",
     ]
     first = project.footprints.get(source_id="way/1")
     assert first.geometry.hausdorff_distance(roofs[0]) < 1e-7
@@ -76,7 +76,7 @@ def test_courtyards_keep_their_holes_and_broken_ways_are_reported(project, tmp_p
     assert project.footprints.get(source_id="relation/7").geometry.area == pytest.approx(
         (outer - inner).area, rel=0.01
     )
-    assert report == ["Added 1 footprints.", "1 skipped: not closed, crossing itself or missing nodes."]
+    assert report == ["Added 1 footprint.", "1 shape skipped: not closed, crossing itself or missing nodes."]
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,7 @@ def test_an_area_as_people_save_it(tmp_path, name, text):
         ("", "is empty"),
         (collection(BOX)[:-30], "cut short"),
         ("hello", "could not be read"),
+        (collection(BOX, BOX).replace('"Feature"', '"feature"', 1), "1 feature cannot be read"),
         (collection(), "no polygons"),
         (collection(BOX.centroid), "only points"),
         (collection(to_plane(BOX)), "not in longitude and latitude"),

@@ -154,7 +154,7 @@ def test_bad_imagery_names_its_fault_and_leaves_nothing(db, tmp_path, town, sett
 
 
 def test_unlike_files_cannot_share_a_layer(db, tmp_path):
-    with pytest.raises(HubError, match="a.tif has 3 bands of uint8 and b.tif has 1"):
+    with pytest.raises(HubError, match=r"a\.tif has 3 bands of uint8 and b\.tif has 1"):
         imported(raster(tmp_path / "a.tif", noise()), raster(tmp_path / "b.tif", noise(1)))
 
 
@@ -173,3 +173,10 @@ def test_tiles_show_the_imagery_and_are_cached(project, mapper, api, town, monke
     assert api(mapper).get(template.format(z=2, x=4, y=0)).status_code == 404
     monkeypatch.delattr(tiles, "open_layer")
     assert api(mapper).get(template.format(z=task.zoom, x=task.x, y=task.y)).content == first.content
+
+
+def test_longitudes_that_run_past_180_show_on_both_sides(db, tmp_path):
+    grid = rasterio.Affine(1e-5, 0, 179.997, 0, -1e-5, -16.8)
+    layer = layer_of(imported(raster(tmp_path / "fiji.tif", noise(), "EPSG:4326", grid)).project)
+    for lon in (179.999, -179.999):
+        assert layer.render(to_plane(shapely.Point(lon, -16.803)).buffer(20).bounds, 16, 16)[3].all()

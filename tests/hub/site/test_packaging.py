@@ -28,7 +28,7 @@ def test_an_installed_hub_serves_its_front_end(tmp_path):
         capture_output=True,
     )
 
-    # The dependencies are borrowed from this environment. Its .pth files are not, so the checkout is out of sight.
+    # It borrows this environment's packages but not its .pth files, so the checkout is out of sight.
     venv.create(tmp_path / "venv")
     (packages,) = (tmp_path / "venv/lib").glob("*/site-packages")
     pip = [sys.executable, "-m", "pip", "--python", tmp_path / "venv/bin/python", "install", "--no-deps"]

@@ -16,7 +16,7 @@ ANYONE, MAPPER, VALIDATOR, EXPERT, ORGANISER = None, *Role
 P = "projects/<slug:slug>/"
 # The least role that may GET each route and, where it differs, that may change anything there.
 RULES = {
-    **dict.fromkeys(["sign-in/", "sign-up/", "healthz", "api/schema/"], ANYONE),
+    **dict.fromkeys(["sign-in/", "sign-up/", "healthz", "api/schema/", "api/<path:rest>"], ANYONE),
     **dict.fromkeys(
         ["", "account/", "account/keys/", "account/keys/<int:key_id>/revoke/", "api/me/"], MAPPER
     ),
@@ -41,7 +41,10 @@ RULES = {
     **dict.fromkeys(
         ["people/", "people/<int:user_id>/link/", "new-project/", "jobs/<int:job_id>/"], ORGANISER
     ),
-    **{f"{P}{page}/": ORGANISER for page in ("set-up", "discard", "manage", "open", "jobs", "train", "publish")},
+    **{
+        f"{P}{page}/": ORGANISER
+        for page in ("set-up", "discard", "manage", "open", "jobs", "train", "publish")
+    },
     **{f"api/{P}{part}/": ORGANISER for part in ("imagery", "footprints", "jobs")},
     **{f"api/jobs/<int:job_id>/{action}": ORGANISER for action in ("", "cancel/", "retry/")},
     **{f"api/{P}{part}": (MAPPER, ORGANISER) for part in ("", "tasks/", "labels/", "models/", "releases/")},

@@ -9,4 +9,4 @@ def test_the_schema_is_valid_and_covers_the_api(client, db):
     validate_schema(schema)
     assert not GENERATOR_STATS
     described = [path for path in schema["paths"] if path.startswith("/api/")]
-    assert len(described) == len([route for route in routes() if route.startswith("api/")]) - 1
+    assert len(described) == len([route for route in routes() if route.startswith("api/")]) - 2

@@ -27,7 +27,8 @@ def test_the_whole_set_up(api, organiser, town, roofs, tmp_path, settings):
     job = upload(client, root + "imagery/", files=town / "image.tif")
     run_jobs()
     assert client.get(job["Location"]).json()["state"] == "done"
-    assert client.put(root + "imagery/", {"licence": "cc0-1.0", "credit": "Us"}).status_code == 204
+    for correction in ({"licence": "cc0-1.0"}, {"credit": "Us"}):
+        assert client.patch(root + "imagery/", correction).status_code == 204
     assert upload(client, root + "tasks/", area_file=town / "train.geojson").status_code == 201
     upload(client, root + "footprints/", file=osm_file(tmp_path / "a.osm", roofs[:5]))
     upload(client, root + "labels/", file=town / "labels.geojson", complete_in=town / "train.geojson")
@@ -78,3 +79,26 @@ def test_the_task_map_is_sent_again_only_when_it_has_changed(project, api, mappe
         geometry_json(task.geometry),
         "mapper",
     )
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "cause"),
+    [
+        ("claim/", "[" * 5000, "nested too deeply"),
+        ("claim/", r'{"purpose": "\ud800"}', "not a valid choice"),
+        ("claim/", '{"porpoise": "map"}', "no field porpoise"),
+        ("claim", "{}", "end with a slash"),
+    ],
+    ids=range(4),
+)
+def test_a_malformed_request_is_told_why(project, api, mapper, path, body, cause):
+    reply = api(mapper).post(f"/api/projects/town/{path}", body, content_type="application/json")
+    assert cause in reply.json()["detail"]
+
+
+def test_a_project_can_be_discarded_until_someone_starts(project, api, organiser, mapper):
+    lease = api(mapper).post("/api/projects/town/claim/").json()["lease"]["url"]
+    assert api(organiser).delete("/api/projects/town/").status_code == 409
+    api(mapper).post(lease + "release/")
+    assert api(organiser).delete("/api/projects/town/").status_code == 204
+    assert api(organiser).get("/api/projects/").json() == []

@@ -36,3 +36,17 @@ def test_drawn_polygons_become_the_projects_area(open_page, organiser, unplanned
     wanted = [[(20, 0), (120, 0), (20, -100)], [(160, 0), (280, -20), (160, -100)]]
     for part, corners in zip((first, second), wanted, strict=True):
         assert shapely.hausdorff_distance(picker.in_metres(part), shapely.Polygon(corners)) < 1.5
+
+
+def test_an_outline_left_open_is_still_the_area(open_page, organiser, unplanned, project):
+    picker = MapScreen(
+        open_page(organiser, "/projects/new/set-up/"), project.tasks.order_by("x", "y").first()
+    )
+    picker.press("Draw area")
+    corners = [(20, 0), (120, 0), (20, -100)]
+    picker.click(*corners)
+    picker.press("Make the tasks")
+
+    picker.page.wait_for_url("**/projects/new/")
+    unplanned.refresh_from_db()
+    assert shapely.hausdorff_distance(picker.in_metres(unplanned.area), shapely.Polygon(corners)) < 1.5

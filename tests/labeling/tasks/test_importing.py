@@ -29,8 +29,8 @@ def as_standing(shapes):
 
 
 def test_an_import_finishes_the_tasks_and_repeats_without_duplicates(project, roofs, bring):
-    for _ in range(2):
-        assert bring(roofs, project.area) == [f"Imported {len(roofs)} labels. They finish 12 tasks."]
+    for replaced in ([], [f"{len(roofs)} shapes of an earlier import replaced."]):
+        assert bring(roofs, project.area) == [f"Imported {len(roofs)} labels, finishing 12 tasks.", *replaced]
         assert standing(project) == as_standing(roofs)
     assert set(project.tasks.values_list("state", "level")) == {("accepted", "unreviewed")}
     assert set(project.labels.values_list("origin", "licence")) == {("imported", "CC-BY-4.0")}
@@ -40,7 +40,7 @@ def test_only_ground_inside_the_area_is_finished_and_crossing_roofs_stay_whole(p
     task = task_at(project, 0, 0)
     half = box_in(task, 0, 0, 40, 50)
     inside, crossing, outside = box_in(task, 5, 5), box_in(task, 38, 20), box_in(task, 60, 20)
-    assert "1 left out: outside the complete area." in bring([inside, crossing, outside], half)
+    assert "1 shape left out: outside the complete area." in bring([inside, crossing, outside], half)
     assert standing(project) == as_standing([inside, crossing])
     assert truth(project).certain.symmetric_difference(half).area < 1e-4 * half.area
     assert len(assignment(claim(project, mapper, "map", task.pk)).labels) == 2
@@ -67,7 +67,7 @@ def test_classes_default_when_missing_and_are_reported_when_unknown(project, tow
     boxes = [box_in(task_at(project, 0, 0), 3 + 10 * n, 3) for n in range(3)]
     report = bring(boxes, camp.area, [{}, {"Class": " Facility"}, {"Class": "tree"}], into=camp)
     assert sorted(camp.labels.values_list("class_name", flat=True)) == ["facility", "shelter"]
-    assert "1 skipped: unknown class 'tree'." in report
+    assert "1 shape skipped: unknown class 'tree'." in report
 
 
 def test_a_roof_of_an_unknown_class_is_not_taught_as_background(project, bring):
@@ -102,3 +102,12 @@ def test_footprints_that_an_import_leaves_bare_become_labels(
         step()
     assert project.labels.count() == len(roofs)
     assert project.labels.filter(licence="ODbL-1.0").count() == len(roofs[::2])
+
+
+def test_mixed_up_or_empty_files_erase_nothing(project, roofs, bring):
+    bring(roofs, project.area)
+    with pytest.raises(HubError, match="too large to be buildings"):
+        bring([project.area], shapely.union_all(roofs))
+    with pytest.raises(HubError, match="would erase"):
+        bring([], project.area)
+    assert standing(project) == as_standing(roofs)

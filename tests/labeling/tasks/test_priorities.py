@@ -32,7 +32,7 @@ def test_the_organisers_area_comes_first_until_it_is_cleared(project, organiser,
     before = list(in_serving_order(project.tasks.all()))
     for task in before[-2:]:
         reply = api(organiser).put("/api/projects/town/priority/", {"area": geometry_json(task.geometry)})
-        assert reply.json()["report"] == ["1 tasks now come first."]
+        assert reply.json()["report"] == ["Priority now goes to 1 task."]
     assert claim(project, mapper, "map").task == before[-1]
     api(organiser).put("/api/projects/town/priority/")
     assert list(in_serving_order(project.tasks.all())) == before

@@ -55,6 +55,7 @@ def test_repeating_a_submit_never_duplicates_it(start, task):
 BAD = {
     "crosses itself": lambda box: shape(shapely.Polygon([box.exterior.coords[n] for n in (0, 2, 1, 3)])),
     "outside this task": lambda box: shape(translate(box, 0.01)),
+    "75 m beyond this task": lambda box: shape(box.centroid.buffer(0.002)),
     "too small": lambda box: shape(box.centroid.buffer(1e-8)),
     "must be a polygon": lambda box: shape(box.centroid),
     "longitude and latitude": lambda box: shape(translate(box, 1e6)),
@@ -165,6 +166,16 @@ def test_the_other_drawing_stands_again_if_the_owners_is_withdrawn(project, task
     other = finish(task_at(project, 0, 1), mapper, validator, [box_in(task, -3.5, 30, 13, 8)])
     judge(task, expert, "overturn")
     assert project.labels.get().submission == other
+
+
+def test_a_much_larger_shape_never_displaces_a_neighbours_roof(project, task, mapper, validator):
+    finish(task_at(project, 0, 1), mapper, validator, [box_in(task, -20, 30)])
+    finish(task, mapper, validator, [box_in(task, -30, 0, 100, 70)])
+    assert project.labels.count() == 2
+
+
+def test_a_shape_sent_twice_is_one_label(task, mapper):
+    assert map_task(task, mapper, [box_in(task, 5, 5), box_in(task, 5, 5).reverse()]).labels.count() == 1
 
 
 def test_history_cannot_be_changed(task, mapper):

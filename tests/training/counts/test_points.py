@@ -26,7 +26,10 @@ def test_what_is_left_out_is_reported(tmp_path):
     shapes = [shapely.MultiPoint(PLACES), shapely.Point(PLACES[0]), shapely.box(0, 0, 1, 1)]
     points, notes = read_points(geojson_file(tmp_path / "p.geojson", shapes))
     assert shapely.get_coordinates(points).tolist() == PLACES
-    assert notes == ["p.geojson: 1 skipped: not a point.", "p.geojson: 1 skipped: in the file twice."]
+    assert notes == [
+        "p.geojson: 1 shape skipped: not a point.",
+        "p.geojson: 1 shape skipped: in the file twice.",
+    ]
 
 
 @pytest.mark.parametrize(

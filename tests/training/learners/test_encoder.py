@@ -8,8 +8,9 @@ from transformers import Dinov2Model
 
 from tests.training.learners.village import SOUTH, WEST
 from training.learners.embeddings import Embeddings
-from training.learners.encoder import DEFAULT_SOURCE, WEIGHTS_FILE, load_encoder
+from training.learners.encoder import DEFAULT_SOURCE, load_encoder
 from training.learners.errors import WeightsUnavailable
+from training.learners.published import WEIGHTS_FILE
 from training.learners.transformer import MEAN, STD, TAPS, from_published
 from training.learners.windows import Window
 

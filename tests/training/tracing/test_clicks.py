@@ -139,7 +139,7 @@ def test_without_weights_the_tool_says_why(api, settings, tmp_path, mapper, task
     settings.TRACER = str(tmp_path)
     reply = ask(api(mapper), f"/api/leases/{lease.pk}/trace/", [on(task.geometry)])
     assert reply.data["code"] == "tracing_unavailable"
-    assert "no readable SAM 2.1 tiny weights" in reply.data["detail"]
+    assert "set TRAINATHON_TRACER to a folder" in reply.data["detail"]
 
 
 def test_traced_outlines_are_not_offered_and_do_not_stand_in_for_suggestions(task, lease):

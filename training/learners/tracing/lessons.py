@@ -7,10 +7,11 @@ import numpy as np
 import shapely
 
 from training.learners.ground import Area, Examples, Outline, Progress, mostly_inside
+from training.learners.squaring import iou
 from training.learners.tracing.blending import fit_blend, opinions
 from training.learners.tracing.features import read_tile, stitch
 from training.learners.tracing.grid import Grid, Place
-from training.learners.tracing.tracer import Clicks, Tracer, iou
+from training.learners.tracing.tracer import Clicks, Tracer
 from training.learners.tracing.tuning import BATCH, point_in, tune
 
 EPOCHS = 3

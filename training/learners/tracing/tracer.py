@@ -17,6 +17,7 @@ from shapely import Polygon
 
 from training.learners.embeddings import write_atomically
 from training.learners.ground import Outline
+from training.learners.squaring import iou
 from training.learners.tracing.blending import EVEN, candidate_at, opinions
 from training.learners.tracing.decoder import decode, read_decoder
 from training.learners.tracing.features import Features, read_tile, stitch
@@ -132,11 +133,6 @@ def _composed(view: View, alone: np.ndarray, clicks: Clicks) -> np.ndarray:
     distances = np.square(cells - view.to_cells(clicks.points)[..., None, None]).sum(axis=1)
     nearest = np.where(alone > 0.5, distances, np.inf).argmin(axis=0)
     return alone[clicks.inside].max(axis=0) * clicks.inside[nearest]
-
-
-def iou(one: shapely.Geometry, other: shapely.Geometry) -> float:
-    common = one.intersection(other).area
-    return common / (one.area + other.area - common)
 
 
 def _alike(one: Polygon, other: Polygon) -> bool:

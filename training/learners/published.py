@@ -1,4 +1,4 @@
-"""SAM 2.1's published weights, wherever they are."""
+"""Published weights, wherever they are."""
 
 import logging
 from pathlib import Path
@@ -25,5 +25,5 @@ def locate(source: str) -> Path:
     except Exception as error:  # its HTTP client's errors have no common base
         raise WeightsUnavailable(
             f"{source} is not a folder and could not be downloaded from huggingface.co: connect the hub to "
-            f"the internet once, or set TRAINATHON_TRACER to a folder that holds its {WEIGHTS_FILE}."
+            f"the internet once, or choose a folder that holds its {WEIGHTS_FILE}."
         ) from error
