@@ -9,6 +9,7 @@ from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
 from training import borrowing
 from training.models import champion_of
+from training.ordering import order_tasks
 from training.rounds import train_round
 from training.suggesting import suggest_ahead
 
@@ -44,6 +45,11 @@ def borrow(project: Project, progress: Progress, source: str) -> str:
 def suggest(project: Project, progress: Progress) -> str:
     others_wait = Job.objects.filter(queue=MODEL, state=Job.State.QUEUED).exists
     return f"Tasks given suggestions: {suggest_ahead(project, progress, others_wait):,}."
+
+
+@job_kind("Choose the next tasks", MODEL)
+def order(project: Project, progress: Progress) -> str:
+    return f"Tasks put in the order that teaches most: {order_tasks(project, progress):,}."
 
 
 @job_kind("Examine the model", MODEL)

@@ -8,7 +8,7 @@ from hub.jobs.kinds import MODEL, JobKind
 from hub.jobs.models import Job
 from hub.jobs.queue import enqueue, jobs_of, retry
 from hub.projects.models import Project
-from labeling.tasks.models import Split
+from labeling.tasks.models import Split, Task
 from training import jobs
 from training.examples import learnable_submissions
 from training.models import champion_of
@@ -29,8 +29,10 @@ def schedule() -> None:
             ask(project, jobs.suggest)
         if is_free(project, jobs.train) and _wants_training(project):
             ask(project, jobs.train)
-        if is_free(project, jobs.examine) and _wants_report(project):
-            ask(project, jobs.examine)
+        # Nobody is waiting for these, so they take only spare time.
+        for kind, wanted in [(jobs.order, _wants_ordering), (jobs.examine, _wants_report)]:
+            if _worker_is_idle() and is_free(project, kind) and wanted(project):
+                ask(project, kind)
 
 
 def is_free(project: Project, kind: JobKind) -> bool:
@@ -55,10 +57,19 @@ def _wants_suggestions(project: Project) -> bool:
     return champion is not None and bool(lacking(project, champion, LOOK_AHEAD // 2))
 
 
+def _worker_is_idle() -> bool:
+    return not Job.objects.filter(queue=MODEL, state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists()
+
+
+def _wants_ordering(project: Project) -> bool:
+    """Once for a new project, and again for each model."""
+    last = jobs_of(project, jobs.order).filter(state=Job.State.DONE).first()
+    due = last is None or project.trained.filter(created_at__gt=last.finished_at).exists()
+    return due and project.tasks.filter(split=Split.TRAIN, state=Task.State.OPEN).exists()
+
+
 def _wants_report(project: Project) -> bool:
-    """A report is made only when the model worker has nothing that mappers are waiting for."""
-    busy = Job.objects.filter(queue=MODEL, state__in=[Job.State.QUEUED, Job.State.RUNNING])
-    return project.trained.filter(is_champion=True, report__isnull=True).exists() and not busy.exists()
+    return project.trained.filter(is_champion=True, report__isnull=True).exists()
 
 
 def _wants_training(project: Project) -> bool:

@@ -4,6 +4,7 @@ A priority's whole part is the organiser's tier. Its fraction is the task's plac
 """
 
 import itertools
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -15,7 +16,7 @@ from hub.geo.plane import grown
 from hub.geo.polygons import SLIVER_METRES
 from hub.geo.vectors import require_overlap
 from hub.projects.models import Project
-from labeling.tasks.models import Split
+from labeling.tasks.models import Split, Task
 
 # The first blind tasks come early, so that scores soon mean something: one after every so many train tasks.
 EARLY_TASKS = 4
@@ -53,3 +54,17 @@ def put_first(project: Project, area: shapely.Geometry | None) -> int:
     inside = grown(area, -SLIVER_METRES)
     chosen = project.tasks.filter(geometry__intersects=area if inside.is_empty else inside)
     return chosen.update(priority=F("priority") + 1)
+
+
+@transaction.atomic
+def reorder(project: Project, task_ids: Sequence[int]) -> None:
+    """Have these tasks swap places, so that within each tier they are served in this order."""
+    project.lock()
+    tasks = project.tasks.only("priority").in_bulk(task_ids)
+    tiers = defaultdict(list)
+    for key in task_ids:
+        tiers[math.floor(tasks[key].priority)].append(tasks[key])
+    for tier in tiers.values():
+        for task, place in zip(tier, sorted((task.priority for task in tier), reverse=True), strict=True):
+            task.priority = place
+    Task.objects.bulk_update(tasks.values(), ["priority"])

@@ -36,7 +36,7 @@ def test_the_first_accepted_task_outside_the_test_split_starts_training(project,
     accept("validation")
     assert training_is_asked_for()
     schedule()
-    assert Job.objects.count() == 1
+    assert Job.objects.filter(kind="train").count() == 1
 
 
 def test_deep_training_waits_for_its_hour_without_holding_up_the_rest(project, accept):
@@ -80,7 +80,7 @@ def test_overturned_work_is_trained_out(project, accept, add_model, expert, monk
 def test_a_cancelled_job_is_not_started_again_at_once(accept):
     accept()
     schedule()
-    cancel(Job.objects.get())
+    cancel(Job.objects.get(kind="train"))
     assert not training_is_asked_for()
 
 
@@ -98,4 +98,4 @@ def test_without_weights_mapping_goes_on_and_the_page_says_why(accept, mapper, c
     assert not training_is_asked_for()
     Job.objects.update(finished_at=F("finished_at") - scheduling.PAUSE)
     assert training_is_asked_for()
-    assert Job.objects.count() == 1
+    assert Job.objects.filter(kind="train").count() == 1

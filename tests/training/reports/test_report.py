@@ -120,8 +120,9 @@ def test_a_champion_is_examined_by_itself_and_only_organisers_see_its_outlines(
     train_round(project, silent)
     client.force_login(organiser)
     assert "has not been examined yet" in client.get("/projects/town/model/").text
-    schedule()
-    run_jobs()
+    for _ in range(2):
+        schedule()
+        run_jobs()
     report = api(organiser).get("/api/projects/town/report/").json()["report"]
     assert report["scores"][0]["precision"] == 1
     assert set(report["mistake_counts"]) == {"missed"}
