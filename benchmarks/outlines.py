@@ -10,16 +10,18 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import django
 import numpy as np
+import rasterio
 import shapely
+from rasterio.enums import Resampling
 
 from benchmarks.scenes import Cost, Trial, area_in, score, shapes_in
 from benchmarks.table import Table
 
 TARGET_F1 = 0.45
-BASELINE_LIMIT_SECONDS = 420
 TILES = 48  # of 512 px, in Banepa's image.tif
 
 
@@ -91,6 +93,24 @@ class Benchmark:
             trial.predict()
             self.table.row(f"F1 at IoU 0.5 on {name}", trial.score()["f1@0.5"], "{:.3f}")
 
+    def panchromatic(self) -> None:
+        """Banepa as a satellite might see it: one band of 16 bits, at 50 cm."""
+        with rasterio.open(self.scene / "image.tif") as colour:
+            shape = [round(side * 0.13 / 0.5) for side in colour.shape]
+            grey = colour.read(out_shape=shape, resampling=Resampling.average).sum(axis=0, dtype=np.uint16)
+            grid = {
+                "crs": colour.crs,
+                "transform": rasterio.transform.from_bounds(*colour.bounds, *shape[::-1]),
+            }
+        with rasterio.open(
+            self.folder / "grey.tif", "w", "GTiff", *shape[::-1], 1, dtype="uint16", **grid
+        ) as file:
+            file.write(grey, 1)
+        trial = self._trial("grey", complete_in="start", image=str(self.folder / "grey.tif"))
+        trial.train()
+        trial.predict()
+        self.table.row("F1 from start, made panchromatic at 50 cm", trial.score()["f1@0.5"], "{:.3f}")
+
     def clicks(self) -> None:
         from benchmarks import clicks
 
@@ -110,36 +130,32 @@ class Benchmark:
         self.table.row("One click, p95 milliseconds", found["p95_ms"], "{:.0f}", 200, 80)
 
     def baseline(self) -> None:
-        """The U-Net gets all of train. The hub gets four tiles of it, and is timed as a whole command."""
+        from benchmarks import race, unet
         from benchmarks.ground import training_ground
-        from benchmarks.unet import tuning
         from hub.geo.plane import to_lonlat, to_plane
         from tests.play import geojson_file
         from training.learners.ground import hold_out
         from training.learners.pixel import working_resolution
 
-        _, ours, our_f1 = self._started
         pixels, examples = training_ground(self.scene)
+        (training, validation), resolution = hold_out(examples), working_resolution(pixels, examples)
         test = to_plane(area_in(self.scene / "test.geojson"))
-        before = (0.0, 0.0)
-        for seconds, predict in tuning(
-            pixels, *hold_out(examples), working_resolution(pixels, examples), self.folder
-        ):
-            found = geojson_file(
-                self.folder / "unet.geojson", [to_lonlat(each.shape) for each in predict(test)]
-            )
-            f1 = score(self.shared, self.scene, found)["f1@0.5"]
-            if f1 >= TARGET_F1:
-                seconds -= (seconds - before[0]) * (f1 - TARGET_F1) / (f1 - before[1])
-            if f1 >= TARGET_F1 or seconds > BASELINE_LIMIT_SECONDS:
-                break
-            before = seconds, f1
-        ratio = seconds / ours.seconds if our_f1 >= TARGET_F1 else 0
-        self.table.row("Speed to F1 0.45, against tuning a ResNet-18 U-Net", ratio, "{:.1f}x", 5, 20)
-        self.table.row(
-            f"  the U-Net's seconds{'' if f1 >= TARGET_F1 else f', stopped at F1 {f1:.2f}'}",
-            seconds,
-            "{:.0f}",
+
+        def f1_of(model: Any, encoder: Any) -> float:
+            found = race.outlines(model, encoder, pixels, validation, test, self.folder / "predicting")
+            path = geojson_file(self.folder / "race.geojson", [to_lonlat(each.shape) for each in found])
+            return score(self.shared, self.scene, path)["f1@0.5"]
+
+        ours = race.seconds_to(TARGET_F1, race.frozen(pixels, training, resolution, self.folder), f1_of)
+        theirs = race.seconds_to(TARGET_F1, unet.tuning(pixels, training, resolution), f1_of)
+        row = self.table.row
+        row("Speed to F1 0.45, against tuning a ResNet-18 U-Net", theirs / ours, "{:.1f}x", 5, 20)
+        row("  the hub's learner, seconds", ours, "{:.1f}")
+        row("  the U-Net, seconds", theirs, "{:.1f}")
+        row(
+            "  against the whole train command from start, which goes further",
+            theirs / self._started[1].seconds,
+            "{:.1f}x",
         )
 
     def mapper(self) -> None:

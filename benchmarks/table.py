@@ -12,7 +12,7 @@ class Table:
     def __init__(self) -> None:
         self.missed: list[str] = []
         print(f"{processor()}, {os.cpu_count()} cores, {psutil.virtual_memory().total / 2**30:.0f} GiB")
-        print(f"{'':62} {'measured':>10} {'must':>8} {'aim':>8}", flush=True)
+        print(f"{'':66} {'measured':>10} {'must':>8} {'aim':>8}", flush=True)
 
     def row(
         self, name: str, value: float | None, form: str, must: float | None = None, aim: float | None = None
@@ -25,7 +25,7 @@ class Table:
             self.missed += [name] * (verdict == "MISSED")
         shown = "not run" if value is None else form.format(value)
         targets = ("" if each is None else form.format(each) for each in (must, aim))
-        print(f"{name:62} {shown:>10}", *(f"{each:>8}" for each in targets), f" {verdict}", flush=True)
+        print(f"{name:66} {shown:>10}", *(f"{each:>8}" for each in targets), f" {verdict}", flush=True)
 
     def exit_message(self) -> str | None:
         return f"Missed: {'; '.join(self.missed)}" if self.missed else None

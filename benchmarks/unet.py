@@ -4,9 +4,8 @@ It draws the same maps as the hub's head, and shares its windows, loss, outlinin
 """
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -16,11 +15,11 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from hub.progress import silent
+from benchmarks.race import Attempt
 from training.learners import maps
 from training.learners.embeddings import shrink
 from training.learners.fitting import BATCH
-from training.learners.ground import Examples, Outline, Pixels
+from training.learners.ground import Examples, Pixels
 from training.learners.hardware import device, mixed_precision
 from training.learners.head import OFFSET_UNIT
 from training.learners.pixel import PixelModel
@@ -87,10 +86,8 @@ class UNet(nn.Module):
         return output
 
 
-def tuning(
-    pixels: Pixels, training: Examples, validation: Examples, resolution: float, cache: Path
-) -> Iterator[tuple[float, Callable[[Any], list[Outline]]]]:
-    """At ever longer intervals: the seconds of tuning so far, and a way to predict, which is not timed."""
+def tuning(pixels: Pixels, training: Examples, resolution: float) -> Iterator[Attempt]:
+    """One run, looked at after ever more steps."""
     torch.manual_seed(0)
     network = UNet().to(device(), memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(network.parameters(), RATE, fused=True)
@@ -102,11 +99,7 @@ def tuning(
     windows, targets = views(training, resolution * SIZE), Targets(training)
     model = PixelModel(average.module.eval(), resolution, NO_ENCODER.source, NO_ENCODER.key)
 
-    def predict(region: Any) -> list[Outline]:
-        model.calibrate(pixels, NO_ENCODER, validation, cache, silent)
-        return list(model.predict(pixels, NO_ENCODER, region, cache_dir=cache, progress=silent))
-
-    seconds, steps = 0.0, 200
+    seconds, steps = 0.0, 100
     while True:
         started = time.perf_counter()
         for _ in range(steps):
@@ -122,5 +115,5 @@ def tuning(
             schedule.step()
             average.update_parameters(network)
         seconds += time.perf_counter() - started
-        yield seconds, predict
-        steps = max(100, schedule.last_epoch // 2)
+        yield seconds, model, NO_ENCODER
+        steps = max(50, schedule.last_epoch // 2)
