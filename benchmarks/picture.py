@@ -1,4 +1,4 @@
-"""Draw predictions over the middle of a scene's test area: python -m benchmarks.picture SCENE PREDICTED OUT"""
+"""Draw predictions over a test area: python -m benchmarks.picture SCENE PREDICTED OUT"""
 
 import sys
 from pathlib import Path
