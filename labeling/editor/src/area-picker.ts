@@ -61,7 +61,7 @@ source.on("change", () => {
 });
 // An outline that was left open is what the person means. Without it, the form would take the whole imagery.
 input.form?.addEventListener("submit", (event) => {
-  const sketch = draw.getOverlay().getSource()?.getFeatures() ?? [];
+  const sketch = (draw.getOverlay().getSource()?.getFeatures() ?? []) as Feature[];
   const open = sketch.map((feature) => feature.getGeometry()).find((each) => each instanceof Polygon);
   if (!draw.getActive() || !open) return;
   // The ring also holds the pointer's place, and its first corner again.
