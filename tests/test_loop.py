@@ -65,12 +65,13 @@ def test_from_a_drawn_roof_to_a_published_suggestion(demo, new_page):
         editor.press("Reject all")
     editor.press("Rectangle")
     editor.click((28, 28), (38, 28), (33, 36))
-    editor.press("Submit")
-    editor.shows("Submitted for review")
+    with mapper.expect_response("**/claim/") as following:
+        editor.press("Submit")
+    editor.shows(f"Task {following.value.json()['task']['id']}")
     editor.press("Give back")
     mapper.wait_for_url(project)
-    check(validator, "Review this task", first["task"]["id"], "Accept", "accepted")
-    check(expert, "Check its review", first["task"]["id"], "Confirm", "confirmed")
+    check(validator, "Review this task", first["task"]["id"], "Accept", "Task accepted")
+    check(expert, "Check its review", first["task"]["id"], "Confirm", "Review confirmed")
 
     # Nobody has asked for a model.
     expect(organiser.get_by_text("makes the suggestions")).to_be_visible(timeout=6 * MINUTES)
@@ -84,7 +85,7 @@ def test_from_a_drawn_roof_to_a_published_suggestion(demo, new_page):
         editor.press("Submit")
     editor.shows("Submitted for review")
     (accepted,) = [label for label in sent.value.post_data_json["labels"] if label.get("suggestion")]
-    check(validator, "Review this task", later["task"]["id"], "Accept", "accepted")
+    check(validator, "Review this task", later["task"]["id"], "Accept", "Task accepted")
 
     organiser.get_by_label("Make it public").check()
     organiser.get_by_role("button", name="Publish").click()

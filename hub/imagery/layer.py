@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import shapely
+from rasterio.errors import NotGeoreferencedWarning
 from rio_tiler.errors import RioTilerError
 from rio_tiler.io import Reader
 
@@ -19,6 +20,8 @@ from hub.projects.models import Project
 
 PLANE = "EPSG:3857"
 warnings.filterwarnings("ignore", module="rio_tiler")
+# rasterio silences this around its own scratch rasters, but in a way that threads undo for each other.
+warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)
 
 
 @dataclass(frozen=True)
