@@ -96,7 +96,7 @@ class Benchmark:
     def panchromatic(self) -> None:
         """Banepa as a satellite might see it: one band of 16 bits, at 50 cm."""
         with rasterio.open(self.scene / "image.tif") as colour:
-            shape = [round(side * 0.13 / 0.5) for side in colour.shape]
+            shape = tuple(round(side * 0.13 / 0.5) for side in colour.shape)
             grey = colour.read(out_shape=shape, resampling=Resampling.average).sum(axis=0, dtype=np.uint16)
             grid = {
                 "crs": colour.crs,
