@@ -1,7 +1,6 @@
 """A chip's image and mask, as cloud-optimised GeoTIFFs on one grid."""
 
 import contextlib
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,6 @@ from typing import Any
 import numpy as np
 import rasterio
 import shapely
-from rasterio.errors import NotGeoreferencedWarning
 from rasterio.features import rasterize
 
 from hub.geo.plane import to_plane
@@ -19,8 +17,6 @@ from stac_export.building.chips import Chip
 
 BACKGROUND = 0
 UNKNOWN = 255
-# rasterio hides this about its own scratch raster, in a way that fails when threads overlap.
-warnings.filterwarnings("ignore", category=NotGeoreferencedWarning, module="rasterio.features")
 
 
 class Source:

@@ -9,8 +9,8 @@ import shapely
 from django.db.models import Max
 
 from hub.geo.matching import as_array
-from hub.geo.plane import grown, to_plane
-from hub.geo.polygons import EMPTY, SLIVER_METRES, reaches_into, without_slivers
+from hub.geo.plane import to_plane
+from hub.geo.polygons import EMPTY, reaches_into, without_slivers
 from hub.projects.models import Project
 from labeling.tasks.models import Split, Submission
 from training.counts.models import Sweep
@@ -108,15 +108,9 @@ def _unfinished(shape: shapely.Geometry, ground: shapely.Geometry | None, is_who
 
 
 def _learned_blocks(model: Model) -> list[int]:
-    """Blocks that it trained on, here or elsewhere, even if their labels have been corrected since."""
-    blocks: list[int] = []
-    if model.seen:
-        taught_elsewhere = model.project.tasks.filter(
-            geometry__intersects=grown(model.seen, -SLIVER_METRES) or model.seen
-        )
-        blocks += taught_elsewhere.values_list("block", flat=True)
+    """Blind blocks that it trained on, even if their labels have been corrected since."""
     if model.basis == Model.Basis.SPLIT:
-        return blocks
+        return []
     learned = set(model.submission_ids)
     work = Submission.objects.filter(task__project=model.project_id, task__split=Split.VALIDATION)
-    return blocks + [block for key, block in work.values_list("pk", "task__block") if key in learned]
+    return [block for key, block in work.values_list("pk", "task__block") if key in learned]

@@ -6,10 +6,11 @@ from itertools import islice
 import numpy as np
 import torch
 
+from hub.progress import Progress
 from training.learners.descent import Descent
 from training.learners.embeddings import Embeddings, unpack
 from training.learners.errors import NothingToLearn
-from training.learners.ground import Examples, Progress
+from training.learners.ground import Examples
 from training.learners.hardware import mixed_precision, side_by_side
 from training.learners.head import Head
 from training.learners.maps import MASK

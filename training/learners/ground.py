@@ -1,6 +1,6 @@
 """What goes into a learner and what comes out. All geometry is in one planar frame."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil, floor
 from typing import Protocol, TypeAlias
@@ -9,12 +9,13 @@ import numpy as np
 import shapely
 from shapely import MultiPolygon, Polygon
 
+from hub.geo.plane import WORLD, Bounds
+from hub.geo.polygons import polygon_parts, reaches_into
+
 Area: TypeAlias = Polygon | MultiPolygon
-Bounds = tuple[float, float, float, float]
-Progress = Callable[[float, str], None]
 
 # A web map tile at zoom 20, so that held-out windows never leave slivers along the edges of tasks.
-HELD_OUT_SIDE = 2 * np.pi * 6378137 / 2**20
+HELD_OUT_SIDE = WORLD / 2**20
 
 
 class Pixels(Protocol):
@@ -40,12 +41,7 @@ class Examples:
 
     def within(self, ground: Area) -> "Examples":
         """The same examples on less ground. Shapes stay whole."""
-        shapely.prepare(ground)
-        kept = [
-            index
-            for index, shape in enumerate(self.shapes)
-            if ground.intersects(shape) and not ground.touches(shape)
-        ]
+        kept = [index for index, shape in enumerate(self.shapes) if reaches_into(shape, ground)]
         return Examples([self.shapes[i] for i in kept], [self.classes[i] for i in kept], ground)
 
 
@@ -88,8 +84,7 @@ def mostly_inside(shapes: list[Area], ground: Area) -> np.ndarray:
 
 def polygonal(geometry: shapely.Geometry) -> MultiPolygon:
     """Drop the stray lines and points that overlays leave where edges coincide."""
-    parts = shapely.get_parts(shapely.get_parts(geometry))
-    return MultiPolygon([part for part in parts if isinstance(part, Polygon) and not part.is_empty])
+    return MultiPolygon(polygon_parts(geometry))
 
 
 def square(column: int, row: int, side: float) -> Polygon:

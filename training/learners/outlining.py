@@ -10,10 +10,11 @@ import shapely
 from scipy import ndimage
 from shapely import Polygon, affinity
 
+from hub.progress import Progress
 from training.learners import maps
 from training.learners.confidence import evidence
 from training.learners.field import Extent, Field
-from training.learners.ground import Area, Progress, polygonal, square, squares_over
+from training.learners.ground import Area, polygonal, square, squares_over
 from training.learners.instances import separate
 from training.learners.squaring import Plan, circle, fit
 from training.learners.walls import DEEPEST_OVERLAP, settle

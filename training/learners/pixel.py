@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import shapely
 import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import nn
 
+from hub.progress import Progress, stage
 from training.learners import maps
 from training.learners.confidence import BREAK_EVEN, Calibration, cheapest_cutoff
 from training.learners.embeddings import Embeddings, write_atomically
@@ -21,9 +21,10 @@ from training.learners.encoder import Encoder
 from training.learners.errors import NothingToLearn, UnusableModel
 from training.learners.field import Field
 from training.learners.fitting import Effort, fit_head
-from training.learners.ground import Area, Examples, Outline, Pixels, Progress
+from training.learners.ground import Area, Examples, Outline, Pixels
 from training.learners.head import Head
 from training.learners.outlining import find_candidates
+from training.learners.pooling import object_size
 from training.learners.scoring import judge
 from training.learners.transformer import MEAN, STD, TAPS, Transformer
 from training.learners.tuning import Tuning
@@ -183,16 +184,16 @@ def train(
     fitted = 0.1 if deep else 0.9
     if not (tuning and tuning.resume()):
         embeddings = Embeddings(pixels, start, cache_dir)
-        fit_head(model.head, embeddings, training, side, effort, _part(progress, 0, fitted))
+        fit_head(model.head, embeddings, training, side, effort, stage(progress, 0, fitted))
     if tuning:
-        model.tuned = tuning.run(_part(progress, fitted, 0.9))
-    model.calibrate(pixels, encoder, validation, cache_dir, _part(progress, 0.9, 1))
+        model.tuned = tuning.run(stage(progress, fitted, 0.9))
+    model.calibrate(pixels, encoder, validation, cache_dir, stage(progress, 0.9, 1))
     return model
 
 
 def working_resolution(pixels: Pixels, examples: Examples) -> float:
     """Follows the size of the objects, in steps, so that a few more labels keep the same embeddings."""
-    ideal = np.median(np.sqrt(shapely.area(examples.shapes))) / OBJECT_SIZE
+    ideal = object_size(examples.shapes) / OBJECT_SIZE
     steps = np.log(max(ideal / pixels.resolution, 1 / MOST_ENLARGEMENT)) / np.log(RESOLUTION_STEP)
     return pixels.resolution * RESOLUTION_STEP ** round(steps)
 
@@ -200,7 +201,3 @@ def working_resolution(pixels: Pixels, examples: Examples) -> float:
 def _can_continue(previous: PixelModel, encoder: Encoder, class_count: int, resolution: float) -> bool:
     steps_apart = abs(np.log(previous.resolution / resolution) / np.log(RESOLUTION_STEP))
     return previous.suits(encoder) and previous.head.class_count == class_count and steps_apart < 1.5
-
-
-def _part(progress: Progress, start: float, end: float) -> Progress:
-    return lambda done, message: progress(start + done * (end - start), message)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from training.learners.ground import Area, Bounds, Examples, Pixels, polygonal
+from hub.geo.plane import Bounds
+from training.learners.ground import Area, Examples, Pixels, polygonal
 
 # In the pool every place is scaled so that its typical object is this wide, and laid this far from the next.
 OBJECT_SIZE = 10.0

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 from shapely import Polygon
 
+from hub.geo.matching import matches
 from training.learners.ground import Examples, Outline, mostly_inside
 
 LEAST_IOU = 0.5
@@ -42,21 +42,14 @@ def judge(outlines: list[Polygon], examples: Examples, least_iou: float = LEAST_
     Nothing is clipped, because slivers along a ragged edge would count as errors. A shape counts if
     most of it is on known ground, and so does a stray outline. A matched outline goes with its shape.
     """
-    predicted = np.array(outlines, dtype=object)
-    truth = np.array(examples.shapes, dtype=object)
     counts = mostly_inside(examples.shapes, examples.known)
     judged = mostly_inside(outlines, examples.known)
-    right = np.zeros(len(predicted), dtype=bool)
-    found = np.zeros(len(truth), dtype=bool)
+    right = np.zeros(len(outlines), dtype=bool)
+    found = np.zeros(len(examples.shapes), dtype=bool)
 
-    ours, theirs = shapely.STRtree(truth).query(predicted, predicate="intersects")
-    common = shapely.area(shapely.intersection(predicted[ours], truth[theirs]))
-    iou = common / (shapely.area(predicted[ours]) + shapely.area(truth[theirs]) - common)
-    for pair in np.argsort(-iou, kind="stable"):
-        outline, shape = ours[pair], theirs[pair]
-        if iou[pair] >= least_iou and not right[outline] and not found[shape]:
-            right[outline] = found[shape] = True
-            judged[outline] = counts[shape]
+    for outline, shape in matches(outlines, examples.shapes, least_iou):
+        right[outline] = found[shape] = True
+        judged[outline] = counts[shape]
     return Verdicts(judged, right & judged, counts, found)
 
 

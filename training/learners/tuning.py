@@ -13,11 +13,12 @@ from safetensors import SafetensorError
 from safetensors.torch import load, save
 from torch import nn
 
+from hub.progress import Progress
 from training.learners.descent import Descent
 from training.learners.embeddings import shrink, write_atomically
 from training.learners.encoder import Encoder
 from training.learners.fitting import BATCH
-from training.learners.ground import Examples, Pixels, Progress
+from training.learners.ground import Examples, Pixels
 from training.learners.hardware import mixed_precision
 from training.learners.head import Head
 from training.learners.samples import Sample, stack, views

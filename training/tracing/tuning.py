@@ -3,7 +3,6 @@
 import secrets
 
 import numpy as np
-import shapely
 from django.conf import settings
 from django.db import transaction
 
@@ -13,6 +12,7 @@ from hub.progress import Progress, stage
 from hub.projects.models import Project
 from training.examples import Lesson, lesson, unseen
 from training.learners.ground import Outline
+from training.learners.pooling import object_size
 from training.learners.published import locate
 from training.learners.tracing import lessons
 from training.learners.tracing.candidates import read_candidates
@@ -33,7 +33,7 @@ def tune(project: Project, progress: Progress) -> str:
     given, current = lesson(project), setup_of(project)
     setup = current
     if given.training.shapes:
-        setup = current.for_tuning(float(np.median(np.sqrt(shapely.area(given.training.shapes)))))
+        setup = current.for_tuning(object_size(given.training.shapes))
     grid, champion = setup.grid, champion_of(project)
     shapes, places = lessons.choose(given.training, grid, MOST_TRAINING_TILES)
     if not shapes:

@@ -5,7 +5,8 @@ import shapely
 from PIL import Image, ImageDraw
 from shapely import Polygon, affinity
 
-from training.learners.ground import Bounds, Examples
+from hub.geo.plane import Bounds
+from training.learners.ground import Examples
 
 WEST, SOUTH = 9_520_000.0, -3_202_000.0
 PLOT = 18

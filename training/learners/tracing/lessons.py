@@ -6,7 +6,8 @@ from functools import cache, partial
 import numpy as np
 import shapely
 
-from training.learners.ground import Area, Examples, Outline, Progress, mostly_inside
+from hub.progress import Progress
+from training.learners.ground import Area, Examples, Outline, mostly_inside
 from training.learners.squaring import iou
 from training.learners.tracing.blending import fit_blend, opinions
 from training.learners.tracing.features import read_tile, stitch

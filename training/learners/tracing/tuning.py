@@ -8,7 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from training.learners.ground import Area, Progress
+from hub.progress import Progress
+from training.learners.ground import Area
 from training.learners.hardware import fast_dtype
 from training.learners.tracing.decoder import FREQUENCIES, decode, with_context
 from training.learners.tracing.features import Features, stitch
