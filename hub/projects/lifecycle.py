@@ -8,6 +8,7 @@ from typing import Any
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from hub import licences
 from hub.errors import Conflict, HubError
@@ -56,6 +57,13 @@ def project_for(request: Any, slug: str) -> Project:
 def require_tasks(project: Project) -> None:
     if not project.area_km2:
         raise Conflict(f"{project} has no tasks yet. Finish setting it up on its page.")
+
+
+def require_learner(project: Project) -> None:
+    if project.recipe.learner is None:
+        raise Conflict(
+            _("No model learns from %(project)s: its recipe has no learner.") % {"project": project}
+        )
 
 
 def change_project(project: Project, **settings: Any) -> None:

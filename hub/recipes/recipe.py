@@ -4,9 +4,9 @@ import functools
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from hub.errors import HubError
 from hub.files import require_file
@@ -24,21 +24,39 @@ class LabelClass(Strict):
     colour: str = Field(pattern=r"^#[0-9a-fA-F]{6}$")
 
 
+class Attribute(Strict):
+    """A tag or column that footprints and labels keep. If it has values, mappers may choose one."""
+
+    name: str = Field(min_length=1, max_length=60)
+    title: str = ""
+    values: dict[str, str] = Field({}, max_length=20, description="Each value, with its title.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, given: object) -> object:
+        return {"name": given} if isinstance(given, str) else given
+
+
 class Recipe(Strict):
     title: str
-    shape: Literal["outline"]
-    learner: Literal["pixel"]
-    metric: Literal["f1"]
+    shape: Literal["outline", "line", "grade"]
+    learner: Literal["pixel"] | None = Field(None, description="With none, people do all the work.")
+    metric: Literal["f1"] | None = None
     thing: str
     things: str
     instructions: str
     classes: tuple[LabelClass, ...] = Field(
         min_length=1, max_length=9, description="The first is the default."
     )
-    attributes: tuple[str, ...] = Field((), description="Tags or columns that footprints and labels keep.")
-    osm_key: str = Field(description="OSM areas with this tag are the recipe's footprints.")
+    attributes: tuple[Attribute, ...] = ()
+    osm_key: str = Field("", description="OSM areas or ways with this tag are the recipe's footprints.")
+    cells: Literal[2, 4, 8, 16] | None = Field(
+        None, description="Grade a grid of this many a side in a task."
+    )
     task_metres: float = Field(ge=10, le=100_000, description="Tasks are the map tiles nearest this width.")
-    reach_metres: float = Field(ge=0, le=1000, description="How far an object may reach into the next task.")
+    reach_metres: float = Field(
+        0, ge=0, le=1000, description="How far an object may reach into the next task."
+    )
     coarsest_metres: float = Field(gt=0, description="Imagery with larger pixels is refused.")
 
     @field_validator("classes")
@@ -48,12 +66,22 @@ class Recipe(Strict):
             raise ValueError("two classes have the same name")
         return classes
 
+    @model_validator(mode="after")
+    def _fits_its_shape(self) -> Self:
+        if self.learner and self.shape != "outline":
+            raise ValueError("only the shape outline has a learner")
+        if self.cells and self.shape != "grade":
+            raise ValueError("only the shape grade has cells")
+        if self.shape == "grade" and len(self.classes) < 2:
+            raise ValueError("grading needs at least two classes")
+        return self
+
     @property
     def class_names(self) -> list[str]:
         return [each.name for each in self.classes]
 
     def attributes_in(self, tags: Mapping[str, object]) -> dict[str, object]:
-        return {name: tags[name] for name in self.attributes if name in tags}
+        return {each.name: tags[each.name] for each in self.attributes if each.name in tags}
 
     def class_named(self, text: object) -> str | None:
         """The class that a file's value stands for: the default if it is blank, None if it is unknown."""
@@ -70,7 +98,8 @@ def parse_recipe(source: str) -> Recipe:
         raise HubError(f"The recipe is not valid TOML: {error}.") from error
     except ValidationError as error:
         first = error.errors()[0]
-        raise HubError(f"In the recipe, {'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
+        where, what = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
+        raise HubError(f"In the recipe, {f'{where}: ' if where else ''}{what}.") from error
 
 
 @functools.cache
