@@ -50,14 +50,17 @@ def user_of(request: Any) -> User:
     return cast(User, request.user)
 
 
-def validated(serializer: type[serializers.Serializer], request: Request) -> dict[str, Any]:
+def validated(
+    serializer: type[serializers.Serializer], request: Request, *, ignore_unknown: bool = False
+) -> dict[str, Any]:
     limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     if "multipart" not in request.content_type and int(request.META.get("CONTENT_LENGTH") or 0) > limit:
         raise HubError(f"The request is larger than {limit // 1_000_000} MB.")
     parsed = serializer(data=request.data)
     parsed.is_valid(raise_exception=True)
     # A misspelt name would otherwise be passed over, and the request would seem to have worked.
-    if unknown := sorted(set(request.data) - set(parsed.fields) - {"csrfmiddlewaretoken"}):
+    unknown = sorted(set(request.data) - set(parsed.fields) - {"csrfmiddlewaretoken"})
+    if unknown and not ignore_unknown:
         raise HubError(f"There is no field {unknown[0]}. There are: {', '.join(parsed.fields)}.")
     return parsed.validated_data
 

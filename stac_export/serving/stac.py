@@ -151,7 +151,8 @@ class Search(Paged):
 
     @extend_schema(request=SearchSerializer, responses=dict)
     def post(self, request: Request) -> Response:
-        return self._search(validated(SearchSerializer, request))
+        # STAC clients send fields of extensions that the hub lacks, such as sortby. GET ignores them too.
+        return self._search(validated(SearchSerializer, request, ignore_unknown=True))
 
     def _search(self, query: dict[str, Any]) -> Response:
         return self.answer(search(self.collections().defer("document"), **query))

@@ -114,6 +114,18 @@ def test_a_bad_body_is_refused(body, anyone):
     assert anyone.post("/stac/search", body, content_type="application/json").status_code == 400
 
 
+def test_post_and_get_both_ignore_extensions_that_the_hub_lacks(public, anyone):
+    body = {
+        "limit": 2,
+        "sortby": [{"field": "id"}],
+        "fields": {"include": ["id"]},
+        "query": {"gsd": {"lt": 1}},
+    }
+    posted = anyone.post("/stac/search", body)
+    assert (posted.status_code, posted.json()["numberReturned"]) == (200, 2)
+    assert posted.json()["features"] == anyone.get("/stac/search?limit=2&sortby=id").json()["features"]
+
+
 def test_files_answer_head_and_range(public, anyone):
     path = "/stac/files/town_v1_labels/all_labels.geojson"
     whole = body_of(anyone.get(path))
