@@ -3,7 +3,7 @@ from hub.jobs.models import Job
 from hub.jobs.queue import enqueue
 from hub.progress import Progress
 from hub.projects.models import Project
-from stac_export.building.publishing import publish_release, report, require_accepted_work
+from stac_export.building.publishing import publish_release, report, require_publishable
 
 
 @job_kind("Publish a release")
@@ -12,5 +12,5 @@ def publish(project: Project, progress: Progress, public: bool) -> str:
 
 
 def ask_to_publish(project: Project, public: bool) -> Job:
-    require_accepted_work(project)
+    require_publishable(project)
     return enqueue(publish, project, public=public)

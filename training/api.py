@@ -6,7 +6,7 @@ from rest_framework.views import APIView
 
 from hub.api import OrganisersOnly, OrganiserWrites, user_of, validated
 from hub.jobs.api import JobSerializer, accepted
-from hub.projects.lifecycle import project_for
+from training.access import learning_project_for
 from training.champions import pin
 from training.jobs import ask_for_training, ask_to_borrow
 from training.models import Model
@@ -63,13 +63,15 @@ class Models(APIView):
     @extend_schema(responses=ModelSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """Every model of the project, oldest first: the learning curve."""
-        models = project_for(request, slug).trained.defer("submission_ids", "report")
+        models = learning_project_for(request, slug).trained.defer("submission_ids", "report")
         return Response(ModelSerializer(models, many=True).data)
 
     @extend_schema(request=TrainSerializer, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Train now, without waiting for more work. Organisers only."""
-        return accepted(ask_for_training(project_for(request, slug), **validated(TrainSerializer, request)))
+        return accepted(
+            ask_for_training(learning_project_for(request, slug), **validated(TrainSerializer, request))
+        )
 
 
 class Champion(APIView):
@@ -78,7 +80,7 @@ class Champion(APIView):
     @extend_schema(request=ChampionSerializer, responses={204: None})
     def put(self, request: Request, slug: str) -> Response:
         """Pin a version as champion, which also rolls back to it, or unpin."""
-        pin(project_for(request, slug), **validated(ChampionSerializer, request))
+        pin(learning_project_for(request, slug), **validated(ChampionSerializer, request))
         return Response(status=204)
 
 
@@ -88,11 +90,13 @@ class Borrow(APIView):
     @extend_schema(request=BorrowSerializer, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Start from a model trained elsewhere. It has to win on this project's validation ground."""
-        return accepted(ask_to_borrow(project_for(request, slug), **validated(BorrowSerializer, request)))
+        return accepted(
+            ask_to_borrow(learning_project_for(request, slug), **validated(BorrowSerializer, request))
+        )
 
 
 class Report(APIView):
     @extend_schema(responses=OverviewSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """How good the champion is, where it errs, what to do about it, and how its suggestions fared."""
-        return Response(overview(project_for(request, slug), user_of(request)))
+        return Response(overview(learning_project_for(request, slug), user_of(request)))

@@ -12,8 +12,9 @@ from hub.imagery.tiles import map_config
 from hub.jobs.queue import jobs_of
 from hub.pages.access import organisers_only
 from hub.pages.forms import cleaned
-from hub.projects.lifecycle import project_for, require_tasks
+from hub.projects.lifecycle import require_tasks
 from training import jobs
+from training.access import learning_project_for
 from training.borrowing import lenders
 from training.champions import pin
 from training.reports.overview import overview
@@ -42,7 +43,7 @@ class TuneForm(forms.Form):
 
 
 def model(request: HttpRequest, slug: str) -> HttpResponse:
-    project, user = project_for(request, slug), user_of(request)
+    project, user = learning_project_for(request, slug), user_of(request)
     require_tasks(project)
     facts = overview(project, user)
     report = facts["report"] or {}
@@ -72,7 +73,7 @@ def model(request: HttpRequest, slug: str) -> HttpResponse:
 
 @organisers_only
 def mistake(request: HttpRequest, slug: str, version: int, index: int) -> HttpResponse:
-    project = project_for(request, slug)
+    project = learning_project_for(request, slug)
     scenes = (get_object_or_404(project.trained, version=version).report or {}).get("pictures", [])
     if index >= len(scenes):
         raise Http404
@@ -83,7 +84,7 @@ def mistake(request: HttpRequest, slug: str, version: int, index: int) -> HttpRe
 @require_POST
 @organisers_only
 def train_now(request: HttpRequest, slug: str) -> HttpResponse:
-    project = project_for(request, slug)
+    project = learning_project_for(request, slug)
     jobs.ask_for_training(project)
     return redirect(project)
 
@@ -91,21 +92,21 @@ def train_now(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @organisers_only
 def tune(request: HttpRequest, slug: str) -> HttpResponse:
-    jobs.ask_for_training(project_for(request, slug), deep=True, **cleaned(TuneForm, request))
+    jobs.ask_for_training(learning_project_for(request, slug), deep=True, **cleaned(TuneForm, request))
     return redirect("model", slug)
 
 
 @require_POST
 @organisers_only
 def borrow(request: HttpRequest, slug: str) -> HttpResponse:
-    return redirect(jobs.ask_to_borrow(project_for(request, slug), **cleaned(BorrowForm, request)))
+    return redirect(jobs.ask_to_borrow(learning_project_for(request, slug), **cleaned(BorrowForm, request)))
 
 
 @require_POST
 @organisers_only
 def choose_champion(request: HttpRequest, slug: str) -> HttpResponse:
     version = cleaned(ChampionForm, request)["version"]
-    pin(project_for(request, slug), version)
+    pin(learning_project_for(request, slug), version)
     done = (
         f"Model {version} is champion until you unpin it."
         if version

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from hub.jobs.kinds import MODEL, JobKind
@@ -24,7 +25,7 @@ PAUSE = timedelta(minutes=3)
 
 
 def schedule() -> None:
-    for project in Project.objects.filter(area__isnull=False).defer("area"):
+    for project in with_learners(Project.objects.filter(area__isnull=False)):
         if is_free(project, jobs.suggest) and _wants_suggestions(project):
             ask(project, jobs.suggest)
         if is_free(project, jobs.train) and _wants_training(project):
@@ -33,6 +34,10 @@ def schedule() -> None:
         for kind, wanted in [(jobs.order, _wants_ordering), (jobs.examine, _wants_report)]:
             if _worker_is_idle() and is_free(project, kind) and wanted(project):
                 ask(project, kind)
+
+
+def with_learners(projects: QuerySet[Project]) -> list[Project]:
+    return [project for project in projects.defer("area") if project.recipe.learner]
 
 
 def is_free(project: Project, kind: JobKind) -> bool:

@@ -10,6 +10,7 @@ from datetime import datetime
 import shapely
 from django.db.models import Max
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from hub.errors import Conflict
 from hub.files import stored_path
@@ -27,7 +28,16 @@ from stac_export.models import Collection, Item, Release
 BATCH = 500
 
 
-def require_accepted_work(project: Project) -> None:
+def why_never_published(project: Project) -> str:
+    """Blank if the project's kind of labels can be released. Chips and masks are made of outlines."""
+    if project.recipe.shape == "outline":
+        return ""
+    return _("Only outlines can be published as a release, but this project's labels can still be exported.")
+
+
+def require_publishable(project: Project) -> None:
+    if reason := why_never_published(project):
+        raise Conflict(reason)
     grounds = accepted_tasks(project).values_list("accepted__ground", flat=True)
     if all(ground.is_empty for ground in grounds.iterator(20)):
         raise Conflict(
@@ -45,7 +55,7 @@ def publish_release(project: Project, progress: Progress, public: bool) -> Relea
         stored_path(folder).mkdir(parents=True)
         with tempfile.TemporaryFile("w+", encoding="utf-8", dir=stored_path(folder)) as spool:
             with snapshot():
-                require_accepted_work(project)
+                require_publishable(project)
                 contents = Contents(_draft(project, folder, public), spool)
                 contents.write(stage(progress, 0.01, 0.95))
             release = _store(contents, folder, public, progress)

@@ -8,6 +8,7 @@ from hub.jobs.queue import jobs_of
 from hub.projects.models import Project
 from stac_export import jobs
 from stac_export.building.chips import accepted_tasks
+from stac_export.building.publishing import why_never_published
 from stac_export.models import Release
 
 LISTED = 5
@@ -20,6 +21,7 @@ def publishing_of(project: Project, user: Any) -> dict[str, Any]:
     return {
         "releases": releases[:LISTED],
         "has_more": len(releases) > LISTED,
+        "refusal": why_never_published(project),
         "has_work": accepted_tasks(project).exists(),
         "job": jobs_of(project, jobs.publish).defer("log").first() if user.is_organiser else None,
     }

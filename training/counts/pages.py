@@ -9,8 +9,8 @@ from hub.imagery.tiles import map_config
 from hub.jobs.queue import jobs_of
 from hub.pages.access import organisers_only
 from hub.pages.forms import bind, errors_on
-from hub.projects.lifecycle import project_for
 from labeling.pages.forms import AreaForm
+from training.access import learning_project_for
 from training.counts import jobs
 from training.counts.asking import ask, ask_with_uploads
 
@@ -24,7 +24,7 @@ class QuestionForm(AreaForm):
 
 
 def counts(request: HttpRequest, slug: str) -> HttpResponse:
-    project, form = project_for(request, slug), bind(QuestionForm, request)
+    project, form = learning_project_for(request, slug), bind(QuestionForm, request)
     answer = None if form.is_bound else ask(project)
     if form.is_valid():
         with errors_on(form):
@@ -45,5 +45,5 @@ def counts(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @organisers_only
 def refresh(request: HttpRequest, slug: str) -> HttpResponse:
-    jobs.queue_count(project_for(request, slug))
+    jobs.queue_count(learning_project_for(request, slug))
     return redirect("counts", slug)

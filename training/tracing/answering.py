@@ -9,7 +9,7 @@ import shapely
 from hub.errors import Conflict, HubError, NotAllowed
 from hub.geo.plane import grown, to_lonlat, to_plane
 from hub.geo.polygons import polygon_parts, repaired
-from hub.projects.lifecycle import require_tasks
+from hub.projects.lifecycle import require_learner, require_tasks
 from hub.projects.models import Project
 from labeling.tasks import leases
 from labeling.tasks.models import Lease, Suggestion
@@ -39,6 +39,7 @@ class Question:
 def trace_in_task(lease: Lease, question: Question) -> list[Suggestion]:
     """Outlines that a label of this task may name. With no clicks, the task is only made ready."""
     task, project = lease.task, lease.task.project
+    require_learner(project)
     if lease.purpose != Lease.Purpose.MAP:
         raise NotAllowed("Tracing is for mapping. Reviews are made without the model.")
     if task.is_blind:

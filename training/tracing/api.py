@@ -11,10 +11,10 @@ from rest_framework.views import APIView
 from hub.api import OrganisersOnly, refusal, validated
 from hub.geo.plane import MAX_LATITUDE
 from hub.geo.serializers import PolygonField
-from hub.projects.lifecycle import project_for
 from labeling.api.leases import own_lease
 from labeling.api.serializers import SuggestionSerializer
 from labeling.tasks.answers import MOST_LABELS
+from training.access import learning_project_for
 from training.tracing.answering import Question, trace_anywhere, trace_in_task
 
 MOST_CLICKS = 8
@@ -74,5 +74,5 @@ class TraceAnywhere(APIView):
     @extend_schema(request=ClicksSerializer, responses=RESPONSES)
     def post(self, request: Request, slug: str) -> Response:
         """Try tracing at any point of the imagery. No outline is stored. Organisers only."""
-        outlines = trace_anywhere(project_for(request, slug), _question(request))
+        outlines = trace_anywhere(learning_project_for(request, slug), _question(request))
         return Response(TracedSerializer({"outlines": outlines}).data)

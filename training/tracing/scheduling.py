@@ -8,7 +8,7 @@ from hub.jobs.queue import jobs_of
 from hub.projects.models import Project
 from labeling.tasks.models import Lease, Split
 from training.models import champion_of
-from training.scheduling import ask, is_free
+from training.scheduling import ask, is_free, with_learners
 from training.tracing import jobs
 from training.tracing.courtesy import model_is_busy
 from training.tracing.models import Wish
@@ -26,7 +26,7 @@ class TracingUnavailable(Conflict):
 
 def schedule() -> None:
     wished, held = Wish.objects.values("project"), Lease.objects.filter(ended=False).values("task__project")
-    for project in Project.objects.filter(Q(pk__in=wished) | Q(pk__in=held)).defer("area"):
+    for project in with_learners(Project.objects.filter(Q(pk__in=wished) | Q(pk__in=held))):
         if is_free(project, jobs.prepare_tracing) and next_tiles(setup_of(project)):
             ask(project, jobs.prepare_tracing)
         if is_free(project, jobs.tune_tracing) and _wants_tuning(project):

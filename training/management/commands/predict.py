@@ -6,7 +6,7 @@ from django.core.management import CommandParser
 from hub.cache import trim_cache
 from hub.commands import HubCommand, progress_bar
 from hub.geo.geojson import write_collection
-from hub.projects.lifecycle import find_project
+from training.access import find_learning_project
 from training.predicting import predictions
 
 
@@ -19,6 +19,6 @@ class Command(HubCommand):
 
     def handle(self, *args: Any, slug: str, out: Path, **options: Any) -> None:
         with progress_bar() as progress:
-            count = write_collection(out, predictions(find_project(slug), progress))
+            count = write_collection(out, predictions(find_learning_project(slug), progress))
         self.say(f"Wrote {count:,} outlines to {out}.")
         trim_cache()

@@ -7,8 +7,8 @@ from hub.cache import trim_cache
 from hub.commands import HubCommand, progress_bar
 from hub.errors import HubError
 from hub.jobs.runner import run_now
-from hub.projects.lifecycle import find_project
 from training import jobs
+from training.access import find_learning_project
 
 
 class Command(HubCommand):
@@ -26,7 +26,7 @@ class Command(HubCommand):
     def handle(
         self, *args: Any, slug: str, deep: bool, source: str | None, at: str | None, **options: Any
     ) -> None:
-        project = find_project(slug)
+        project = find_learning_project(slug)
         if at:
             job = jobs.ask_for_training(project, deep, _parse_clock(at))
             self.say(f"{job.message} The hub must be running then, or it starts when the hub next does.")
