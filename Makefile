@@ -4,10 +4,12 @@ INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock
 # Node comes from PyPI, so the machine needs none.
 NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm --prefix labeling/editor
 FRONT_END := labeling/static/editor/editor.js
+CATALOGS := $(patsubst %.po,%.mo,$(wildcard hub/locale/*/LC_MESSAGES/*.po))
 
-.PHONY: demo test check bench wheel lock
+.DELETE_ON_ERROR:
+.PHONY: demo test check bench messages wheel lock
 
-demo: $(FRONT_END)
+demo: $(FRONT_END) $(CATALOGS)
 	$(BIN)/trainathon demo $(ARGS)
 
 test: check
@@ -16,15 +18,20 @@ test: check
 	$(BIN)/python -m tests.on_postgis -m database
 	$(BIN)/pytest
 
-check: .venv/dev $(FRONT_END)
+check: .venv/dev $(FRONT_END) $(CATALOGS)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(NPM) run check
 
-bench: .venv/dev $(FRONT_END)
+bench: .venv/dev $(FRONT_END) $(CATALOGS)
 	$(BIN)/python -m benchmarks.$(NAME) $(ARGS)
+
+# Brings the .po files in line with the source, and compiles them.
+messages: .venv/hub
+	$(BIN)/python extract_messages.py
+	@$(MAKE) --silent $(CATALOGS)
 
 wheel: .venv/dev
 	$(BIN)/python -m build --wheel
@@ -33,23 +40,26 @@ wheel: .venv/dev
 lock:
 	rm -rf .venv
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[node,dev]'
+	$(BIN)/pip install --quiet --editable '.[checkout,dev]'
 	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock
 
 .venv/hub: pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 is needed: make PYTHON=python3.11")'
 	@echo "Installing into .venv. The first time takes a few minutes."
 	$(PYTHON) -m venv .venv
-	$(INSTALL) --editable '.[node]'
+	$(INSTALL) --editable '.[checkout]'
 	@touch $@
 
 .venv/dev: .venv/hub
-	$(INSTALL) --editable '.[node,dev]'
+	$(INSTALL) --editable '.[checkout,dev]'
 	@touch $@
 
 labeling/editor/node_modules: labeling/editor/package-lock.json | .venv/hub
 	$(NPM) ci --ignore-scripts --no-audit --no-fund --loglevel=error
 	@touch $@
+
+%.mo: %.po | .venv/hub
+	$(BIN)/pybabel --quiet compile --input-file $< --output-file $@
 
 $(FRONT_END): .venv/hub labeling/editor/node_modules labeling/editor/build.js $(shell find labeling/editor/src -type f)
 	$(NPM) run --silent build

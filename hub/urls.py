@@ -7,6 +7,7 @@ from hub.projects.api import ProjectDetail, Projects
 urlpatterns = [
     path("", include("hub.accounts.urls")),
     path("", include("hub.jobs.urls")),
+    path("", include("hub.pages.languages")),
     path("api/projects/", Projects.as_view()),
     path("api/projects/<slug:slug>/", ProjectDetail.as_view()),
     path("api/projects/<slug:slug>/imagery/", ProjectImagery.as_view()),

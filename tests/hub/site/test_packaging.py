@@ -42,3 +42,4 @@ def test_an_installed_hub_serves_its_front_end(tmp_path):
         assert "editor.js" in session.get(f"{hub.url}/projects/practice-town/map/").text
         for name in ("editor/editor.js", "editor/project-map.js", "editor/map.css", "hub.css"):
             assert len(session.get(f"{hub.url}/static/{name}").content) > 500
+        assert "Se connecter" in requests.get(f"{hub.url}/sign-in/", headers={"Accept-Language": "fr"}).text
