@@ -4,6 +4,7 @@ from typing import Any, cast
 
 from django.conf import settings
 from django.http import Http404
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiResponse
 from rest_framework import exceptions, serializers
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -55,13 +56,16 @@ def validated(
 ) -> dict[str, Any]:
     limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     if "multipart" not in request.content_type and int(request.META.get("CONTENT_LENGTH") or 0) > limit:
-        raise HubError(f"The request is larger than {limit // 1_000_000} MB.")
+        raise HubError(_("The request is larger than %(size)s MB.") % {"size": limit // 1_000_000})
     parsed = serializer(data=request.data)
     parsed.is_valid(raise_exception=True)
     # A misspelt name would otherwise be passed over, and the request would seem to have worked.
     unknown = sorted(set(request.data) - set(parsed.fields) - {"csrfmiddlewaretoken"})
     if unknown and not ignore_unknown:
-        raise HubError(f"There is no field {unknown[0]}. There are: {', '.join(parsed.fields)}.")
+        raise HubError(
+            _("There is no field %(name)s. There are: %(known)s.")
+            % {"name": unknown[0], "known": ", ".join(parsed.fields)}
+        )
     return parsed.validated_data
 
 
@@ -70,7 +74,7 @@ def error_response(error: Exception, context: Any) -> Response | None:
     from rest_framework.views import exception_handler
 
     if isinstance(error, RecursionError):
-        error = HubError("The request is nested too deeply.")
+        error = HubError(_("The request is nested too deeply."))
     if isinstance(error, HubError):
         return Response({"detail": str(error), "code": error.code, **error.details}, error.status)
     response = exception_handler(exceptions.NotFound() if isinstance(error, Http404) else error, context)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext as _
 
 from hub.errors import HubError
 
@@ -58,4 +59,4 @@ def require_file(path: Path) -> None:
     if not os.access(path, os.R_OK):
         raise HubError(f"There is no permission to read {path}.")
     if path.stat().st_size == 0:
-        raise HubError(f"{path.name} is empty. Save or download it again.")
+        raise HubError(_("%(file)s is empty. Save or download it again.") % {"file": path.name})

@@ -1,5 +1,6 @@
 """Licences, by SPDX identifier."""
 
+from django.utils.translation import gettext as _
 from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
 
 from hub.errors import HubError
@@ -20,8 +21,11 @@ def spdx(text: str) -> str:
         return canonicalize_license_expression("-".join(text.split()))
     except InvalidLicenseExpression:
         raise HubError(
-            f"{text} is not an SPDX licence identifier. "
-            f"Use one such as {COMMON[0]} or {COMMON[2]}, or proprietary."
+            _(
+                "%(text)s is not an SPDX licence identifier. "
+                "Use one such as %(one)s or %(other)s, or proprietary."
+            )
+            % {"text": text, "one": COMMON[0], "other": COMMON[2]}
         ) from None
 
 

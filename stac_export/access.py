@@ -3,6 +3,7 @@
 import re
 
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext as _
 
 from hub.accounts.models import User
 from hub.accounts.people import find_user
@@ -12,10 +13,12 @@ from stac_export.models import Release
 
 def grant(release: Release, name: str) -> None:
     if release.is_public:
-        raise HubError("This release is public, so everyone can read it already.")
+        raise HubError(_("This release is public, so everyone can read it already."))
     user = find_user(name)
     if user.is_organiser:
-        raise HubError(f"{user} is an organiser, and can read every release already.")
+        raise HubError(
+            _("%(person)s is an organiser, and can read every release already.") % {"person": user}
+        )
     release.grants.get_or_create(user=user)
 
 

@@ -4,6 +4,8 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_POST
 
 from hub.accounts.models import Role
@@ -11,14 +13,22 @@ from hub.api import user_of
 from hub.pages.access import organisers_only
 from hub.pages.forms import bind, errors_on
 from hub.projects.lifecycle import project_for
+from labeling.tasks.models import Label
 from stac_export import access, layout
 from stac_export.jobs import ask_to_publish
 from stac_export.models import Collection, Release
 from stac_export.serving.links import Links
 
+ORIGINS = {
+    Label.Origin.DRAWN: pgettext_lazy("labels", "Drawn"),
+    Label.Origin.SUGGESTED: pgettext_lazy("labels", "Suggested"),
+    Label.Origin.EDITED: pgettext_lazy("labels", "Edited"),
+    Label.Origin.IMPORTED: pgettext_lazy("labels", "Imported"),
+}
+
 
 class GrantForm(forms.Form):
-    name = forms.CharField(label="Account name", max_length=40)
+    name = forms.CharField(label=_("Account name"), max_length=40)
 
 
 @require_POST
@@ -53,6 +63,7 @@ def release(request: HttpRequest, name: str) -> HttpResponse:
         "release": found,
         # Not looked up in the template, where a class named "items" would hide the method.
         "classes": sorted(found.summary["labels_by_class"].items()),
+        "origins": [(ORIGINS[name], count) for name, count in found.summary["labels_by_origin"].items()],
         "form": form,
         "grants": found.grants.select_related("user").order_by("user__username"),
         "root": links.root,

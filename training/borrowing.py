@@ -4,6 +4,7 @@ from typing import Any
 
 import shapely
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from hub.errors import HubError
 from hub.geo.plane import to_plane, units_per_metre
@@ -24,7 +25,7 @@ def lenders(project: Project) -> list[tuple[str, str]]:
     """The name and title of every base model and other project that this one could start from."""
     classes = project.recipe.class_names
     bases = [
-        (base.name, f"{base.name} (base model)")
+        (base.name, _("%(name)s (base model)") % {"name": base.name})
         for base in BaseModel.objects.defer("ground")
         if base.class_names == classes
     ]
@@ -49,14 +50,18 @@ def find_lender(project: Project, name: str) -> BaseModel:
             ancestry=[*champion.ancestry, lineage(other)],
         )
     if lender is None:
-        known = ", ".join(each for each, _ in lenders(project)) or "none yet"
-        raise HubError(
-            f"{name} is neither a base model nor another project with a model. There are: {known}."
-        )
+        known = ", ".join(dict(lenders(project)))
+        text = _("%(name)s is neither a base model nor another project with a model. There are: %(known)s.")
+        raise HubError(text % {"name": name, "known": known or _("none yet")})
     if lender.class_names != project.recipe.class_names:
         raise HubError(
-            f"{name} knows the classes {', '.join(lender.class_names)}, "
-            f"but {project} has {', '.join(project.recipe.class_names)}."
+            _("%(name)s knows the classes %(theirs)s, but %(project)s has %(ours)s.")
+            % {
+                "name": name,
+                "theirs": ", ".join(lender.class_names),
+                "project": project,
+                "ours": ", ".join(project.recipe.class_names),
+            }
         )
     return lender
 

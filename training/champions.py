@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.db.models import Max
+from django.utils.translation import gettext as _
 
 from hub.errors import Conflict, HubError
 from hub.files import stored_path
@@ -37,9 +38,12 @@ def pin(project: Project, version: int | None) -> None:
         return
     model = project.trained.filter(version=version).first()
     if model is None:
-        raise HubError(f"{project} has no model {version}.")
+        raise HubError(_("%(project)s has no model %(version)s.") % {"project": project, "version": version})
     if not model.weights:
-        raise Conflict(f"{model} is too old: only the last {KEPT} champions' weights are kept.")
+        raise Conflict(
+            _("%(model)s is too old: only the last %(kept)s champions' weights are kept.")
+            % {"model": model, "kept": KEPT}
+        )
     _crown(model, pinned=True)
 
 

@@ -1,5 +1,7 @@
 import datetime
 
+from django.utils.translation import gettext as _
+
 from hub.errors import HubError
 from hub.jobs.kinds import MODEL, job_kind
 from hub.jobs.models import Job
@@ -17,7 +19,7 @@ from training.suggesting import suggest_ahead
 def ask_for_training(project: Project, deep: bool = False, at: datetime.time | None = None) -> Job:
     require_tasks(project)
     if at and not deep:
-        raise HubError("Only deep training can be scheduled. Ordinary training starts by itself.")
+        raise HubError(_("Only deep training can be scheduled. Ordinary training starts by itself."))
     return schedule_at(tune, project, at) if at else enqueue(tune if deep else train, project)
 
 

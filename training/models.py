@@ -1,5 +1,6 @@
 from django.core.validators import validate_slug
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from hub.geo.fields import ShapeField
 from hub.projects.models import Project
@@ -11,8 +12,8 @@ class Model(models.Model):
     class Basis(models.TextChoices):
         """What it was scored on."""
 
-        WINDOWS = "windows", "held-out windows of finished ground"
-        SPLIT = "split", "the validation split"
+        WINDOWS = "windows", _("held-out windows of finished ground")
+        SPLIT = "split", _("the validation split")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="trained")
     version = models.PositiveIntegerField()
@@ -60,7 +61,7 @@ class Model(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Model {self.version}"
+        return _("Model %(version)s") % {"version": self.version}
 
     @property
     def f1(self) -> float | None:

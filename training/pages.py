@@ -4,6 +4,8 @@ from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from hub.api import user_of
@@ -22,11 +24,11 @@ from training.reports.pictures import picture
 
 LISTED_MODELS = 15
 MISTAKES = {
-    "missed": "Missed",
-    "false": "Not there",
-    "merged": "Neighbours merged",
-    "split": "Cut into pieces",
-    "loose": "Poor fit",
+    "missed": gettext_lazy("Missed"),
+    "false": gettext_lazy("Not there"),
+    "merged": gettext_lazy("Neighbours merged"),
+    "split": gettext_lazy("Cut into pieces"),
+    "loose": gettext_lazy("Poor fit"),
 }
 
 
@@ -108,9 +110,9 @@ def choose_champion(request: HttpRequest, slug: str) -> HttpResponse:
     version = cleaned(ChampionForm, request)["version"]
     pin(learning_project_for(request, slug), version)
     done = (
-        f"Model {version} is champion until you unpin it."
+        _("Model %(version)s is champion until you unpin it.") % {"version": version}
         if version
-        else "The next better model will take over."
+        else _("The next better model will take over.")
     )
     messages.success(request, done)
     return redirect("model", slug)

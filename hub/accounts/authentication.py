@@ -1,5 +1,6 @@
 """API keys."""
 
+from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -21,7 +22,7 @@ class KeyAuthentication(BaseAuthentication):
             return None
         user = User.objects.filter(keys__digest=digest(key)).first()
         if user is None:
-            raise AuthenticationFailed("This API key is wrong or has been revoked.")
+            raise AuthenticationFailed(_("This API key is wrong or has been revoked."))
         return user, None
 
     def authenticate_header(self, request: Request) -> str:

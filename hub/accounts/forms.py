@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm
+from django.utils.translation import gettext_lazy as _
 
 from hub.accounts.models import Role, User
 
@@ -10,8 +11,10 @@ class SignUpForm(BaseUserCreationForm):
     class Meta:
         model = User
         fields = ["username"]
-        help_texts = {"username": "One word that others on this hub will see. Published data never has it."}
-        error_messages = {"username": {"unique": "That name is taken."}}
+        help_texts = {
+            "username": _("One word that others on this hub will see. Published data never has it.")
+        }
+        error_messages = {"username": {"unique": _("That name is taken.")}}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -19,7 +22,7 @@ class SignUpForm(BaseUserCreationForm):
 
 
 class SignInForm(AuthenticationForm):
-    error_messages = {"invalid_login": "That name and password do not match."}
+    error_messages = {"invalid_login": _("That name and password do not match.")}
 
 
 class RoleForm(forms.Form):
@@ -29,6 +32,6 @@ class RoleForm(forms.Form):
 
 
 def plain_passwords(form: forms.BaseForm, first: str, again: str) -> None:
-    form.fields[first].help_text = "At least 8 characters."
-    form.fields[again].label, form.fields[again].help_text = "Password again", ""
+    form.fields[first].help_text = _("At least 8 characters.")
+    form.fields[again].label, form.fields[again].help_text = _("Password again"), ""
     form.fields[first].required = form.fields[again].required = True

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from hub.accounts.models import Role, SignInLink, User, digest, new_token
 from hub.errors import NotAllowed
@@ -49,4 +50,4 @@ def create_first_organiser(link: SignInLink, user: User) -> None:
 
 
 def _spent() -> NotAllowed:
-    return NotAllowed("This link has been used or has expired. Ask whoever runs the hub for a new one.")
+    return NotAllowed(_("This link has been used or has expired. Ask whoever runs the hub for a new one."))

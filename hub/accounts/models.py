@@ -6,6 +6,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils.translation import gettext_lazy as _
 
 from hub.errors import NotAllowed
 
@@ -13,10 +14,10 @@ from hub.errors import NotAllowed
 class Role(models.TextChoices):
     """Each role can do all that those before it can."""
 
-    MAPPER = "mapper"
-    VALIDATOR = "validator"
-    EXPERT = "expert"
-    ORGANISER = "organiser"
+    MAPPER = "mapper", _("Mapper")
+    VALIDATOR = "validator", _("Validator")
+    EXPERT = "expert", _("Expert")
+    ORGANISER = "organiser", _("Organiser")
 
 
 class UserManager(BaseUserManager["User"]):
@@ -26,7 +27,9 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
-    username = models.CharField("name", max_length=40, unique=True, validators=[UnicodeUsernameValidator()])
+    username = models.CharField(
+        _("name"), max_length=40, unique=True, validators=[UnicodeUsernameValidator()]
+    )
     role = models.CharField(max_length=10, choices=Role, default=Role.MAPPER)
     in_team = models.BooleanField(default=False, help_text="The team sees projects that are not open yet.")
     joined_at = models.DateTimeField(auto_now_add=True)
@@ -37,7 +40,7 @@ class User(AbstractBaseUser):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                Lower("username"), name="one_user_per_name", violation_error_message="That name is taken."
+                Lower("username"), name="one_user_per_name", violation_error_message=_("That name is taken.")
             )
         ]
 
@@ -46,7 +49,8 @@ class User(AbstractBaseUser):
 
     def require(self, role: Role) -> None:
         if not self.has_role(role):
-            raise NotAllowed(f"This needs the {role} role. An organiser can give it on the People page.")
+            text = _("This needs the %(role)s role. An organiser can give it on the People page.")
+            raise NotAllowed(text % {"role": role.label.lower()})
 
     @property
     def is_organiser(self) -> bool:

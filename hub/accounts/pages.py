@@ -8,6 +8,8 @@ from django.contrib.auth.views import LoginView
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -60,7 +62,7 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
     if link.reusable:
         return redirect("home")
     request.session[CAME_BY_LINK] = True
-    messages.info(request, "You are signed in. Choose a password, so that you can come back.")
+    messages.info(request, _("You are signed in. Choose a password, so that you can come back."))
     return redirect("account")
 
 
@@ -73,7 +75,7 @@ def account(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         request.session.pop(CAME_BY_LINK, None)
-        messages.success(request, "Your password is saved.")
+        messages.success(request, _("Your password is saved."))
         return redirect("home")
     return render(request, "accounts/account.html", {"form": form})
 
@@ -81,7 +83,7 @@ def account(request: HttpRequest) -> HttpResponse:
 @require_POST
 @never_cache
 def new_key(request: HttpRequest) -> HttpResponse:
-    context = {"title": "Your new API key", "secret": create_key(user_of(request)), "back": "account"}
+    context = {"title": _("Your new API key"), "secret": create_key(user_of(request)), "back": "account"}
     return render(request, "accounts/secret.html", context)
 
 
@@ -101,13 +103,22 @@ def people(request: HttpRequest) -> HttpResponse:
         except HubError as error:
             messages.error(request, str(error))
             return redirect(request.get_full_path())
-        messages.success(request, f"{person} is now: {role}{', in the team' if person.in_team else ''}.")
+        done = (
+            _("%(person)s is now: %(role)s, in the team.")
+            if person.in_team
+            else _("%(person)s is now: %(role)s.")
+        )
+        messages.success(request, done % {"person": person, "role": role.label.lower()})
         return redirect("home" if person == request.user else request.get_full_path())
     found = User.objects.filter(username__icontains=request.GET.get("name", "").strip()).order_by("username")
     page = Paginator(found, 50).get_page(request.GET.get("page"))
-    return render(
-        request, "accounts/people.html", {"page": page, "roles": Role.values, "reach": reach_notice(request)}
-    )
+    context = {
+        "page": page,
+        "roles": Role.choices,
+        "address": request.build_absolute_uri(reverse("sign-up")),
+        "reach": reach_notice(request),
+    }
+    return render(request, "accounts/people.html", context)
 
 
 @require_POST
@@ -116,5 +127,6 @@ def people(request: HttpRequest) -> HttpResponse:
 def new_link(request: HttpRequest, user_id: int) -> HttpResponse:
     person = get_object_or_404(User, pk=user_id)
     secret = request.build_absolute_uri(links.create_link(person))
-    context = {"title": f"A one-time sign-in link for {person}", "secret": secret, "back": "people"}
+    title = _("A one-time sign-in link for %(person)s") % {"person": person}
+    context = {"title": title, "secret": secret, "back": "people"}
     return render(request, "accounts/secret.html", context)

@@ -1,6 +1,7 @@
 """Making accounts and keys, and changing roles."""
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from hub.accounts.models import ApiKey, Role, User, digest, new_token
 from hub.errors import HubError
@@ -18,14 +19,14 @@ def find_user(name: str) -> User:
     try:
         return User.objects.get_by_natural_key(name)
     except User.DoesNotExist:
-        raise HubError(f"There is no user named {name}.") from None
+        raise HubError(_("There is no user named %(name)s.") % {"name": name}) from None
 
 
 @transaction.atomic
 def change_role(user: User, role: Role, in_team: bool) -> None:
     organisers = list(User.objects.select_for_update().filter(role=Role.ORGANISER))
     if organisers == [user] and role != Role.ORGANISER:
-        raise HubError("The hub needs an organiser. Make someone else one first.")
+        raise HubError(_("The hub needs an organiser. Make someone else one first."))
     user.role, user.in_team = role, in_team
     user.save(update_fields=["role", "in_team"])
 

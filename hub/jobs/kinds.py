@@ -28,6 +28,8 @@ _kinds: dict[str, JobKind] = {}
 
 
 def job_kind(title: str, queue: str = GENERAL) -> Callable[[Handler], JobKind]:
+    """The title is stored in English. `make messages` collects it, and pages translate it."""
+
     def register(handler: Handler) -> JobKind:
         kind = _kinds[handler.__name__] = JobKind(handler.__name__, title, queue, handler)
         return kind

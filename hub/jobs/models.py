@@ -1,5 +1,6 @@
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import pgettext_lazy
 
 from hub.projects.models import Project
 
@@ -8,12 +9,12 @@ class Job(models.Model):
     """Long work. Whoever runs it holds a lease, so a job whose runner died can be told from a slow one."""
 
     class State(models.TextChoices):
-        SCHEDULED = "scheduled"
-        QUEUED = "queued", "Waiting"
-        RUNNING = "running"
-        DONE = "done"
-        FAILED = "failed"
-        CANCELLED = "cancelled"
+        SCHEDULED = "scheduled", pgettext_lazy("job", "Scheduled")
+        QUEUED = "queued", pgettext_lazy("job", "Waiting")
+        RUNNING = "running", pgettext_lazy("job", "Running")
+        DONE = "done", pgettext_lazy("job", "Done")
+        FAILED = "failed", pgettext_lazy("job", "Failed")
+        CANCELLED = "cancelled", pgettext_lazy("job", "Cancelled")
 
     ACTIVE = (State.SCHEDULED, State.QUEUED, State.RUNNING)
 

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet, TextField, Value
 from django.db.models.functions import Concat, Right
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from hub.errors import Conflict
 from hub.jobs.kinds import JobKind, kind_named
@@ -86,14 +87,14 @@ def cancel(job: Job) -> None:
         row.filter(state__in=[Job.State.SCHEDULED, Job.State.QUEUED]), Job.State.CANCELLED, "Cancelled."
     )
     if not ended and not row.filter(state=Job.State.RUNNING).update(cancel_requested=True):
-        raise Conflict("This job has already ended.")
+        raise Conflict(_("This job has already ended."))
     job.refresh_from_db()
 
 
 def retry(job: Job) -> None:
     ended = Job.objects.filter(pk=job.pk, state__in=[Job.State.FAILED, Job.State.CANCELLED])
     if not _requeue(ended, "Asked for again.", deaths=0, queue=kind_named(job.kind).queue):
-        raise Conflict("Only a job that failed or was cancelled can be tried again.")
+        raise Conflict(_("Only a job that failed or was cancelled can be tried again."))
     job.refresh_from_db()
     _announce(job)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port
+from django.utils.translation import gettext as _
 
 from hub.accounts.models import Role
 from hub.api import user_of
@@ -24,7 +25,7 @@ def reach_notice(request: HttpRequest) -> str:
     """To go beside an address that an organiser may pass on."""
     if split_domain_port(request.get_host())[0] not in ("localhost", "127.0.0.1", "[::1]"):
         return ""
-    return (
+    return _(
         "That address works only on this computer. For other devices, run the hub with --host 0.0.0.0, "
         "and put this computer's address on the network in its place."
     )

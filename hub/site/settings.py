@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import dj_database_url
+import rest_framework
 import tzlocal
 
 from hub.site.datadir import data_dir, secret_key
@@ -55,7 +56,6 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
-    "rest_framework",  # For the translations of its messages.
     "hub.site",
     "hub.pages",
     "hub.accounts",
@@ -125,7 +125,8 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 500
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("fr", "French"), ("es", "Spanish")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
-LOCALE_PATHS = [Path(__file__).parents[1] / "locale"]
+# DRF is not an installed app, so Django would not find its catalogs.
+LOCALE_PATHS = [Path(__file__).parents[1] / "locale", Path(rest_framework.__file__).parent / "locale"]
 
 # The laptop's clock is the room's clock.
 TIME_ZONE = tzlocal.get_localzone_name() or "UTC"

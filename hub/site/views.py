@@ -1,6 +1,7 @@
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -25,8 +26,11 @@ def health(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @csrf_exempt
 def no_such_endpoint(request: HttpRequest, rest: str) -> HttpResponse:
-    hint = "/api/schema/ lists them." if rest.endswith("/") else "Most end with a slash."
-    return JsonResponse({"detail": f"There is no such endpoint. {hint}", "code": "not_found"}, status=404)
+    if rest.endswith("/"):
+        detail = _("There is no such endpoint. /api/schema/ lists them.")
+    else:
+        detail = _("There is no such endpoint. Most end with a slash.")
+    return JsonResponse({"detail": detail, "code": "not_found"}, status=404)
 
 
 class StatusSerializer(serializers.Serializer):

@@ -41,8 +41,11 @@ def require_publishable(project: Project) -> None:
     grounds = accepted_tasks(project).values_list("accepted__ground", flat=True)
     if all(ground.is_empty for ground in grounds.iterator(20)):
         raise Conflict(
-            f"There is nothing to publish yet: {project} has no accepted work. "
-            "Map and review a task, or import labels."
+            _(
+                "There is nothing to publish yet: %(project)s has no accepted work. "
+                "Map and review a task, or import labels."
+            )
+            % {"project": project}
         )
 
 

@@ -1,5 +1,6 @@
 """Who is reading: a key in the header or the query, or the browser's session."""
 
+from django.utils.translation import gettext as _
 from drf_spectacular.authentication import SessionScheme
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import SessionAuthentication
@@ -17,7 +18,7 @@ class QueryKeyAuthentication(KeyAuthentication):
     def key_of(self, request: Request) -> str | None:
         keys = {*request.query_params.getlist(KEY), super().key_of(request)} - {None}
         if len(keys) > 1:
-            raise AuthenticationFailed("The request has two different API keys. Send one.")
+            raise AuthenticationFailed(_("The request has two different API keys. Send one."))
         return next(iter(keys), None)
 
 

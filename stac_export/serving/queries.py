@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import shapely
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
@@ -26,12 +27,12 @@ class BoxField(serializers.ListField):
     def to_internal_value(self, data: Any) -> shapely.Geometry:
         numbers = super().to_internal_value(data)
         if len(numbers) not in (4, 6) or not all(map(math.isfinite, numbers)):
-            raise ValidationError("Give west, south, east and north: four numbers, or six with heights.")
+            raise ValidationError(_("Give west, south, east and north: four numbers, or six with heights."))
         (west, south), (east, north) = numbers[:2], numbers[len(numbers) // 2 :][:2]
         if south > north:
-            raise ValidationError("Its south is north of its north.")
+            raise ValidationError(_("Its south is north of its north."))
         if max(abs(south), abs(north)) > 90 or max(abs(west), abs(east)) > 360:
-            raise ValidationError("Coordinates must be longitude and latitude, in that order.")
+            raise ValidationError(_("Coordinates must be longitude and latitude, in that order."))
         spans = [(west, east)] if west <= east else [(west, max(west, 180)), (min(east, -180), east)]
         # A hull, because a box with no width or height is a line or a point.
         return shapely.union_all([shapely.box(w, south, e, north).convex_hull for w, e in spans])
@@ -45,9 +46,9 @@ class GeometryField(serializers.Field):
                 shapely.from_geojson(data if isinstance(data, str) else json.dumps(data))
             )
         except (shapely.errors.ShapelyError, ValueError):
-            raise ValidationError("This is not a GeoJSON geometry.") from None
+            raise ValidationError(_("This is not a GeoJSON geometry.")) from None
         if shape.is_empty or not np.all(np.abs(shapely.get_coordinates(shape)) <= (360, 90)):
-            raise ValidationError("It needs coordinates, as longitude and latitude in that order.")
+            raise ValidationError(_("It needs coordinates, as longitude and latitude in that order."))
         return shapely.make_valid(shape)
 
 
@@ -57,15 +58,15 @@ class IntervalField(serializers.Field):
         ends = [self._moment(each) for each in str(data).split("/")]
         start, end = ends[0], ends[-1]
         if len(ends) > 2 or not (start or end):
-            raise ValidationError("Give one time, or start/end with at most one of them open.")
+            raise ValidationError(_("Give one time, or start/end with at most one of them open."))
         if start and end and start > end:
-            raise ValidationError("It ends before it starts.")
+            raise ValidationError(_("It ends before it starts."))
         return start, end
 
     def _moment(self, text: str) -> datetime | None:
         if text in ("", ".."):
             return None
-        problem = ValidationError("Write times as RFC 3339 does, such as 2024-05-01T00:00:00Z.")
+        problem = ValidationError(_("Write times as RFC 3339 does, such as 2024-05-01T00:00:00Z."))
         if not RFC_3339.fullmatch(text.upper()):
             raise problem
         try:
@@ -95,7 +96,7 @@ class SearchSerializer(ItemsQuerySerializer):
 
     def validate(self, query: dict[str, Any]) -> dict[str, Any]:
         if query.get("bbox") and query.get("intersects"):
-            raise ValidationError("Give bbox or intersects, not both.")
+            raise ValidationError(_("Give bbox or intersects, not both."))
         return query
 
 

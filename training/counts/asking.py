@@ -7,6 +7,7 @@ from pathlib import Path
 import shapely
 from django.core.files.storage import FileSystemStorage
 from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext as _
 
 from hub.errors import HubError
 from hub.geo.polygons import repaired
@@ -41,7 +42,7 @@ def ask(
     elif area is not None:
         area = repaired(area)
         if area.is_empty:
-            raise HubError("The drawn area encloses nothing.")
+            raise HubError(_("The drawn area encloses nothing."))
     points, point_notes = read_points(points_file) if points_file else (None, [])
     count = count_in(project, area, points)
     return Answer(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 from django.db import models
+from django.utils.translation import gettext as _
 
 from hub.errors import HubError
 from hub.geo.polygons import EMPTY
@@ -112,7 +113,7 @@ def count_in(
     def row(name: str, title: str, index: int | None) -> Row:
         return Row(name, title, *(question.figure(footing, index, roofs) for roofs in (False, True)))
 
-    total = row("all", f"All {project.recipe.things}", None)
+    total = row("all", _("All %(things)s") % {"things": _(project.recipe.things)}, None)
     return Count(
         footing=footing,
         area_km2=question.asked_m2 / 1e6,
@@ -123,7 +124,7 @@ def count_in(
         sampled_blocks=int(survey.sampled.sum()),
         drawn_blocks=int(survey.drawn.sum()),
         total=total,
-        classes=[row(each.name, each.title, index) for index, each in enumerate(project.recipe.classes)],
+        classes=[row(each.name, _(each.title), index) for index, each in enumerate(project.recipe.classes)],
         outlook=question.outlook(total.structures) if footing == Footing.ESTIMATED else None,
         check=None if points is None else question.check(points, total.structures),
     )
@@ -141,7 +142,7 @@ class Question:
             require_overlap(
                 [area], shapely.box(*shapely.total_bounds(tasks.shapes)), "The area", "the project"
             )
-            raise HubError("The area holds none of the project's ground.")
+            raise HubError(_("The area holds none of the project's ground."))
         rest = self._m2_within(tasks.unfinished)
         self.rest_m2 = float(rest.sum())
         self.test_area_share = float(rest[tasks.in_test_area].sum() / max(self.rest_m2, LEAST_M2))

@@ -1,3 +1,5 @@
+from django.utils.translation import gettext as _
+
 from hub.errors import Conflict
 from hub.jobs.kinds import MODEL, job_kind
 from hub.jobs.models import Job
@@ -29,7 +31,7 @@ def queue_count(project: Project) -> Job:
     """Have the champion count the whole area, unless a count is already under way."""
     sweep = _champions_sweep(project)
     if sweep is None:
-        raise Conflict(f"{project} has no model to count with yet.")
+        raise Conflict(_("%(project)s has no model to count with yet.") % {"project": project})
     under_way = jobs_of(project, count).filter(state__in=Job.ACTIVE, cancel_requested=False).first()
     return under_way or enqueue(count, project, sweep_id=sweep.pk)
 

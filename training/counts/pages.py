@@ -2,9 +2,9 @@ import shapely
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from hub.geo.vectors import FORMATS
 from hub.imagery.tiles import map_config
 from hub.jobs.queue import jobs_of
 from hub.pages.access import organisers_only
@@ -17,9 +17,12 @@ from training.counts.asking import ask, ask_with_uploads
 
 class QuestionForm(AreaForm):
     points_file = forms.FileField(
-        label="Points to check the count against",
+        label=_("Points to check the count against"),
         required=False,
-        help_text=f"One for each structure: CSV with longitude and latitude, {FORMATS}.",
+        help_text=_(
+            "One for each structure: CSV with longitude and latitude, "
+            "GeoJSON, KML, GeoPackage or a zipped Shapefile."
+        ),
     )
 
 

@@ -4,17 +4,19 @@ import csv
 import io
 import math
 import re
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import shapely
 from charset_normalizer import from_bytes
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from hub.errors import HubError
 from hub.files import require_file
 from hub.geo.matching import as_array
-from hub.geo.vectors import in_lonlat, listed, read_features
+from hub.geo.vectors import in_lonlat, read_features
+from hub.wording import number
 
 TABLES = (".csv", ".tsv", ".txt")
 # A column goes by the first of these words that any heading holds.
@@ -31,15 +33,25 @@ def read_points(path: Path) -> tuple[np.ndarray, list[str]]:
     parts = shapely.get_parts(shapes)
     places = shapely.get_coordinates(parts[shapely.get_type_id(parts) == shapely.GeometryType.POINT])
     if not len(places):
-        raise HubError(f"{path.name} holds no points.")
+        raise HubError(_("%(file)s holds no points.") % {"file": path.name})
     distinct = np.unique(places, axis=0)
-    notes = Counter(
-        {
-            "skipped: not a point": len(parts) - len(places) + int(shapely.is_missing(shapes).sum()),
-            "skipped: in the file twice": len(places) - len(distinct),
-        }
+    others = len(parts) - len(places) + int(shapely.is_missing(shapes).sum())
+    return shapely.points(distinct), _notes(path.name, others, len(places) - len(distinct))
+
+
+def _notes(file: str, others: int, repeated: int) -> list[str]:
+    not_points = ngettext(
+        "%(file)s: %(count)s shape skipped: not a point.",
+        "%(file)s: %(count)s shapes skipped: not a point.",
+        others,
     )
-    return shapely.points(distinct), [f"{path.name}: {note}" for note in listed(notes)]
+    twice = ngettext(
+        "%(file)s: %(count)s shape skipped: in the file twice.",
+        "%(file)s: %(count)s shapes skipped: in the file twice.",
+        repeated,
+    )
+    counted = [(not_points, others), (twice, repeated)]
+    return [text % {"file": file, "count": number(count)} for text, count in counted if count]
 
 
 def _read_table(path: Path) -> list[shapely.Point | None]:
@@ -53,13 +65,15 @@ def _read_table(path: Path) -> list[shapely.Point | None]:
                 lon, lat = _column(headings, LONGITUDE), _column(headings, LATITUDE)
                 if lon is not None and lat is not None and lon != lat:
                     return [
-                        _point(row, len(headings), lon, lat, f"{path.name}, line {rows.line_num}")
+                        _point(row, len(headings), lon, lat, {"file": path.name, "line": rows.line_num})
                         for row in rows
                         if any(cell.strip() for cell in row) and row != headings
                     ]
     except csv.Error as error:
-        raise HubError(f"{path.name} could not be read as a table: {error}.") from error
-    raise HubError(f"{path.name} needs a column named longitude and one named latitude.")
+        raise HubError(
+            _("%(file)s could not be read as a table: %(error)s.") % {"file": path.name, "error": error}
+        ) from error
+    raise HubError(_("%(file)s needs a column named longitude and one named latitude.") % {"file": path.name})
 
 
 def _column(headings: list[str], names: tuple[str, ...]) -> int | None:
@@ -74,21 +88,28 @@ def _column(headings: list[str], names: tuple[str, ...]) -> int | None:
     return min(ranked)[-1] if ranked else None
 
 
-def _point(row: list[str], width: int, lon: int, lat: int, where: str) -> shapely.Point | None:
+def _point(row: list[str], width: int, lon: int, lat: int, where: dict[str, object]) -> shapely.Point | None:
     if any(cell.strip() for cell in row[width:]):
         raise HubError(
-            f"In {where}, there are more values than headings. Put quotes around any with a comma."
+            _(
+                "In %(file)s, line %(line)s, there are more values than headings. "
+                "Put quotes around any with a comma."
+            )
+            % where
         )
     cells = [row[index].strip() if index < len(row) else "" for index in (lon, lat)]
     return shapely.Point([_degrees(cell, where) for cell in cells]) if any(cells) else None
 
 
-def _degrees(cell: str, where: str) -> float:
+def _degrees(cell: str, where: dict[str, object]) -> float:
     try:
         # Degrees never reach a thousand, so a comma can only be a decimal one.
         value = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-").removesuffix("°"))
     except ValueError:
         value = math.nan
     if not math.isfinite(value):
-        raise HubError(f"In {where}, {cell[:40]!r} is not in decimal degrees, such as 85.5213.")
+        raise HubError(
+            _("In %(file)s, line %(line)s, %(value)s is not in decimal degrees, such as 85.5213.")
+            % {**where, "value": repr(cell[:40])}
+        )
     return value

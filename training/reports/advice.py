@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import gettext as _
+
+from hub.wording import number
 from training.models import Model
 
 FEWEST_TO_JUDGE = 20
@@ -27,37 +30,34 @@ def findings(report: dict[str, Any], models: Sequence[Model]) -> list[Finding]:
     found = []
     held_out, taught = (report.get("scores") or [{}])[0], report.get("training") or {}
     if held_out.get("true", 0) < FEWEST_TO_JUDGE:
-        what = "There is too little validation ground to judge the model."
-        found.append(Finding("unsure", what, "Keep mapping: tasks for that are mixed into the queue."))
+        what = _("There is too little validation ground to judge the model.")
+        found.append(Finding("unsure", what, _("Keep mapping: tasks for that are mixed into the queue.")))
     elif taught and taught["f1"] < POOR_FIT:
-        what = f"It underfits: even on ground that it was taught, its F1 is only {taught['f1']:.2f}."
-        remedy = "Check that labels sit on the roofs and agree with each other. If so, train deeply."
-        found.append(Finding("underfit", what, remedy))
+        what = _("It underfits: even on ground that it was taught, its F1 is only %(taught)s.")
+        remedy = _("Check that labels sit on the roofs and agree with each other. If so, train deeply.")
+        found.append(Finding("underfit", what % {"taught": number(taught["f1"], 2)}, remedy))
     elif taught and taught["f1"] - held_out["f1"] > WIDE_GAP:
-        what = f"It overfits: F1 is {taught['f1']:.2f} where it was taught, {held_out['f1']:.2f} elsewhere."
-        found.append(
-            Finding("overfit", what, "More finished tasks will help most, or a start from another model.")
-        )
+        what = _("It overfits: F1 is %(taught)s where it was taught, %(held_out)s elsewhere.")
+        scores = {"taught": number(taught["f1"], 2), "held_out": number(held_out["f1"], 2)}
+        remedy = _("More finished tasks will help most, or a start from another model.")
+        found.append(Finding("overfit", what % scores, remedy))
     if report.get("unfamiliar", 0) > NARROW:
-        what = (
-            f"It has seen too narrow a sample: {report['unfamiliar']:.0%} of the open tasks "
+        what = _(
+            "It has seen too narrow a sample: %(share)s%% of the open tasks "
             "look unlike any that it learned from."
         )
-        found.append(
-            Finding(
-                "narrow", what, "Map some tasks in other parts of the area, and trust its scores less there."
-            )
-        )
+        remedy = _("Map some tasks in other parts of the area, and trust its scores less there.")
+        found.append(Finding("narrow", what % {"share": number(100 * report["unfamiliar"])}, remedy))
     if stalled := plateau(models):
-        what = (
-            f"More labelling has stopped helping the model: from {stalled[0]:,} to {stalled[1]:,} labels "
-            f"its F1 rose by less than {PLATEAU_GAIN}."
+        what = _(
+            "More labelling has stopped helping the model: from %(before)s to %(after)s labels "
+            "its F1 rose by less than %(gain)s."
         )
-        found.append(
-            Finding("plateau", what, "Map on for the map's own sake. For a better model, train deeply.")
-        )
+        span = {"before": number(stalled[0]), "after": number(stalled[1]), "gain": number(PLATEAU_GAIN, 2)}
+        remedy = _("Map on for the map's own sake. For a better model, train deeply.")
+        found.append(Finding("plateau", what % span, remedy))
     return found or [
-        Finding("sound", "No sign of underfitting, overfitting or a narrow sample.", "Keep mapping.")
+        Finding("sound", _("No sign of underfitting, overfitting or a narrow sample."), _("Keep mapping."))
     ]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from django.utils.translation import gettext as _
 
 from hub.errors import Conflict, HubError, NotAllowed
 from hub.geo.plane import grown, to_lonlat, to_plane
@@ -24,7 +25,7 @@ class GettingReady(Conflict):
     code = "getting_ready"
 
     def __init__(self) -> None:
-        super().__init__("Getting ready to trace here. It takes a few seconds.")
+        super().__init__(_("Getting ready to trace here. It takes a few seconds."))
 
 
 @dataclass(frozen=True)
@@ -41,18 +42,18 @@ def trace_in_task(lease: Lease, question: Question) -> list[Suggestion]:
     task, project = lease.task, lease.task.project
     require_learner(project)
     if lease.purpose != Lease.Purpose.MAP:
-        raise NotAllowed("Tracing is for mapping. Reviews are made without the model.")
+        raise NotAllowed(_("Tracing is for mapping. Reviews are made without the model."))
     if task.is_blind:
-        raise NotAllowed("This task measures the model, so it is drawn by hand.")
+        raise NotAllowed(_("This task measures the model, so it is drawn by hand."))
     if not leases.is_current(lease):
-        raise leases.LeaseLost("This task is no longer yours, so the model cannot trace in it.")
+        raise leases.LeaseLost(_("This task is no longer yours, so the model cannot trace in it."))
     setup = setup_of(project)
     if not question.clicks:
         tracer_for(setup.tuning)
         _ask_for(setup, setup.grid.places_for(to_plane(task.geometry)), clicked=False)
         return []
     if not grown(task.geometry, project.recipe.reach_metres).intersects(question.clicks[0][0]):
-        raise HubError("That is outside this task. Click in the bright area.")
+        raise HubError(_("That is outside this task. Click in the bright area."))
     found = [each for each in _trace(setup, question) if each.geometry.intersects(task.geometry)]
     for suggestion in found:
         suggestion.task = task
@@ -63,10 +64,10 @@ def trace_anywhere(project: Project, question: Question) -> list[Suggestion]:
     """Unsaved outlines, for an organiser who wants to see how well tracing does."""
     require_tasks(project)
     if not question.clicks:
-        raise HubError("Give at least one click.")
+        raise HubError(_("Give at least one click."))
     setup = setup_of(project)
     if not len(setup.layer.coverage.query(to_plane(question.clicks[0][0]), predicate="intersects")):
-        raise HubError("The project has no imagery there.")
+        raise HubError(_("The project has no imagery there."))
     return _trace(setup, question)
 
 
@@ -74,14 +75,17 @@ def _trace(setup: Setup, question: Question) -> list[Suggestion]:
     grid, recipe = setup.grid, setup.project.recipe
     class_name = recipe.class_named(question.class_name)
     if class_name is None:
-        raise HubError(f"There is no class {question.class_name}. Use {' or '.join(recipe.class_names)}.")
+        raise HubError(
+            _("There is no class %(name)s. Use %(known)s.")
+            % {"name": question.class_name, "known": _(" or ").join(recipe.class_names)}
+        )
     points = shapely.get_coordinates(to_plane([point for point, _ in question.clicks]))
     inside = np.array([on for _, on in question.clicks])
     if not inside[0]:
-        raise HubError("The first click must be on the object.")
+        raise HubError(_("The first click must be on the object."))
     view = grid.view_of(points)
     if view.tokens > WIDE_VIEW:
-        raise HubError("That is too far from the first click to be part of the same object.")
+        raise HubError(_("That is too far from the first click to be part of the same object."))
 
     tracer = tracer_for(setup.tuning)
     if _ask_for(setup, view.places, clicked=True) or tracer is None:

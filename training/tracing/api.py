@@ -2,6 +2,8 @@ from typing import Any
 from uuid import UUID
 
 import shapely
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -28,7 +30,7 @@ class ClickSerializer(serializers.Serializer):
 
     def validate_at(self, at: list[float]) -> shapely.Point:
         if not (abs(at[0]) <= 180 and abs(at[1]) <= MAX_LATITUDE):
-            raise serializers.ValidationError("Give longitude and latitude, in that order.")
+            raise serializers.ValidationError(_("Give longitude and latitude, in that order."))
         return shapely.Point(at)
 
 
@@ -36,7 +38,9 @@ class ClicksSerializer(serializers.Serializer):
     clicks = serializers.ListField(
         child=ClickSerializer(),
         max_length=MOST_CLICKS,
-        error_messages={"max_length": f"An outline takes {MOST_CLICKS} clicks at most. Drag its corners."},
+        error_messages={
+            "max_length": gettext_lazy("An outline takes {max_length} clicks at most. Drag its corners.")
+        },
     )
     avoid = serializers.ListField(
         child=PolygonField(), max_length=MOST_LABELS, default=list, help_text="Shapes to keep clear of."

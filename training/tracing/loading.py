@@ -40,7 +40,7 @@ def tracer_for(tuning: Tuning | None) -> "Tracer | None":
         with _lock:
             _tracers.pop(key, None)
     if isinstance(failure, WeightsUnavailable):
-        raise TracingUnavailable(f"Tracing is not available just now. {failure}") from failure
+        raise TracingUnavailable(str(failure)) from failure
     return loading.result()
 
 

@@ -1,6 +1,7 @@
 """Preparing ground and tuning with no one asking. Beat calls `schedule` every few seconds."""
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from hub.errors import Conflict
 from hub.jobs.models import Job
@@ -23,6 +24,9 @@ GROWTH = 1.5
 class TracingUnavailable(Conflict):
     code = "tracing_unavailable"
 
+    def __init__(self, cause: str) -> None:
+        super().__init__(_("Tracing is not available just now. %(cause)s") % {"cause": cause})
+
 
 def schedule() -> None:
     wished, held = Wish.objects.values("project"), Lease.objects.filter(ended=False).values("task__project")
@@ -39,7 +43,7 @@ def hurry(project: Project) -> None:
     if is_free(project, jobs.prepare_tracing):
         ask(project, jobs.prepare_tracing)
     elif last and last.state in (Job.State.FAILED, Job.State.CANCELLED):
-        raise TracingUnavailable(f"Tracing is not available just now. {last.message}")
+        raise TracingUnavailable(last.message)
 
 
 def _wants_tuning(project: Project) -> bool:
