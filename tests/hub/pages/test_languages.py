@@ -99,6 +99,7 @@ def test_a_visitor_chooses_a_language_and_stays_on_the_page(open_page):
     expect(page.get_by_role("heading", name="Cartographiez avec nous")).to_be_visible()
     expect(page.get_by_text("Ce texte est traduit automatiquement.")).to_be_visible()
     assert page.url.endswith("/sign-in/?next=/releases/")
+    page.wait_for_load_state()
     # French takes the singular for none, and English the plural.
     assert page.evaluate("[pluralidx(0), interpolate(gettext('%(a)s!'), {a: 1}, true)]") == [0, "1!"]
     page.get_by_role("button", name="English").click()
