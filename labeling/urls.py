@@ -1,11 +1,15 @@
 from django.urls import path
 
-from labeling.api import leases, tasks
-from labeling.pages import editor, manage, projects, setup, task
+from labeling.api import leases, questions, tasks
+from labeling.pages import editor, examples, manage, offset, practice, projects, setup, task
 from labeling.tasks.models import Lease
 
 urlpatterns = [
     path("api/projects/<slug:slug>/claim/", leases.Claim.as_view(), name="api-claim"),
+    path("api/leases/<uuid:lease_id>/start/", leases.Start.as_view()),
+    path("api/leases/<uuid:lease_id>/ask/", questions.Ask.as_view()),
+    path("api/projects/<slug:slug>/questions/", questions.Unanswered.as_view()),
+    path("api/projects/<slug:slug>/questions/<int:question_id>/answer/", questions.GiveAnswer.as_view()),
     path("api/leases/<uuid:lease_id>/renew/", leases.Renew.as_view()),
     path("api/leases/<uuid:lease_id>/release/", leases.Release.as_view()),
     path("api/leases/<uuid:lease_id>/submit/", leases.Submit.as_view(), name="api-submit"),
@@ -25,6 +29,13 @@ urlpatterns = [
     path("projects/<slug:slug>/tasks/<int:task_id>/", task.history, name="task"),
     path("projects/<slug:slug>/tasks/<int:task_id>/complete/", task.complete, name="complete"),
     path("projects/<slug:slug>/priority/", manage.priority, name="priority"),
+    path("projects/<slug:slug>/questions/<int:question_id>/answer/", task.answer, name="answer"),
+    path("projects/<slug:slug>/offset/", offset.offset, name="offset"),
+    path("projects/<slug:slug>/examples/<int:example_id>.webp", examples.picture, name="example"),
+    path("projects/<slug:slug>/examples/<int:example_id>/remove/", examples.remove, name="remove-example"),
+    path("projects/<slug:slug>/practice/", practice.practice, name="practice"),
+    path("practice/tiles/<slug:when>/<int:z>/<int:x>/<int:y>.webp", practice.tile, name="practice-tile"),
+    path("practice/examples/<slug:name>.webp", practice.illustration, name="illustration"),
     *(
         path(f"projects/<slug:slug>/{purpose}/", editor.editor, {"purpose": purpose}, name=purpose.value)
         for purpose in Lease.Purpose

@@ -1,8 +1,7 @@
-import shutil
 from pathlib import Path
 
 import pytest
-from django.test import Client
+from django.utils import translation
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
@@ -12,10 +11,10 @@ from hub.accounts.models import Role
 from hub.accounts.people import create_key, create_team_member
 from hub.geo.vectors import read_polygons
 from hub.site.demo.town import write_town
+from tests.browsing import LAUNCH, ROOM_HOST, sign_in
 from tests.play import new_project
 
 SHARED = Path(__file__).parents[2] / "shared"
-CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -37,6 +36,13 @@ def pytest_collection_modifyitems(items):
 def files(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "files"
     settings.CACHE_DIR = tmp_path / "cache"
+
+
+@pytest.fixture(autouse=True)
+def back_to_english():
+    """A request leaves its language active in the thread, which the next test shares."""
+    yield
+    translation.deactivate()
 
 
 @pytest.fixture
@@ -108,8 +114,7 @@ def api(db):
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        found = shutil.which("chromium") or shutil.which("chromium-browser")
-        chromium = playwright.chromium.launch(executable_path=found, args=CHROMIUM_FLAGS)
+        chromium = playwright.chromium.launch(**LAUNCH)
         yield chromium
         chromium.close()
 
@@ -137,18 +142,19 @@ def new_page(browser):
 
 
 @pytest.fixture
-def open_page(transactional_db, live_server, new_page):
+def room_url(transactional_db, live_server, settings):
+    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, ROOM_HOST]
+    return live_server.url.replace("localhost", ROOM_HOST)
+
+
+@pytest.fixture
+def open_page(room_url, new_page):
     """open_page(user, path) is a tab on a live server, signed in unless the user is None."""
 
     def visit(user, path, **options):
-        page = new_page(base_url=live_server.url, **options)
+        page = new_page(base_url=room_url, **options)
         if user:
-            client = Client()
-            client.force_login(user)
-            cookies = [
-                {"name": k, "value": v.value, "url": live_server.url} for k, v in client.cookies.items()
-            ]
-            page.context.add_cookies(cookies)
+            sign_in(page.context, user, room_url)
         page.goto(path)
         return page
 

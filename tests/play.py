@@ -1,10 +1,12 @@
 """Steps that many tests take, through the same functions as pages and commands."""
 
 import itertools
+import re
 
 import osmium
 import shapely
 
+from hub.footprints.signals import footprints_imported
 from hub.geo.geojson import write_collection
 from hub.geo.plane import to_lonlat, to_plane, units_per_metre
 from hub.imagery.importing import import_imagery
@@ -12,13 +14,14 @@ from hub.jobs.models import Job
 from hub.jobs.runner import run_queued
 from hub.progress import silent
 from hub.projects.lifecycle import setting_up
+from hub.recipes.recipe import recipe_source
 from labeling.reviews.models import Verdict
 from labeling.reviews.reviewing import review
 from labeling.tasks.answers import Answer, Drawn
 from labeling.tasks.claims import claim
 from labeling.tasks.models import Lease
 from labeling.tasks.planning import make_tasks
-from labeling.tasks.submitting import submit
+from labeling.tasks.submitting import Ending, submit
 
 
 def new_project(slug, image, area=None, test_area=None, licence="CC-BY-4.0", **fields):
@@ -27,6 +30,15 @@ def new_project(slug, image, area=None, test_area=None, licence="CC-BY-4.0", **f
         import_imagery(project, [image], silent, licence=licence, credit="Generated")
         make_tasks(project, area, test_area)
     return project
+
+
+def small_project(slug, town, recipe, **fields):
+    """A project on the town with another shipped recipe, but with tasks of the same size."""
+    source = re.sub(
+        r"task_metres = \d+", "task_metres = 75", recipe_source(recipe).replace("cells = 8", "cells = 2")
+    )
+    (town / f"{recipe}.toml").write_text(source)
+    return new_project(slug, town / "image.tif", recipe=str(town / f"{recipe}.toml"), **fields)
 
 
 def task_at(project, column, row):
@@ -53,8 +65,25 @@ def drawn(shapes, **fields):
     return Answer([each if isinstance(each, Drawn) else Drawn(each) for each in shapes], **fields)
 
 
-def map_task(task, user, shapes=(), **fields):
-    submission = submit(claim(task.project, user, Lease.Purpose.MAP, task.pk), drawn(shapes, **fields))
+def line_in(task, *places):
+    """A line through these places, in metres from the task's south-west corner."""
+    return shapely.LineString([box_in(task, *place).bounds[:2] for place in places])
+
+
+def add_footprint(project, shape, **attributes):
+    """It is announced as an import would be."""
+    name = f"way/{project.footprints.count() + 1}"
+    footprint = project.footprints.create(
+        source_id=name, geometry=shape, licence="ODbL-1.0", attributes=attributes
+    )
+    footprints_imported.send(type(footprint), project=project)
+    return footprint
+
+
+def map_task(task, user, shapes=(), ending=Ending.DONE, **fields):
+    submission = submit(
+        claim(task.project, user, Lease.Purpose.MAP, task.pk), drawn(shapes, **fields), ending
+    )
     task.refresh_from_db()
     return submission
 

@@ -25,10 +25,11 @@ def demo(request, tmp_path):
     assert "Traceback" not in hub.log.read_text()
 
 
-def enter(page, link):
-    """Opens the editor by a link on the project's page, and gives it with its assignment."""
+def enter(page, *links):
+    """Opens the editor by links from the project's page, and gives it with its assignment."""
     with page.expect_response("**/claim/") as reply:
-        page.get_by_role("link", name=link).click()
+        for link in links:
+            page.get_by_role("link", name=link).click()
     return on_screen(page, reply.value.json())
 
 
@@ -59,15 +60,17 @@ def test_from_a_drawn_roof_to_a_published_suggestion(demo, new_page):
         editor.shows(done)
         page.goto("about:blank")
 
-    editor, first = enter(mapper, "Start mapping")
+    editor, first = enter(mapper, "Start mapping", "Skip the practice")
     keep_footprints(editor, first)
     if first["suggestions"]:
         editor.press("Reject all")
     editor.press("Rectangle")
     editor.click((28, 28), (38, 28), (33, 36))
-    with mapper.expect_response("**/claim/") as following:
-        editor.press("Submit")
-    editor.shows(f"Task {following.value.json()['task']['id']}")
+    editor.keys("Shift+V", "Shift+V")
+    editor.press("Submit")
+    editor.shows("Submitted for review")
+    expect(mapper.get_by_text(f"Task {first['task']['id']}", exact=True)).to_be_hidden()
+    expect(mapper.get_by_role("main")).to_have_attribute("aria-busy", "false")
     editor.press("Give back")
     mapper.wait_for_url(project)
     check(validator, "Review this task", first["task"]["id"], "Accept", "Task accepted")
@@ -81,6 +84,7 @@ def test_from_a_drawn_roof_to_a_published_suggestion(demo, new_page):
     )
     keep_footprints(editor, later)
     editor.press("Next", "Accept", "Reject all")
+    editor.keys("Shift+V")
     with mapper.expect_request("**/submit/") as sent:
         editor.press("Submit")
     editor.shows("Submitted for review")

@@ -5,8 +5,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from hub.api import OrganisersOnly, validated
+from hub.api import OrganisersOnly, OrganiserWrites, validated
 from hub.footprints.jobs import queue_footprints
+from hub.footprints.offset import set_offset
 from hub.jobs.api import JobSerializer, accepted
 from hub.projects.lifecycle import project_for
 
@@ -24,3 +25,24 @@ class FootprintsUpload(APIView):
         """Import footprints. Importing again updates them, and never duplicates."""
         upload = validated(FootprintsUploadSerializer, request)
         return accepted(queue_footprints(project_for(request, slug), **upload))
+
+
+class OffsetSerializer(serializers.Serializer):
+    east = serializers.FloatField(help_text="Metres. West is negative.")
+    north = serializers.FloatField(help_text="Metres. South is negative.")
+
+
+class Offset(APIView):
+    permission_classes = [OrganiserWrites]
+
+    @extend_schema(responses=OffsetSerializer)
+    def get(self, request: Request, slug: str) -> Response:
+        project = project_for(request, slug)
+        return Response({"east": project.offset_east, "north": project.offset_north})
+
+    @extend_schema(request=OffsetSerializer, responses=OffsetSerializer)
+    def put(self, request: Request, slug: str) -> Response:
+        """Move every footprint this far from where its source has it, to fit the imagery."""
+        offset = validated(OffsetSerializer, request)
+        set_offset(project_for(request, slug), **offset)
+        return Response(offset)

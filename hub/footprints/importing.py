@@ -4,24 +4,24 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import shapely
 from django.db import transaction
+from django.utils.translation import gettext
 
 from hub import licences
-from hub.errors import HubError
+from hub.errors import Conflict, HubError
 from hub.footprints import osm
 from hub.footprints.models import Footprint
 from hub.footprints.signals import footprints_imported
+from hub.geo.lines import body
 from hub.geo.matching import matches
-from hub.geo.vectors import listed, read_polygons, require_overlap
+from hub.geo.plane import shifted
+from hub.geo.vectors import listed, read_lines, read_polygons, require_overlap
 from hub.progress import Progress
 from hub.projects.lifecycle import note_licence, require_tasks
 from hub.projects.models import Project
 from hub.wording import counted
-
-Found = tuple[str | None, shapely.Geometry, dict[str, Any]]
 
 
 def import_footprints(project: Project, path: Path, progress: Progress, licence: str = "") -> list[str]:
@@ -29,15 +29,17 @@ def import_footprints(project: Project, path: Path, progress: Progress, licence:
     require_tasks(project)
     progress(0, f"Reading {path.name}")
     recipe, area = project.recipe, project.area
+    if recipe.cells:
+        raise Conflict(gettext("This project grades grid cells, so it takes no other footprints."))
     notes: Counter[str] = Counter()
-    found: Iterator[Found]
+    found: Iterator[osm.Found]
     if osm.is_osm(path):
-        found, licence = osm.read_areas(path, recipe.osm_key, notes), licences.OSM
+        read = osm.read_ways if recipe.shape == "line" else osm.read_areas
+        found, licence = read(path, recipe.osm_key, notes), licences.OSM
     else:
-        polygons = read_polygons(path)
-        notes, licence = polygons.notes, licences.licence_of_file(polygons.properties, licence)
-        pairs = zip(polygons.shapes, polygons.properties, strict=True)
-        found = ((None, shape, properties) for shape, properties in pairs)
+        file = read_lines(path) if recipe.shape == "line" else read_polygons(path)
+        notes, licence = file.notes, licences.licence_of_file(file.properties, licence)
+        found = ((None, *pair) for pair in zip(file.shapes, file.properties, strict=True))
 
     shapely.prepare(area)
     footprints: dict[str, Footprint] = {}
@@ -62,6 +64,7 @@ def import_footprints(project: Project, path: Path, progress: Progress, licence:
     with transaction.atomic():
         project.lock()
         before = project.footprints.count()
+        _place(project, list(footprints.values()))
         _recognise(project, footprints)
         Footprint.objects.bulk_create(
             footprints.values(),
@@ -87,10 +90,19 @@ def _fingerprint(shape: shapely.Geometry) -> str:
     return "shape/" + hashlib.sha256(shapely.normalize(shape).wkb).hexdigest()[:24]
 
 
+def _place(project: Project, footprints: list[Footprint]) -> None:
+    project.refresh_from_db(fields=["offset_east", "offset_north"])
+    moved = shifted([each.geometry for each in footprints], project.offset_east, project.offset_north)
+    for footprint, shape in zip(footprints, moved, strict=True):
+        footprint.geometry = shape
+
+
 def _recognise(project: Project, footprints: dict[str, Footprint]) -> None:
     """Give a footprint the name of the stored one in its place, as when OSM data comes again as GeoJSON."""
     stored = dict(project.footprints.values_list("source_id", "geometry"))
     new = [footprint for name, footprint in footprints.items() if name not in stored]
     free = [(name, shape) for name, shape in stored.items() if name not in footprints]
-    for i, j in matches([each.geometry for each in new], [shape for _, shape in free], least_iou=0.5):
+    if not new or not free:
+        return
+    for i, j in matches([body(each.geometry) for each in new], [body(shape) for _, shape in free], 0.5):
         new[i].source_id = free[j][0]

@@ -9,10 +9,10 @@ class Footprint(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="footprints", db_index=False)
     source_id = models.CharField(max_length=60, help_text="Such as way/123. A second import updates by it.")
-    geometry = ShapeField()
+    geometry = ShapeField(help_text="In the imagery's frame: the project's offset is already applied.")
     attributes = models.JSONField(default=dict)
     licence = models.CharField(max_length=100)
-    created_at = models.DateTimeField(auto_now_add=True)
+    placed_at = models.DateTimeField(auto_now_add=True, help_text="When it was added, or moved by an offset.")
 
     class Meta:
         indexes = [models.Index(fields=["project"])]

@@ -1,9 +1,9 @@
-"""Areas from an OpenStreetMap file."""
+"""Areas and ways from an OpenStreetMap file."""
 
 import contextlib
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 from xml.parsers import expat
@@ -19,26 +19,35 @@ SUFFIXES = (".osm", ".pbf", ".osm.gz", ".osm.bz2")
 # osmium takes no negative ids, which editors give to objects not yet uploaded. They are moved up here.
 UNSAVED = 2**50
 
-Area = tuple[str | None, shapely.Geometry, dict[str, str]]
+Found = tuple[str | None, shapely.Geometry, dict[str, str]]
 
 
 def is_osm(path: Path) -> bool:
     return path.name.lower().endswith(SUFFIXES)
 
 
-def read_areas(path: Path, key: str, notes: Counter[str]) -> Iterator[Area]:
+def read_areas(path: Path, key: str, notes: Counter[str]) -> Iterator[Found]:
     """The name, shape and tags of each closed way and multipolygon with this tag. A new one has no name."""
+    return _read(path, lambda file: _areas(file, key, notes))
+
+
+def read_ways(path: Path, key: str, notes: Counter[str]) -> Iterator[Found]:
+    """The name, line and tags of each way with this tag."""
+    return _read(path, lambda file: _ways(file, key, notes))
+
+
+def _read(path: Path, take: Callable[[osmium.io.File], Iterator[Found]]) -> Iterator[Found]:
     require_file(path)
     suffix = next(suffix for suffix in SUFFIXES if path.name.lower().endswith(suffix))
     try:
         with _in_order(path) if suffix == ".osm" else contextlib.nullcontext(path) as ordered:
             file = osmium.io.File(str(ordered.resolve()), "pbf" if suffix == ".osm" else suffix[1:])
-            yield from _areas(file, key, notes)
+            yield from take(file)
     except (RuntimeError, ValueError, expat.ExpatError, osmium.InvalidLocationError) as error:
         raise HubError(f"{path.name} could not be read as OpenStreetMap data: {error}.") from error
 
 
-def _areas(file: osmium.io.File, key: str, notes: Counter[str]) -> Iterator[Area]:
+def _areas(file: osmium.io.File, key: str, notes: Counter[str]) -> Iterator[Found]:
     tagged = osmium.filter.KeyFilter(key)
     source = osmium.FileProcessor(file).with_areas(tagged)
     source.with_filter(osmium.filter.EntityFilter(osmium.osm.AREA | osmium.osm.WAY)).with_filter(tagged)
@@ -59,6 +68,19 @@ def _areas(file: osmium.io.File, key: str, notes: Counter[str]) -> Iterator[Area
             shape = repaired(shapely.from_wkb(factory.create_multipolygon(item)))
             yield name if item.orig_id() < UNSAVED else None, shape, dict(item.tags)
     notes["skipped: not closed, crossing itself or missing nodes"] += len(unbuilt)
+
+
+def _ways(file: osmium.io.File, key: str, notes: Counter[str]) -> Iterator[Found]:
+    source = osmium.FileProcessor(file).with_locations()
+    source.with_filter(osmium.filter.EntityFilter(osmium.osm.WAY)).with_filter(osmium.filter.KeyFilter(key))
+    for way in source:
+        if not isinstance(way, osmium.osm.Way) or way.tags[key] == "no" or way.tags.get("area") == "yes":
+            continue
+        corners = [(node.lon, node.lat) for node in way.nodes if node.location.valid()]
+        if len(corners) < len(way.nodes) or len(set(corners)) < 2:
+            notes["skipped: missing nodes"] += 1
+            continue
+        yield f"way/{way.id}" if way.id < UNSAVED else None, shapely.LineString(corners), dict(way.tags)
 
 
 @contextlib.contextmanager

@@ -2,3 +2,5 @@ from django.dispatch import Signal
 
 # Sent with `project` inside the transaction that stores them. A receiver may return sentences for the report.
 footprints_imported = Signal()
+# Sent with `project` inside the transaction that gives them a new offset.
+footprints_moved = Signal()

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from django.utils.translation import gettext as _
 
 from hub.errors import HubError
 from hub.files import replacing
@@ -22,14 +23,19 @@ def geometry_json(shape: shapely.Geometry) -> dict[str, Any]:
 
 def parse_polygon(text: str) -> shapely.Geometry:
     """A polygon or multipolygon from a GeoJSON geometry. It may still cross itself."""
+    shape = parse_geometry(text)
+    if not isinstance(shape, shapely.Polygon | shapely.MultiPolygon) or shape.is_empty:
+        raise HubError(_("This must be a polygon with at least three corners."))
+    return shape
+
+
+def parse_geometry(text: str) -> shapely.Geometry:
     try:
         shape = shapely.force_2d(shapely.from_geojson(text))
     except shapely.errors.ShapelyError as error:
-        raise HubError("This is not a GeoJSON geometry with closed rings.") from error
-    if not isinstance(shape, shapely.Polygon | shapely.MultiPolygon) or shape.is_empty:
-        raise HubError("This must be a polygon with at least three corners.")
+        raise HubError(_("This is not a GeoJSON geometry with closed rings.")) from error
     if not np.all(np.abs(shapely.get_coordinates(shape)) <= (360, MAX_LATITUDE)):
-        raise HubError("Coordinates must be longitude and latitude, in that order.")
+        raise HubError(_("Coordinates must be longitude and latitude, in that order."))
     return shape
 
 
@@ -38,12 +44,14 @@ def collection_text(features: Iterable[Feature]) -> Iterator[str]:
     yield '{"type":"FeatureCollection","features":[\n'
     rest, separator = iter(features), ""
     while batch := list(itertools.islice(rest, 1000)):
-        geometries = shapely.to_geojson(shapely.orient_polygons([shape for _, shape, _ in batch]))
+        geometries = shapely.to_geojson(
+            shapely.orient_polygons([shape for _key, shape, _properties in batch])
+        )
         yield separator + ",\n".join(
             '{"type":"Feature",'
             + ("" if key is None else f'"id":{key},')
             + f'"geometry":{geometry},"properties":{json.dumps(properties, ensure_ascii=False)}}}'
-            for (key, _, properties), geometry in zip(batch, geometries, strict=True)
+            for (key, _shape, properties), geometry in zip(batch, geometries, strict=True)
         )
         separator = ",\n"
     yield "\n]}\n"
@@ -55,7 +63,7 @@ def write_collection(path: Path, features: Iterable[Feature]) -> int:
         raise HubError(f"This writes GeoJSON, so name the file {path.stem}.geojson.")
     counter = itertools.count()
     with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
-        file.writelines(collection_text(feature for feature, _ in zip(features, counter, strict=False)))
+        file.writelines(collection_text(feature for feature, _number in zip(features, counter, strict=False)))
     return next(counter)
 
 

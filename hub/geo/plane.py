@@ -50,6 +50,16 @@ def grown(shape: shapely.Geometry, metres: float) -> shapely.Geometry:
     )
 
 
+def shifted(shapes: Any, east: float, north: float) -> Any:
+    """A shape in longitude and latitude, or a sequence of them, moved by some metres."""
+
+    def move(lonlat: np.ndarray) -> np.ndarray:
+        across = east / np.cos(np.radians(lonlat[:, 1]))
+        return lonlat + np.degrees(np.column_stack([across, np.full_like(across, north)]) / RADIUS)
+
+    return shapely.transform(shapes, move) if east or north else shapes
+
+
 def tile_bounds(zoom: int, x: Any, y: Any) -> Any:
     """West, south, east and north of a map tile in the plane. `x` and `y` may be arrays."""
     side = WORLD / 2**zoom

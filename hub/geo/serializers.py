@@ -8,7 +8,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from hub.errors import HubError
-from hub.geo.geojson import geometry_json, parse_polygon
+from hub.geo.geojson import geometry_json, parse_geometry, parse_polygon
 
 
 @extend_schema_field(
@@ -22,15 +22,21 @@ from hub.geo.geojson import geometry_json, parse_polygon
         },
     }
 )
-class PolygonField(serializers.Field):
+class GeometryField(serializers.Field):
+    parse = staticmethod(parse_geometry)
+
     def to_representation(self, value: shapely.Geometry) -> dict[str, Any]:
         return geometry_json(value)
 
     def to_internal_value(self, data: Any) -> shapely.Geometry:
         try:
-            return parse_polygon(data if isinstance(data, str) else json.dumps(data))
+            return self.parse(data if isinstance(data, str) else json.dumps(data))
         except HubError as error:
             raise serializers.ValidationError(str(error)) from error
+
+
+class PolygonField(GeometryField):
+    parse = staticmethod(parse_polygon)
 
 
 class BoxField(serializers.CharField):

@@ -13,6 +13,7 @@ import shapely
 
 from hub.errors import HubError
 from hub.files import require_file
+from hub.geo.lines import as_line, line_parts
 from hub.geo.matching import as_array
 from hub.geo.plane import MAX_LATITUDE
 from hub.geo.polygons import joined, polygon_parts, repaired
@@ -24,8 +25,8 @@ FORMATS = "GeoJSON, KML, GeoPackage or a zipped Shapefile"
 
 
 @dataclass
-class Polygons:
-    """A file's valid polygons in longitude and latitude, and what had to be done to get them."""
+class Shapes:
+    """A file's valid polygons or lines in longitude and latitude, and what had to be done to get them."""
 
     name: str
     shapes: list[shapely.Geometry] = field(default_factory=list)
@@ -33,8 +34,8 @@ class Polygons:
     notes: Counter[str] = field(default_factory=Counter)
 
 
-def read_polygons(path: Path) -> Polygons:
-    found = Polygons(path.name)
+def read_polygons(path: Path) -> Shapes:
+    found = Shapes(path.name)
     for shape, properties in read_features(path):
         polygon = repaired(shape)
         if polygon.is_empty:
@@ -48,6 +49,17 @@ def read_polygons(path: Path) -> Polygons:
         raise HubError(
             f"{path.name} holds no polygons, only points, lines, or shapes without readable coordinates."
         )
+    return found
+
+
+def read_lines(path: Path) -> Shapes:
+    found = Shapes(path.name)
+    for shape, properties in read_features(path):
+        if parts := line_parts(shape):
+            found.shapes.append(as_line(parts))
+            found.properties.append(properties)
+        else:
+            found.notes["skipped: not a line"] += 1
     return found
 
 

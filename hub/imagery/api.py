@@ -9,6 +9,7 @@ from hub.api import OrganisersOnly, user_of, validated
 from hub.imagery import tiles
 from hub.imagery.importing import describe_imagery
 from hub.imagery.jobs import queue_imagery
+from hub.imagery.models import Imagery
 from hub.jobs.api import JobSerializer, accepted
 from hub.projects.lifecycle import project_for
 from hub.projects.models import Project
@@ -24,6 +25,7 @@ class ImageryFactsSerializer(serializers.Serializer):
 
 class ImageryUploadSerializer(ImageryFactsSerializer):
     files = serializers.ListField(child=serializers.FileField(), min_length=1)
+    role = serializers.ChoiceField(Imagery.Role.choices, required=False, help_text="Default: current.")
 
 
 class ProjectImagery(APIView):
@@ -31,7 +33,7 @@ class ProjectImagery(APIView):
 
     @extend_schema(request={"multipart/form-data": ImageryUploadSerializer}, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
-        """Give a new project its imagery."""
+        """Give a new project its imagery or, once it has tasks, earlier imagery of the same ground."""
         return accepted(
             queue_imagery(project_for(request, slug), **validated(ImageryUploadSerializer, request))
         )

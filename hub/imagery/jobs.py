@@ -3,15 +3,18 @@
 import datetime
 
 from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext
 
 from hub.errors import Conflict
 from hub.files import discard_upload, keep_uploads, stored_path
 from hub.imagery.importing import import_imagery, require_alike
+from hub.imagery.models import Imagery, imagery_of
 from hub.jobs.kinds import job_kind
 from hub.jobs.models import Job
 from hub.jobs.queue import enqueue
 from hub.licences import spdx
 from hub.progress import Progress
+from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
 
 
@@ -21,23 +24,32 @@ def queue_imagery(
     licence: str = "",
     credit: str = "",
     date: datetime.date | None = None,
+    role: str = Imagery.Role.CURRENT,
 ) -> Job:
-    if project.layers.exists():
-        raise Conflict(f"{project} already has its imagery.")
+    if imagery_of(project, role):
+        raise Conflict(gettext("%(project)s already has that imagery.") % {"project": project})
+    if role != Imagery.Role.CURRENT:
+        require_tasks(project)
     with keep_uploads(files, project.folder) as uploads:
         require_alike([stored_path(name) for name in uploads])
         facts = {"licence": spdx(licence), "credit": credit, "date": date and date.isoformat()}
-        return enqueue(imagery, project, uploads=uploads, **facts)
+        return enqueue(imagery, project, uploads=uploads, role=role, **facts)
 
 
 @job_kind("Import imagery")
 def imagery(
-    project: Project, progress: Progress, uploads: list[str], licence: str, credit: str, date: str | None
+    project: Project,
+    progress: Progress,
+    uploads: list[str],
+    role: str,
+    licence: str,
+    credit: str,
+    date: str | None,
 ) -> str:
     paths = [stored_path(name) for name in uploads]
     day = datetime.date.fromisoformat(date) if date else None
-    layer = project.layers.first() or import_imagery(
-        project, paths, progress, licence=licence, credit=credit, date=day
+    layer = imagery_of(project, role) or import_imagery(
+        project, paths, progress, role=role, licence=licence, credit=credit, date=day
     )
     for name in uploads:
         discard_upload(name)

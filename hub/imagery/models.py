@@ -45,6 +45,6 @@ class Raster(models.Model):
         return self.file
 
 
-def imagery_of(project: Project) -> Imagery | None:
-    """The layer that people map on. A project lacks it only while it is being set up."""
-    return project.layers.filter(role=Imagery.Role.CURRENT).first()
+def imagery_of(project: Project, role: str = Imagery.Role.CURRENT) -> Imagery | None:
+    """By default, the layer that people map on. A project lacks that only while it is being set up."""
+    return project.layers.filter(role=role).first()

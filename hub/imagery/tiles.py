@@ -14,7 +14,7 @@ from PIL import Image
 from hub.files import replacing
 from hub.geo.plane import WORLD, tile_bounds, to_plane
 from hub.imagery.layer import open_layer
-from hub.imagery.models import imagery_of
+from hub.imagery.models import Imagery, imagery_of
 from hub.licences import OSM_CREDIT
 from hub.projects.models import Project
 
@@ -26,9 +26,9 @@ def native_zoom(resolution: float) -> int:
     return max(0, math.ceil(math.log2(WORLD / SIDE / resolution) - 0.2))
 
 
-def map_config(project: Project) -> dict[str, Any] | None:
+def map_config(project: Project, role: str = Imagery.Role.CURRENT) -> dict[str, Any] | None:
     """What a map in the browser needs to show the project's imagery, once it has some."""
-    imagery = imagery_of(project)
+    imagery = imagery_of(project, role)
     if imagery is None:
         return None
     first_tile = reverse("api-tile", args=[project.slug, imagery.key, 0, 0, 0])

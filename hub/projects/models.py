@@ -4,6 +4,7 @@ from typing import ClassVar
 from django.core.validators import RegexValidator
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from hub.accounts.models import User, new_token
 from hub.geo.fields import ShapeField
@@ -30,6 +31,12 @@ class Project(models.Model):
     )
     name = models.CharField(max_length=100)
     description = models.TextField(blank=True, max_length=2000)
+    instructions = models.TextField(
+        _("instructions"),
+        blank=True,
+        max_length=4000,
+        help_text=_("Shown in the editor, after the recipe's own."),
+    )
     # A copy, so that a later change to the recipe's file cannot change what the labels mean.
     recipe_source = models.TextField()
     policy = models.CharField("checking", max_length=10, choices=Policy, default=Policy.SAMPLE)
@@ -41,6 +48,9 @@ class Project(models.Model):
     # Both are set when the tasks are made.
     area = ShapeField(null=True, blank=True, spatial_index=False)
     area_km2 = models.FloatField(default=0)
+    # How far footprints are moved to fit the imagery, in metres.
+    offset_east = models.FloatField(default=0)
+    offset_north = models.FloatField(default=0)
     uses_osm = models.BooleanField(
         default=False, help_text="Its maps show OpenStreetMap data, and credit it."
     )
@@ -77,3 +87,21 @@ class Project(models.Model):
         On SQLite every transaction already does.
         """
         Project.objects.select_for_update(no_key=True).values("pk").get(pk=self.pk)
+
+
+class Example(models.Model):
+    """A picture beside the project's instructions."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="examples")
+    file = models.CharField(max_length=300, help_text="A WebP picture in storage.")
+    caption = models.CharField(max_length=200)
+    is_right = models.BooleanField(default=True, help_text="It shows what to do, and not what to avoid.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.caption
+
+    def get_absolute_url(self) -> str:
+        return reverse("example", args=[self.project.slug, self.pk])

@@ -66,6 +66,7 @@ INSTALLED_APPS = [
     "labeling",
     "labeling.tasks",
     "labeling.reviews",
+    "labeling.practice",
     "training",
     "training.counts",
     "training.tracing",

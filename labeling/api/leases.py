@@ -3,6 +3,8 @@
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
+from django.utils.decorators import method_decorator
+from django.views.decorators.gzip import gzip_page
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -13,12 +15,13 @@ from hub.projects.lifecycle import project_for
 from hub.projects.models import Project
 from labeling.api import serializers
 from labeling.reviews.models import Verdict
+from labeling.reviews.questions import questions_beside
 from labeling.reviews.reviewing import review
 from labeling.tasks import leases
 from labeling.tasks.assignments import assignment, suggestions_for
-from labeling.tasks.claims import claim
+from labeling.tasks.claims import claim, claim_ahead
 from labeling.tasks.models import Lease, Submission
-from labeling.tasks.submitting import submit
+from labeling.tasks.submitting import Ending, submit
 
 
 def own_lease(request: Request, lease_id: UUID) -> Lease:
@@ -27,6 +30,7 @@ def own_lease(request: Request, lease_id: UUID) -> Lease:
     return get_object_or_404(mine.select_related("task__project").defer("task__project__area"), pk=lease_id)
 
 
+@method_decorator(gzip_page, "dispatch")
 class Claim(APIView):
     @extend_schema(
         request=serializers.ClaimSerializer,
@@ -35,18 +39,33 @@ class Claim(APIView):
     def post(self, request: Request, slug: str) -> Response:
         """Lease a task that nobody else holds. Someone who already holds one gets it again."""
         wish = validated(serializers.ClaimSerializer, request)
-        lease = claim(
-            project_for(request, slug), user_of(request), Lease.Purpose(wish["purpose"]), wish.get("task")
-        )
+        who = project_for(request, slug), user_of(request), Lease.Purpose(wish["purpose"])
+        lease = claim_ahead(*who) if wish["ahead"] and not wish.get("task") else claim(*who, wish.get("task"))
         return Response(serializers.AssignmentSerializer(assignment(lease)).data)
 
 
+@method_decorator(gzip_page, "dispatch")
+class Start(APIView):
+    @extend_schema(
+        request=None, responses={200: serializers.AssignmentSerializer, 409: refusal("lease_lost")}
+    )
+    def post(self, request: Request, lease_id: UUID) -> Response:
+        """Take up a task that was fetched ahead, and get it as it is now."""
+        lease = leases.renew(own_lease(request, lease_id))
+        return Response(serializers.AssignmentSerializer(assignment(lease)).data)
+
+
+@method_decorator(gzip_page, "dispatch")
 class Renew(APIView):
     @extend_schema(request=None, responses={200: serializers.RenewalSerializer, 409: refusal("lease_lost")})
     def post(self, request: Request, lease_id: UUID) -> Response:
-        """Keep the task, and fetch any suggestions that have arrived."""
+        """Keep the task, and fetch any suggestions and answers that have arrived."""
         lease = leases.renew(own_lease(request, lease_id))
-        renewal = {"expires_at": lease.expires_at, "suggestions": suggestions_for(lease)}
+        renewal = {
+            "expires_at": lease.expires_at,
+            "suggestions": suggestions_for(lease),
+            "questions": questions_beside(lease.task, lease.holder),
+        }
         return Response(serializers.RenewalSerializer(renewal).data)
 
 
@@ -69,12 +88,16 @@ class Submit(APIView):
     )
     def post(self, request: Request, lease_id: UUID) -> Response:
         """Submit the task's labels. Sending the same ones again is safe."""
-        lease = own_lease(request, lease_id)
-        submission = submit(lease, serializers.answer_from(validated(serializers.SubmitSerializer, request)))
-        state = "submitted" if submission.needs_review else "accepted"
-        return Response(
-            {"id": submission.pk, "state": "late" if submission.kind == Submission.Kind.LATE else state}
-        )
+        lease, data = own_lease(request, lease_id), validated(serializers.SubmitSerializer, request)
+        submission = submit(lease, serializers.answer_from(data, data["comment"]), Ending(data["ending"]))
+        return Response({"id": submission.pk, "state": _state_after(submission)})
+
+
+def _state_after(submission: Submission) -> str:
+    """The same for a repeat as for the first time, whatever has become of the task since."""
+    if submission.needs_review:
+        return "submitted"
+    return "accepted" if submission.kind == Submission.Kind.MAPPED else submission.kind
 
 
 class GiveVerdict(APIView):

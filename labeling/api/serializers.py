@@ -1,15 +1,20 @@
 """What the editor and the hub say to each other."""
 
+import uuid
 from typing import Any
 
+import shapely
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from hub.geo.serializers import PolygonField
-from labeling.reviews.models import Review, Verdict
+from hub.geo.serializers import GeometryField
+from labeling.reviews.models import ON_REVIEW, ON_SUBMISSION, Question, Review
 from labeling.tasks.answers import MOST_LABELS, Answer, Drawn
 from labeling.tasks.leases import RENEW_SECONDS
 from labeling.tasks.models import Label, Lease, Submission, Suggestion, Task
+from labeling.tasks.shapes import MOST_CORNERS
+from labeling.tasks.submitting import Ending
 
 
 def id_field(**options: Any) -> serializers.IntegerField:
@@ -25,35 +30,70 @@ def ids_field(help_text: str) -> serializers.ListField:
 class ClaimSerializer(serializers.Serializer):
     purpose = serializers.ChoiceField(Lease.Purpose.choices, default=Lease.Purpose.MAP)
     task = id_field(required=False, allow_null=True, help_text="Default: the next one.")
+    ahead = serializers.BooleanField(default=False, help_text="Fetch the task to do after the one in hand.")
 
 
 class DrawnSerializer(serializers.Serializer):
-    geometry = PolygonField()
+    geometry = GeometryField(required=False, help_text="A grade needs none.")
     class_name = serializers.CharField(
         required=False, max_length=40, help_text="Default: the recipe's first."
     )
     label = id_field(required=False, allow_null=True, help_text="The label that it started as.")  # type: ignore[assignment]
     footprint = id_field(required=False, allow_null=True, help_text="The footprint that it keeps or fixes.")
     suggestion = id_field(required=False, allow_null=True, help_text="The suggestion that it accepts.")
+    attributes = serializers.DictField(
+        child=serializers.CharField(allow_null=True, trim_whitespace=False, max_length=255),
+        required=False,
+        help_text="Values that the recipe offers. Null takes one away.",
+    )
 
 
 class SubmitSerializer(serializers.Serializer):
     labels = serializers.ListField(child=DrawnSerializer(), max_length=MOST_LABELS)
     gone = ids_field("Footprints that are not there.")
+    unsure = ids_field("Footprints that cannot be graded.")
     rejected = ids_field("Suggestions that are wrong.")
+    ending = serializers.ChoiceField(Ending.choices, default=Ending.DONE)
+    comment = serializers.CharField(default="", allow_blank=True, max_length=500)
     seconds = serializers.FloatField(min_value=0, max_value=1e8, required=False, allow_null=True)
 
 
 class VerdictSerializer(serializers.Serializer):
-    verdict = serializers.ChoiceField(Verdict.choices)
+    verdict = serializers.ChoiceField([each.value for each in ON_SUBMISSION + ON_REVIEW])
     comment = serializers.CharField(default="", allow_blank=True, max_length=2000)
     labels = serializers.ListField(child=DrawnSerializer(), max_length=MOST_LABELS, required=False)
     gone = ids_field("Footprints that are not there.")
+    unsure = ids_field("Footprints that cannot be graded.")
 
 
-def answer_from(data: dict[str, Any]) -> Answer:
-    shapes = [Drawn(**each) for each in data["labels"]]
-    return Answer(shapes, data.get("gone", []), data.get("rejected", []), data.get("seconds"))
+def answer_from(data: dict[str, Any], comment: str = "") -> Answer:
+    rest = {name: data[name] for name in ("gone", "unsure", "rejected", "seconds") if name in data}
+    return Answer([Drawn(**each) for each in data["labels"]], comment=comment, **rest)
+
+
+class AskSerializer(serializers.Serializer):
+    key = serializers.UUIDField(default=uuid.uuid4, help_text="Sending the same key again is safe.")
+    text = serializers.CharField(max_length=500)
+    about = GeometryField(required=False, allow_null=True, help_text="The shape that it is about.")
+
+    def validate_about(self, about: Any) -> Any:
+        if shapely.get_num_coordinates(about) > MOST_CORNERS:
+            raise serializers.ValidationError(_("It has too many corners."))
+        return None if about is None or about.is_empty else about
+
+
+class AnswerSerializer(serializers.Serializer):
+    text = serializers.CharField(max_length=1000)
+
+
+class QuestionSerializer(serializers.ModelSerializer):
+    author = serializers.CharField(allow_null=True)
+    answered_by = serializers.CharField(allow_null=True)
+    about = GeometryField(allow_null=True)
+
+    class Meta:
+        model = Question
+        fields = ["id", "key", "task", "author", "text", "about", "answer", "answered_by", "created_at"]
 
 
 class LeaseSerializer(serializers.ModelSerializer):
@@ -72,7 +112,7 @@ class LeaseSerializer(serializers.ModelSerializer):
 
 
 class TaskSerializer(serializers.ModelSerializer):
-    geometry = PolygonField()
+    geometry = GeometryField()
     blind = serializers.BooleanField(source="is_blind", help_text="It is mapped without suggestions.")
 
     class Meta:
@@ -81,20 +121,21 @@ class TaskSerializer(serializers.ModelSerializer):
 
 
 class LabelSerializer(serializers.ModelSerializer):
-    geometry = PolygonField()
+    geometry = GeometryField()
 
     class Meta:
         model = Label
-        fields = ["id", "geometry", "class_name", "origin", "footprint"]
+        fields = ["id", "geometry", "class_name", "attributes", "origin", "footprint"]
 
 
 class FootprintSerializer(serializers.Serializer):
     id = serializers.IntegerField()
-    geometry = PolygonField()
+    geometry = GeometryField()
+    attributes = serializers.DictField()
 
 
 class SuggestionSerializer(serializers.ModelSerializer):
-    geometry = PolygonField()
+    geometry = GeometryField()
 
     class Meta:
         model = Suggestion
@@ -102,7 +143,7 @@ class SuggestionSerializer(serializers.ModelSerializer):
 
 
 class NeighbourSerializer(serializers.Serializer):
-    geometry = PolygonField()
+    geometry = GeometryField()
     kind = serializers.CharField(help_text="label or footprint")
 
 
@@ -121,7 +162,7 @@ class SubmissionSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Submission
-        fields = ["id", "kind", "author", "labels", "gone", "reviews", "created_at"]
+        fields = ["id", "kind", "author", "labels", "gone", "unsure", "comment", "reviews", "created_at"]
 
 
 class AssignmentSerializer(serializers.Serializer):
@@ -130,8 +171,13 @@ class AssignmentSerializer(serializers.Serializer):
     labels = LabelSerializer(many=True, help_text="Earlier work to start from.")
     footprints = FootprintSerializer(many=True, help_text="Each must be kept, fixed or marked as gone.")
     gone = FootprintSerializer(many=True)
+    unsure = FootprintSerializer(many=True)
     suggestions = SuggestionSerializer(many=True)
     neighbours = NeighbourSerializer(many=True)
+    other_tasks = serializers.ListField(child=GeometryField(), help_text="The ground of the tasks around.")
+    can_split = serializers.BooleanField()
+    questions = QuestionSerializer(many=True)
+    late = SubmissionSerializer(many=True, help_text="For a validator: work that came too late to count.")
     submission = SubmissionSerializer(allow_null=True, help_text="The work under review.")
     review = ReviewSerializer(
         allow_null=True, help_text="The one that returned the task, or that is audited."
@@ -140,9 +186,12 @@ class AssignmentSerializer(serializers.Serializer):
 
 class RenewalSerializer(serializers.Serializer):
     expires_at = serializers.DateTimeField()
+    questions = QuestionSerializer(many=True)
     suggestions = SuggestionSerializer(many=True)
 
 
 class ReceiptSerializer(serializers.Serializer):
     id = serializers.IntegerField()
-    state = serializers.CharField(help_text="submitted (awaits review), accepted, or late")
+    state = serializers.CharField(
+        help_text="submitted (awaits review), accepted, unusable, divided, unfinished or late"
+    )

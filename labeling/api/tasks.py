@@ -4,7 +4,6 @@ import shapely
 from django.db.models import Count, Max, QuerySet, Sum
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 from django.utils.cache import get_conditional_response
 from django.utils.decorators import method_decorator
 from django.views.decorators.gzip import gzip_page
@@ -23,9 +22,10 @@ from hub.projects.models import Project
 from labeling.api.serializers import ReviewSerializer, SubmissionSerializer, TaskSerializer
 from labeling.jobs import queue_labels
 from labeling.reviews.completeness import mark_complete
+from labeling.tasks import leases
 from labeling.tasks.areas import make_tasks_from, prioritise
-from labeling.tasks.exporting import label_features
-from labeling.tasks.models import Lease
+from labeling.tasks.exporting import exported_features
+from labeling.tasks.models import Lease, Task
 
 GEOJSON = "application/geo+json"
 
@@ -47,7 +47,7 @@ class TaskHistorySerializer(TaskSerializer):
     submissions = SubmissionSerializer(many=True)
 
     class Meta(TaskSerializer.Meta):
-        fields = [*TaskSerializer.Meta.fields, "accepted", "submissions"]
+        fields = [*TaskSerializer.Meta.fields, "accepted", "parent", "quarters", "submissions"]
 
 
 class LabelsQuerySerializer(serializers.Serializer):
@@ -88,7 +88,7 @@ class Tasks(APIView):
 
 
 def _live_leases(project: Project) -> QuerySet[Lease]:
-    return Lease.objects.filter(task__project=project, ended=False, expires_at__gt=timezone.now())
+    return leases.live().filter(task__project=project, is_ahead=False)
 
 
 def _version(project: Project) -> str:
@@ -101,7 +101,7 @@ class TaskDetail(APIView):
     @extend_schema(responses=TaskHistorySerializer)
     def get(self, request: Request, slug: str, task_id: int) -> Response:
         """A task with all its submissions and their reviews."""
-        tasks = project_for(request, slug).tasks.prefetch_related(
+        tasks = Task.with_divided.filter(project=project_for(request, slug)).prefetch_related(
             "submissions__labels", "submissions__reviews"
         )
         return Response(TaskHistorySerializer(get_object_or_404(tasks, pk=task_id)).data)
@@ -140,7 +140,7 @@ class Labels(APIView):
         labels = project.labels.all()
         if "bbox" in query.validated_data:
             labels = labels.filter(geometry__bboverlaps=shapely.box(*query.validated_data["bbox"]))
-        return StreamingHttpResponse(collection_text(label_features(project, labels)), GEOJSON)
+        return StreamingHttpResponse(collection_text(exported_features(project, labels)), GEOJSON)
 
     @extend_schema(request={"multipart/form-data": LabelsUploadSerializer}, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:

@@ -9,13 +9,24 @@ const outdir = fileURLToPath(new URL("../static/editor/", import.meta.url));
 // Each entry stands alone: with fixed names, a cached shared chunk could outlive the entry that fits it.
 const { outputFiles } = await build({
   absWorkingDir: fileURLToPath(new URL("src/", import.meta.url)),
-  entryPoints: ["editor.ts", "editor.css", "project-map.ts", "area-picker.ts", "map.css"],
+  entryPoints: [
+    "editor.ts",
+    "grader.ts",
+    "editor.css",
+    "outbox.ts",
+    "project-map.ts",
+    "area-picker.ts",
+    "offset-picker.ts",
+    "map.css",
+  ],
   outdir,
   bundle: true,
   minify: true,
   format: "esm",
   target: ["chrome102", "firefox112", "safari15.5"],
-  banner: { js: "/*! Includes OpenLayers, (c) OpenLayers Contributors, BSD-2-Clause. */" },
+  banner: {
+    js: "/*! May include OpenLayers, (c) OpenLayers Contributors, BSD-2-Clause; Clipper2, (c) Angus Johnson, BSL-1.0; RBush, (c) Volodymyr Agafonkin, MIT; idb-keyval, (c) Jake Archibald, Apache-2.0. */",
+  },
   write: false,
 });
 

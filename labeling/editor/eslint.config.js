@@ -14,11 +14,18 @@ export default defineConfig(
     },
   },
   {
-    files: ["src/{geometry,document,actions,checks,tools}/**"],
+    files: ["src/{geometry,document,actions,checks,tools,commands,practice}/**"],
     rules: {
       "no-restricted-imports": [
         "error",
-        { patterns: [{ group: ["ol", "ol/*", "**/views/*"], message: "Editing knows nothing of the map." }] },
+        {
+          patterns: [
+            {
+              group: ["ol", "ol/*", "**/views/*", "**/maps/*"],
+              message: "Editing knows nothing of the map.",
+            },
+          ],
+        },
       ],
       "no-restricted-globals": ["error", "document", "window"],
     },

@@ -1,26 +1,40 @@
 from django.http import HttpRequest, HttpResponse
-from django.middleware.csrf import get_token
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.gzip import gzip_page
 
 from hub.api import user_of
+from hub.imagery.models import Imagery
 from hub.imagery.tiles import map_config
 from hub.projects.lifecycle import project_for, require_tasks
+from hub.recipes.wording import for_reader
+from labeling.pages.practice import is_newcomer, template_for
+from labeling.practice.illustrations import ILLUSTRATIONS
 from labeling.tasks.claims import ROLES
 from labeling.tasks.models import Lease
 
 
+@gzip_page
+@ensure_csrf_cookie
 def editor(request: HttpRequest, slug: str, purpose: Lease.Purpose) -> HttpResponse:
-    project, task = project_for(request, slug), request.GET.get("task", "")
-    user_of(request).require(ROLES[purpose])
+    project, user, task = project_for(request, slug), user_of(request), request.GET.get("task", "")
+    user.require(ROLES[purpose])
     require_tasks(project)
+    if purpose == Lease.Purpose.MAP and not task and is_newcomer(user, project):
+        return redirect("practice", slug)
+    recipe = project.recipe
     config = {
         "purpose": purpose,
         "task": int(task[:18]) if task.isdecimal() else None,
+        "user": user.pk,
         "claimUrl": reverse("api-claim", args=[slug]),
         "projectUrl": project.get_absolute_url(),
-        "csrfToken": get_token(request),
-        "recipe": project.recipe.model_dump(include={"shape", "thing", "things", "instructions", "classes"}),
+        "recipe": for_reader(recipe),
+        "hasModel": recipe.learner is not None,
         "imagery": map_config(project),
+        "before": map_config(project, Imagery.Role.BEFORE) if recipe.shape == "grade" else None,
     }
-    return render(request, "labeling/editor.html", {"project": project, "purpose": purpose, "config": config})
+    examples = project.examples.all() or [each for each in ILLUSTRATIONS if each.shape == recipe.shape]
+    context = {"project": project, "config": config, "examples": examples}
+    return render(request, template_for(recipe), context)

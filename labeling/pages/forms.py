@@ -2,6 +2,7 @@
 
 import shapely
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from hub.geo.geojson import parse_polygon
 from hub.geo.vectors import FORMATS
@@ -16,8 +17,12 @@ OSM_HELP = "An OpenStreetMap extract (.osm.pbf or .osm) or a vector file. Mapper
 class SettingsForm(forms.ModelForm):
     class Meta:
         model = Project
-        fields = ["name", "description", "policy", "is_open"]
-        widgets = {"description": forms.Textarea({"rows": 2}), "policy": forms.RadioSelect}
+        fields = ["name", "description", "instructions", "policy", "is_open"]
+        widgets = {
+            "description": forms.Textarea({"rows": 2}),
+            "instructions": forms.Textarea({"rows": 3}),
+            "policy": forms.RadioSelect,
+        }
 
 
 class NewProjectForm(SettingsForm):
@@ -58,6 +63,34 @@ class ImageryFactsForm(forms.Form):
 class ImageryForm(ImageryFactsForm):
     files = FilesField(label="Imagery", help_text="One or more georeferenced rasters, such as GeoTIFFs.")  # type: ignore[assignment]
     field_order = ["files"]
+
+
+class BeforeForm(ImageryForm):
+    # The page has the list of licences already.
+    template_name = "hub/form.html"
+
+    files = FilesField(
+        label=_("Earlier imagery"), help_text=_("Graders see it beside the project's own imagery.")
+    )
+
+
+class ExampleForm(forms.Form):
+    picture = forms.FileField(
+        label=_("Picture"),
+        widget=forms.FileInput({"accept": "image/jpeg,image/png,image/webp,image/gif"}),
+        help_text=_("A screenshot of the editor works well. Everyone who can see the project can see it."),
+    )
+    caption = forms.CharField(label=_("Caption"), max_length=200)
+    is_wrong = forms.BooleanField(label=_("It shows a mistake to avoid"), required=False)
+
+
+class OffsetForm(forms.Form):
+    east = forms.FloatField(label=_("Metres east"), help_text=_("West is negative."))
+    north = forms.FloatField(label=_("Metres north"), help_text=_("South is negative."))
+
+
+class AnswerForm(forms.Form):
+    text = forms.CharField(max_length=1000)
 
 
 class AreaForm(forms.Form):

@@ -7,14 +7,25 @@ from django.views.decorators.http import require_POST
 
 from hub.footprints.jobs import queue_footprints
 from hub.imagery.importing import describe_imagery
+from hub.imagery.jobs import queue_imagery
 from hub.imagery.models import Imagery
 from hub.imagery.tiles import map_config
 from hub.pages.access import organisers_only, reach_notice
 from hub.pages.forms import bind, errors_on
+from hub.projects.examples import add_example
 from hub.projects.lifecycle import change_project, project_for, require_tasks
 from labeling.jobs import queue_labels
-from labeling.pages.forms import AreaForm, FootprintsForm, ImageryFactsForm, LabelsForm, SettingsForm
+from labeling.pages.forms import (
+    AreaForm,
+    BeforeForm,
+    ExampleForm,
+    FootprintsForm,
+    ImageryFactsForm,
+    LabelsForm,
+    SettingsForm,
+)
 from labeling.tasks.areas import prioritise
+from labeling.tasks.models import Submission
 
 
 @organisers_only
@@ -29,6 +40,16 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     settings = bind(SettingsForm, request, prefix="settings", instance=project_for(request, slug))
     footprints = bind(FootprintsForm, request, prefix="footprints")
     labels = bind(LabelsForm, request, prefix="labels")
+    example = bind(ExampleForm, request, prefix="example")
+    before = bind(BeforeForm, request, prefix="before")
+    if example.is_valid():
+        with errors_on(example):
+            given = example.cleaned_data
+            add_example(project, given["picture"], given["caption"], is_right=not given["is_wrong"])
+            return redirect(f"{request.path}#examples")
+    if before.is_valid():
+        with errors_on(before):
+            return redirect(queue_imagery(project, role=Imagery.Role.BEFORE, **before.cleaned_data))
     if settings.is_valid():
         change_project(project, **settings.cleaned_data)
         messages.success(request, "The settings are saved.")
@@ -46,9 +67,11 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         "project": project,
         "settings": settings,
         "imagery": imagery,
-        "has_work": project.tasks.filter(submissions__isnull=False).exists(),
+        "has_work": Submission.objects.filter(task__project=project).exists(),
         "footprints": footprints,
         "labels": labels,
+        "example": example,
+        "before": before if project.recipe.shape == "grade" and project.layers.count() == 1 else None,
     }
     return render(request, "labeling/manage.html", context)
 

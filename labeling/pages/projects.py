@@ -4,11 +4,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from hub.accounts.models import Role
 from hub.api import user_of
 from hub.imagery.tiles import map_config, preview_url
 from hub.projects.lifecycle import project_for, require_tasks
 from hub.projects.models import Project
+from hub.recipes.wording import for_reader
 from labeling.reviews.models import Review
+from labeling.reviews.questions import questions_in
 from labeling.tasks.claims import waiting_for
 from labeling.tasks.models import Lease
 from labeling.tasks.totals import totals
@@ -19,7 +22,15 @@ def home(request: HttpRequest) -> HttpResponse:
     projects = Project.objects.visible_to(user).defer("area")
     if not user.is_organiser:
         projects = projects.filter(area__isnull=False)
-    cards = [{"project": each, "totals": totals(each), "preview": preview_url(each)} for each in projects]
+    cards = [
+        {
+            "project": each,
+            "recipe": for_reader(each.recipe),
+            "totals": totals(each),
+            "preview": preview_url(each),
+        }
+        for each in projects
+    ]
     return render(request, "labeling/home.html", {"cards": cards})
 
 
@@ -29,7 +40,12 @@ def project(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect("set-up-project", slug)
     require_tasks(found)
     feedback = Review.objects.filter(submission__author=user, submission__task__project=found)
+    asked = questions_in(found)
+    unanswered = asked.filter(answered_at=None) if user.has_role(Role.VALIDATOR) else asked.none()
     context = {
+        "recipe": for_reader(found.recipe),
+        "unanswered": unanswered[:10],
+        "asked": asked.filter(author=user).order_by("-pk")[:5],
         "project": found,
         "totals": totals(found),
         "waiting": {purpose.value: waiting_for(found, user, purpose).count() for purpose in Lease.Purpose},

@@ -3,24 +3,28 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from hub.accounts.models import Role
 from hub.api import user_of
 from hub.geo.geojson import inline_collection
 from hub.imagery.tiles import map_config
+from hub.pages.forms import cleaned
 from hub.projects.lifecycle import project_for
+from labeling.pages.forms import AnswerForm
+from labeling.reviews import questions
 from labeling.reviews.completeness import mark_complete, next_with_footprints
 from labeling.tasks import leases
 from labeling.tasks.claims import claimable
-from labeling.tasks.models import Lease
+from labeling.tasks.models import Lease, Task
 from labeling.tasks.surroundings import Surroundings
 
 
 def history(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
     """Its submissions and reviews, with one submission on the map or, before any, its footprints."""
     project, user = project_for(request, slug), user_of(request)
-    task = get_object_or_404(project.tasks, pk=task_id)
+    task = get_object_or_404(Task.with_divided, project=project, pk=task_id)
     is_held = project.tasks.filter(leases.held(), pk=task_id).exists()
     submissions = (
         task.submissions.select_related("author").prefetch_related("reviews__reviewer").order_by("pk")
@@ -29,14 +33,22 @@ def history(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
     shown = {str(each.pk): each for each in submissions}.get(request.GET.get("submission", ""), around.start)
     footprints = [] if shown else around.own_footprints
     shapes = [("label", each.geometry) for each in (shown.labels.all() if shown else footprints)]
+    asked = questions.questions_in(project).filter(task=task)
+    shapes += [("asked", each.about) for each in asked if each.about and not each.answered_at]
     context = {
         "project": project,
         "task": task,
         "submissions": submissions,
+        "quarters": Task.with_divided.filter(parent=task),
+        "questions": asked,
+        "may_answer": user.has_role(Role.VALIDATOR),
         "is_held": is_held,
         "shown": shown,
         "footprints": len(footprints),
-        "may_complete": footprints and user.has_role(Role.VALIDATOR) and not is_held,
+        "may_complete": footprints
+        and user.has_role(Role.VALIDATOR)
+        and not is_held
+        and project.recipe.shape != "grade",
         "may": {
             each.value: claimable(project, user, each).filter(pk=task_id).exists() for each in Lease.Purpose
         },
@@ -54,6 +66,17 @@ def complete(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
     task = get_object_or_404(project_for(request, slug).tasks, pk=task_id)
     mark_complete(task, user_of(request))
     following = next_with_footprints(task)
-    more = " This is the next task with footprints." if following else ""
-    messages.success(request, f"{task} is accepted.{more}")
+    more = _("This is the next task with footprints.") if following else ""
+    accepted = _("%(task)s is accepted.") % {"task": task}
+    messages.success(request, f"{accepted} {more}".strip())
     return redirect(following or task.project)
+
+
+@require_POST
+def answer(request: HttpRequest, slug: str, question_id: int) -> HttpResponse:
+    user_of(request).require(Role.VALIDATOR)
+    project = project_for(request, slug)
+    question = get_object_or_404(questions.questions_in(project), pk=question_id)
+    questions.answer(question, user_of(request), **cleaned(AnswerForm, request))
+    messages.success(request, _("Your answer is on its way to the mapper."))
+    return redirect(project)

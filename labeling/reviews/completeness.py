@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 
 from hub.accounts.models import Role, User
 from hub.errors import Conflict
@@ -10,7 +11,7 @@ from labeling.tasks import leases, states
 from labeling.tasks.answers import kept_footprint
 from labeling.tasks.claims import in_serving_order
 from labeling.tasks.models import Submission, Task
-from labeling.tasks.submitting import record
+from labeling.tasks.recording import record
 from labeling.tasks.surroundings import Surroundings
 
 LOOK_AHEAD = 50
@@ -26,6 +27,8 @@ def mark_complete(task: Task, validator: User) -> Review:
     """Accept the footprints as the task's labels. They are other people's work, so this is a review."""
     validator.require(Role.VALIDATOR)
     project = task.project
+    if project.recipe.shape == "grade":
+        raise Conflict(gettext("Footprints have no grades until someone gives them."))
     project.lock()
     if not untouched(task).filter(pk=task.pk).exists():
         raise Conflict(f"Someone has mapped task {task.pk} or is mapping it.")

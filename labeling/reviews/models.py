@@ -1,26 +1,42 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from hub.accounts.models import User
+from hub.geo.fields import ShapeField
 from labeling.history import AppendOnly
-from labeling.tasks.models import Lease, Submission
+from labeling.tasks.models import Lease, Submission, Task
 
 
 class Verdict(models.TextChoices):
-    ACCEPT = "accept", "Accepted"
-    FIX = "fix", "Fixed"
-    RETURN = "return", "Returned"
-    CONFIRM = "confirm", "Confirmed"
-    OVERTURN = "overturn", "Overturned"
+    ACCEPT = "accept"
+    FIX = "fix"
+    RETURN = "return"
+    CONFIRM = "confirm"
+    OVERTURN = "overturn"
+    USE = "use"
+    SET_ASIDE = "set_aside"
 
 
 ON_SUBMISSION = (Verdict.ACCEPT, Verdict.FIX, Verdict.RETURN)
 ON_REVIEW = (Verdict.CONFIRM, Verdict.OVERTURN)
-# What confirming and overturning each verdict come to, as the mapper would put it.
-AUDITED: dict[str, tuple[str, str]] = {
-    Verdict.ACCEPT: ("Acceptance confirmed", "Returned after all"),
-    Verdict.FIX: ("Fix confirmed", "Accepted without the fix"),
-    Verdict.RETURN: ("Return upheld", "Accepted after all"),
+ON_LATE_WORK = (Verdict.USE, Verdict.SET_ASIDE)
+# What each verdict comes to, as the mapper would put it. An expert's depends on the verdict that it is about.
+SENTENCES: dict[tuple[str, str | None], Any] = {
+    (Verdict.ACCEPT, None): _("Accepted by %(who)s"),
+    (Verdict.FIX, None): _("Fixed by %(who)s"),
+    (Verdict.RETURN, None): _("Returned by %(who)s"),
+    (Verdict.USE, None): _("Late work used by %(who)s"),
+    (Verdict.SET_ASIDE, None): _("Late work set aside by %(who)s"),
+    (Verdict.CONFIRM, Verdict.ACCEPT): _("Acceptance confirmed by %(who)s"),
+    (Verdict.CONFIRM, Verdict.FIX): _("Fix confirmed by %(who)s"),
+    (Verdict.CONFIRM, Verdict.RETURN): _("Return upheld by %(who)s"),
+    (Verdict.OVERTURN, Verdict.ACCEPT): _("Returned after all by %(who)s"),
+    (Verdict.OVERTURN, Verdict.FIX): _("Accepted without the fix by %(who)s"),
+    (Verdict.OVERTURN, Verdict.RETURN): _("Accepted after all by %(who)s"),
 }
 
 
@@ -30,7 +46,7 @@ class Review(AppendOnly):
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="reviews")
     audited = models.OneToOneField("self", models.CASCADE, null=True, related_name="audit")
     reviewer = models.ForeignKey(User, models.SET_NULL, null=True, related_name="reviews")
-    lease = models.OneToOneField(Lease, models.SET_NULL, null=True)
+    lease = models.ForeignKey(Lease, models.SET_NULL, null=True, related_name="reviews")
     verdict = models.CharField(max_length=10, choices=Verdict)
     comment = models.TextField(blank=True)
     correction = models.OneToOneField(Submission, models.RESTRICT, null=True, related_name="+")
@@ -43,7 +59,7 @@ class Review(AppendOnly):
                 fields=["submission"], condition=Q(audited__isnull=True), name="one_review_per_submission"
             ),
             models.CheckConstraint(
-                condition=Q(audited__isnull=True, verdict__in=ON_SUBMISSION)
+                condition=Q(audited__isnull=True, verdict__in=ON_SUBMISSION + ON_LATE_WORK)
                 | Q(audited__isnull=False, verdict__in=ON_REVIEW),
                 name="verdict_fits_its_subject",
             ),
@@ -53,10 +69,30 @@ class Review(AppendOnly):
         ]
 
     def __str__(self) -> str:
-        who = self.reviewer or "a former member"
-        if self.audited is None:
-            return f"{self.get_verdict_display()} by {who}"
-        if self.correction_id:
-            return f"Corrected and accepted by {who}"
-        confirmed, overturned = AUDITED[self.audited.verdict]
-        return f"{confirmed if self.verdict == Verdict.CONFIRM else overturned} by {who}"
+        who = {"who": self.reviewer or gettext("a former member")}
+        if self.audited and self.correction_id:
+            return gettext("Corrected and accepted by %(who)s") % who
+        return SENTENCES[self.verdict, self.audited.verdict if self.audited else None] % who
+
+
+class Question(models.Model):
+    """A mapper's question about a task, and a validator's answer."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="questions")
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="questions")
+    key = models.UUIDField(
+        help_text="Chosen by the sender, so that a repeat can be told from a new question."
+    )
+    text = models.CharField(max_length=500)
+    about = ShapeField(null=True, spatial_index=False, help_text="The shape that was selected.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    answer = models.CharField(max_length=1000, blank=True)
+    answered_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    answered_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["author", "key"], name="one_question_per_key")]
+
+    def __str__(self) -> str:
+        return self.text

@@ -19,6 +19,7 @@ def needs_review(project: Project, author: User) -> bool:
 
 def is_trusted(project: Project, author: User) -> bool:
     """Whether their last few reviewed submissions to this project were all accepted as they stood."""
-    reviewed = Submission.objects.filter(author=author, task__project=project, reviews__isnull=False)
+    mapped = Submission.objects.filter(author=author, task__project=project, kind=Submission.Kind.MAPPED)
+    reviewed = mapped.filter(reviews__isnull=False)
     recent = reviewed.only("needs_review").order_by("-pk").distinct().prefetch_related("reviews")
     return sum(outcome_of(each).accepted_id == each.pk for each in recent[:CLEAN_RUN]) == CLEAN_RUN

@@ -1,55 +1,82 @@
 """Recording a validator's or an expert's verdict."""
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from hub.errors import Conflict, HubError
+from labeling.reviews import late
 from labeling.reviews.models import ON_REVIEW, ON_SUBMISSION, Review, Verdict
 from labeling.tasks import leases, states
 from labeling.tasks.answers import Answer
 from labeling.tasks.claims import ROLES
 from labeling.tasks.models import Lease, Submission
-from labeling.tasks.submitting import record_answer
+from labeling.tasks.recording import record_answer
+from labeling.tasks.submitting import record_late
 
 VERDICTS = {Lease.Purpose.REVIEW: ON_SUBMISSION, Lease.Purpose.AUDIT: ON_REVIEW}
 
 
-@transaction.atomic
 def review(lease: Lease, verdict: Verdict, comment: str = "", correction: Answer | None = None) -> Review:
-    """Store the verdict once, however often it is sent."""
+    """Store the verdict once, however often it is sent. If it is too late, its edits are kept."""
     purpose = Lease.Purpose(lease.purpose)
     _check(purpose, verdict, comment, correction)
-    lease = leases.locked(lease)
-    lease.holder.require(ROLES[purpose])
     content = repr((str(verdict), comment, correction and correction.content()))
-    if leases.is_repeat(lease, content):
-        return lease.review
-    if not leases.is_current(lease):
-        raise leases.LeaseLost("Someone else took this task while you were away, so their verdict counts.")
-    task = lease.task
-    stored = Review.objects.create(
-        submission_id=task.latest_id,  # type: ignore[misc]
-        audited=Review.objects.get(submission=task.latest_id) if purpose == Lease.Purpose.AUDIT else None,
-        reviewer=lease.holder,
-        lease=lease,
-        verdict=verdict,
-        comment=comment,
-        correction=record_answer(lease, correction, Submission.Kind.CORRECTION) if correction else None,
-    )
-    states.refresh(task.project, [task])
-    leases.close(lease, content)
-    return stored
+    with transaction.atomic():
+        lease = leases.locked(lease)
+        lease.holder.require(ROLES[purpose])
+        if not leases.is_repeat(lease, content):
+            if leases.is_current(lease):
+                _record(lease, verdict, comment, correction)
+                states.refresh(lease.task.project, [lease.task])
+            elif correction:
+                record_late(lease, correction)
+            leases.close(lease, content)
+    if stored := lease.reviews.first():
+        return stored
+    kept = _("Your edits are kept for the next validator.") if correction else ""
+    lost = _("Someone else took this task while you were away, so their verdict counts.")
+    raise leases.LeaseLost(f"{lost} {kept}".strip())
+
+
+def is_only_late_work(lease: Lease) -> bool:
+    """Whether the task's own submission has had its review, and only late work is left to look at."""
+    reviews = Review.objects.filter(submission=lease.task.latest_id)
+    return lease.purpose == Lease.Purpose.REVIEW and reviews.exists()
+
+
+def _record(lease: Lease, verdict: Verdict, comment: str, correction: Answer | None) -> None:
+    by, latest = {"reviewer": lease.holder, "lease": lease, "comment": comment}, lease.task.latest
+    assert latest
+    if is_only_late_work(lease):
+        if verdict == Verdict.RETURN:
+            raise HubError(_("This task has had its review. Keep it as it is, or fix it with the late work."))
+        # Reviewed work is not corrected but replaced, by a submission that an expert can overturn.
+        made = None
+        if correction:
+            made = record_answer(lease, correction, Submission.Kind.COMBINED, needs_review=True)
+            made.reviews.create(verdict=Verdict.ACCEPT, **by)
+    else:
+        made = record_answer(lease, correction, Submission.Kind.CORRECTION) if correction else None
+        audited = latest.reviews.get() if lease.purpose == Lease.Purpose.AUDIT else None
+        latest.reviews.create(verdict=verdict, audited=audited, correction=made, **by)
+    # A returned task comes back, and its late work with it.
+    if verdict != Verdict.RETURN:
+        late.settle(lease, made)
 
 
 def _check(purpose: Lease.Purpose, verdict: Verdict, comment: str, correction: Answer | None) -> None:
     if purpose not in VERDICTS:
-        raise Conflict("This lease is for mapping. Send labels instead.")
+        raise Conflict(_("This lease is for mapping. Send labels instead."))
     if verdict not in VERDICTS[purpose]:
-        raise HubError(f"The verdict must be {' or '.join(VERDICTS[purpose])}.")
+        raise HubError(
+            _("The verdict must be one of: %(verdicts)s.") % {"verdicts": ", ".join(VERDICTS[purpose])}
+        )
     if verdict in (Verdict.RETURN, Verdict.OVERTURN) and not comment.strip():
-        raise HubError("Add a comment that says what is wrong, so that it can be put right.")
+        raise HubError(_("Add a comment that says what is wrong, so that it can be put right."))
     if verdict == Verdict.FIX and correction is None:
-        raise HubError("A fix needs the corrected labels.")
+        raise HubError(_("A fix needs the corrected labels."))
     if correction and verdict not in (Verdict.FIX, Verdict.OVERTURN):
         raise HubError(
-            f"Labels cannot come with the verdict {verdict}: they would be lost. Send them as a fix."
+            _("Labels cannot come with the verdict %(verdict)s: they would be lost. Send them as a fix.")
+            % {"verdict": verdict}
         )

@@ -1,37 +1,43 @@
-"""Checking the shapes that an editor sends, and working out where each came from."""
+"""From what an editor sends to labels, each with where it came from."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass, field, replace
 from typing import Any
 
 import shapely
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from hub import licences
 from hub.errors import HubError
 from hub.footprints.models import Footprint
-from hub.geo.plane import grown, to_plane, units_per_metre
-from hub.geo.polygons import repaired
+from hub.geo.plane import grown
+from hub.recipes.recipe import Recipe
 from labeling.tasks.models import Label, Suggestion, Task
+from labeling.tasks.shapes import checked
 from labeling.tasks.suggestions import clear_of
 from labeling.tasks.surroundings import Surroundings
 
 MOST_LABELS = 5000
-MOST_CORNERS = 5000
-SMALLEST_M2 = 0.05
 # About a millimetre: what a trip through the editor's projection may move an untouched corner.
 UNTOUCHED_DEGREES = 1e-8
+
+Start = Label | Footprint | Suggestion | None
 
 
 @dataclass(frozen=True)
 class Drawn:
     """One shape as it was sent, with the id of whatever it started as."""
 
-    geometry: shapely.Geometry
+    geometry: shapely.Geometry | None = None
+    """A grade needs none: it has its footprint's."""
     class_name: str = ""
     label: int | None = None
     footprint: int | None = None
     suggestion: int | None = None
+    attributes: Mapping[str, str | None] = field(default_factory=dict)
+    """Changes to those that it started with. None takes one away."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +46,13 @@ class Answer:
     gone: Sequence[int] = field(default_factory=list)
     rejected: Sequence[int] = field(default_factory=list)
     seconds: float | None = None
+    unsure: Sequence[int] = field(default_factory=list)
+    comment: str = ""
 
     def content(self) -> str:
         """Equal for two answers that say the same, however long each took."""
-        shapes = [(d.geometry.wkb_hex, d.class_name, d.label, d.footprint, d.suggestion) for d in self.shapes]
-        return repr((shapes, sorted(self.gone)))
+        shapes = [astuple(replace(each, geometry=shapely.to_wkb(each.geometry))) for each in self.shapes]
+        return repr((shapes, sorted(self.gone), sorted(self.unsure), self.comment))
 
 
 def labels_from(answer: Answer, around: Surroundings) -> list[Label]:
@@ -53,24 +61,73 @@ def labels_from(answer: Answer, around: Surroundings) -> list[Label]:
     earlier = _by_id(Label.objects.filter(submission__task=task), [each.label for each in shapes])
     suggestions = _by_id(task.suggestions.all(), [each.suggestion for each in shapes])
     footprints = _by_id(task.project.footprints.all(), [each.footprint for each in shapes])
-    labels: dict[bytes, Label] = {}
+    is_grade = task.project.recipe.shape == "grade"
+    labels: dict[object, Label] = {}
     for index, drawn in enumerate(shapes):
         try:
-            label = Label(geometry=_checked(drawn.geometry, task), class_name=_class_of(drawn, task))
-            label.origin, label.licence = Label.Origin.DRAWN, licences.LABELS_DEFAULT
-            if drawn.label:
-                _carry(label, _known(earlier, drawn.label, "label"))
-            elif drawn.footprint:
-                _keep(label, _known(footprints, drawn.footprint, "footprint"))
-            elif drawn.suggestion:
-                suggestion = label.suggestion = _known(suggestions, drawn.suggestion, "suggestion")
-                untouched = _is_as_offered(label, suggestion, around)
-                label.origin = Label.Origin.SUGGESTED if untouched else Label.Origin.EDITED
-            _require_near(label, around)
+            start = (
+                _known(earlier, drawn.label)
+                or _known(footprints, drawn.footprint)
+                or _known(suggestions, drawn.suggestion)
+            )
+            label = _graded(drawn, start, around) if is_grade else _traced(drawn, start, around)
+            label.attributes = _attributes(label.attributes, drawn.attributes, task.project.recipe)
         except HubError as error:
-            raise HubError(f"Shape {index + 1} {error}", index=index) from error
-        labels.setdefault(shapely.normalize(label.geometry).wkb, label)
+            message = _("Shape %(number)s %(fault)s") % {"number": index + 1, "fault": error}
+            raise HubError(message, index=index) from error
+        first = labels.setdefault(
+            label.footprint_id if is_grade else shapely.normalize(label.geometry).wkb, label
+        )
+        if is_grade and first.class_name != label.class_name:
+            raise HubError(_("Footprint %(id)s has two grades.") % {"id": label.footprint_id}, index=index)
     return list(labels.values())
+
+
+def _traced(drawn: Drawn, start: Start, around: Surroundings) -> Label:
+    label = Label(geometry=checked(drawn.geometry, around.task), class_name=_class_of(drawn, around.task))
+    label.origin, label.licence = Label.Origin.DRAWN, licences.LABELS_DEFAULT
+    if isinstance(start, Label):
+        _carry(label, start)
+    elif isinstance(start, Footprint):
+        _keep(label, start)
+    elif start:
+        label.suggestion = start
+        label.origin = Label.Origin.SUGGESTED if _is_as_offered(label, start, around) else Label.Origin.EDITED
+    _require_near(label, around)
+    return label
+
+
+def _graded(drawn: Drawn, start: Start, around: Surroundings) -> Label:
+    """The shape is the footprint's, whatever was sent. The grade is a person's own work."""
+    task = around.task
+    # A new offset may have moved a footprint out of the task while it was being graded.
+    ground = grown(task.geometry, math.hypot(task.project.offset_east, task.project.offset_north))
+    if not isinstance(start, Label | Footprint) or not ground.intersects(start.geometry):
+        raise HubError(_("must name one of this task's footprints."))
+    if not drawn.class_name:
+        raise HubError(_("has no grade."))
+    label = Label(geometry=start.geometry, class_name=_class_of(drawn, around.task))
+    if isinstance(start, Label):
+        _carry(label, start)
+    else:
+        _keep(label, start)
+    label.origin = Label.Origin.DRAWN
+    return label
+
+
+def _attributes(start: dict[str, Any], changes: Mapping[str, str | None], recipe: Recipe) -> dict[str, Any]:
+    """A value that the recipe does not list may stay, but cannot be brought in."""
+    result, allowed = dict(start), {each.name: each.values for each in recipe.attributes if each.values}
+    for name, value in changes.items():
+        if value is not None and name in start and value == str(start[name]):
+            continue
+        if name not in allowed or (value is not None and value not in allowed[name]):
+            raise HubError(
+                _("has %(name)s = %(value)s, which the recipe does not offer.")
+                % {"name": name, "value": value}
+            )
+        result[name] = value
+    return {name: value for name, value in result.items() if value is not None}
 
 
 def carried(source: Label) -> Label:
@@ -113,17 +170,20 @@ def _by_id(rows: QuerySet[Any], ids: list[int | None]) -> dict[int, Any]:
     return rows.in_bulk(list(filter(None, ids)))
 
 
-def _known(rows: dict[int, Any], key: int, kind: str) -> Any:
-    if key not in rows:
-        raise HubError(f"names {kind} {key}, which is not part of this task.")
-    return rows[key]
+def _known(rows: dict[int, Any], key: int | None) -> Start:
+    if key and key not in rows:
+        raise HubError(_("says that it started as %(id)s, which is not part of this task.") % {"id": key})
+    return rows[key] if key else None
 
 
 def _class_of(drawn: Drawn, task: Task) -> str:
     recipe = task.project.recipe
     name = recipe.class_named(drawn.class_name)
     if name is None:
-        raise HubError(f"has the unknown class {drawn.class_name}. Use {' or '.join(recipe.class_names)}.")
+        raise HubError(
+            _("has the unknown class %(name)s. Use one of: %(names)s.")
+            % {"name": drawn.class_name, "names": ", ".join(recipe.class_names)}
+        )
     return name
 
 
@@ -135,17 +195,7 @@ def _require_near(label: Label, around: Surroundings) -> None:
         around.reach.covers(label.geometry)
         or (start and grown(start.geometry.envelope, reach).covers(label.geometry))
     ):
-        raise HubError(f"reaches more than {reach:g} m beyond this task. Make it smaller, or delete it.")
-
-
-def _checked(shape: shapely.Geometry, task: Task) -> shapely.Geometry:
-    if shapely.get_num_coordinates(shape) > MOST_CORNERS:
-        raise HubError(f"has more than {MOST_CORNERS:,} corners.")
-    if not shape.is_valid:
-        raise HubError("crosses itself or has no area. Move its corners, or delete it.")
-    shape = repaired(shape)
-    if not shape.intersects(task.geometry):
-        raise HubError("lies outside this task. Delete it: whoever maps that task will draw it.")
-    if to_plane(shape).area / units_per_metre(shape) ** 2 < SMALLEST_M2:
-        raise HubError("is too small to be anything. Delete it.")
-    return shape
+        raise HubError(
+            _("reaches more than %(metres)s m beyond this task. Make it smaller, or delete it.")
+            % {"metres": f"{reach:g}"}
+        )

@@ -4,7 +4,7 @@ from django.apps import AppConfig
 from django.db.models import Q
 
 from hub.errors import Conflict
-from hub.footprints.signals import footprints_imported
+from hub.footprints.signals import footprints_imported, footprints_moved
 from hub.projects.signals import discarding
 
 
@@ -14,8 +14,15 @@ def _keep_footprints(project: Any, **kwargs: object) -> list[str]:
     return keep_footprints(project)
 
 
+def _find_work(project: Any, **kwargs: object) -> None:
+    from labeling.tasks.grading import find_work
+
+    find_work(project)
+
+
 def _protect_work(project: Any, **kwargs: object) -> None:
-    if project.tasks.filter(Q(submissions__isnull=False) | Q(leases__ended=False)).exists():
+    started = Q(submissions__isnull=False) | Q(leases__ended=False) | Q(parent__isnull=False)
+    if project.tasks.filter(started).exists():
         raise Conflict(f"People have started work on {project}, so it cannot be discarded.")
 
 
@@ -24,4 +31,6 @@ class TasksConfig(AppConfig):
 
     def ready(self) -> None:
         footprints_imported.connect(_keep_footprints)
+        footprints_imported.connect(_find_work)
+        footprints_moved.connect(_find_work)
         discarding.connect(_protect_work)

@@ -1,13 +1,30 @@
 """Accepted labels as they leave the hub: each object whole, once, and traceable but pseudonymous."""
 
+import json
+from collections import defaultdict
 from collections.abc import Iterator
 
 from django.db.models import F, QuerySet
 
 from hub.geo.geojson import Feature
+from hub.geo.lines import chains, line_parts
 from hub.projects.models import Project
 from labeling.reviews.models import Review
 from labeling.tasks.models import Label
+
+# These say who did what where. All other properties say what a thing is.
+TRACEABLE = {
+    "origin",
+    "level",
+    "split",
+    "task",
+    "submission",
+    "reviews",
+    "author",
+    "model",
+    "traced",
+    "footprint",
+}
 
 
 def label_features(project: Project, labels: QuerySet[Label]) -> Iterator[Feature]:
@@ -43,6 +60,25 @@ def label_features(project: Project, labels: QuerySet[Label]) -> Iterator[Featur
                 "footprint": label.source_ref,
             },
         )
+
+
+def exported_features(project: Project, labels: QuerySet[Label]) -> Iterator[Feature]:
+    features = label_features(project, labels)
+    return _joined(features) if project.recipe.shape == "line" else features
+
+
+def _joined(features: Iterator[Feature]) -> Iterator[Feature]:
+    """Lines are stored cut at borders. Stretches that agree become one again, and lose what differs."""
+    groups: dict[str, list[Feature]] = defaultdict(list)
+    for key, shape, properties in features:
+        alike = json.dumps({k: v for k, v in properties.items() if k not in TRACEABLE}, sort_keys=True)
+        groups[alike] += [(key, part, properties) for part in line_parts(shape)]
+    for stretches in groups.values():
+        keys, lines, rows = zip(*stretches, strict=True)
+        for members, line in chains(lines, [row["task"] for row in rows]):
+            first, *rest = (rows[index] for index in members)
+            shared = {k: v if all(row[k] == v for row in rest) else None for k, v in first.items()}
+            yield None, line, {**shared, "labels": [keys[index] for index in members]}
 
 
 def _reviews_of(submission_id: int) -> list[int]:

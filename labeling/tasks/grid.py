@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from django.utils.translation import gettext
 
 from hub.errors import HubError
 from hub.geo.plane import WORLD, tile_bounds, to_lonlat, units_per_metre
@@ -47,7 +48,10 @@ def _cut(ground: shapely.Geometry, zoom: int, in_test_area: bool) -> list[Piece]
         tiles, boxes = tiles[touched], boxes[touched]
         if len(tiles) > MOST_TASKS:
             raise HubError(
-                f"The area would make more than {MOST_TASKS:,} tasks. Split it into several projects."
+                gettext(
+                    "The area would make more than %(most)s tasks or cells. Split it into several projects."
+                )
+                % {"most": f"{MOST_TASKS:,}"}
             )
     for index in np.flatnonzero(~shapely.covers(ground, boxes)):
         boxes[index] = without_slivers(boxes[index] & ground)

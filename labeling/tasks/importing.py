@@ -7,13 +7,14 @@ from pathlib import Path
 import shapely
 from django.db import transaction
 from django.db.models import Q
+from django.utils.translation import gettext
 
 from hub import licences
-from hub.errors import HubError
+from hub.errors import Conflict, HubError
 from hub.geo.matching import covered_share
 from hub.geo.plane import to_plane, units_per_metre
 from hub.geo.polygons import EMPTY, joined, polygon_parts, reaches_into, without_slivers
-from hub.geo.vectors import Polygons, listed, read_area, read_polygons, require_overlap
+from hub.geo.vectors import Shapes, listed, read_area, read_polygons, require_overlap
 from hub.progress import Progress
 from hub.projects.lifecycle import note_licence, require_tasks
 from hub.projects.models import Project
@@ -23,7 +24,7 @@ from labeling.tasks import states
 from labeling.tasks.answers import carried, kept_footprint
 from labeling.tasks.borders import owners, tasks_under
 from labeling.tasks.models import Label, Submission, Task
-from labeling.tasks.submitting import record
+from labeling.tasks.recording import record
 from labeling.tasks.surroundings import Surroundings
 
 CLASS_COLUMN = "class"
@@ -37,7 +38,7 @@ def import_labels(
     project: Project, path: Path, complete_in: Path, progress: Progress, licence: str = ""
 ) -> list[str]:
     """Finish the ground inside `complete_in`, replacing earlier imports there, and report on it."""
-    require_tasks(project)
+    require_outlines(project)
     progress(0, f"Reading {path.name}")
     complete, remarks = read_area(complete_in)
     require_overlap([complete], project.area, complete_in.name, "the project's area")
@@ -78,9 +79,17 @@ def import_labels(
     return [summary, *listed(notes), *remarks]
 
 
+def require_outlines(project: Project) -> None:
+    require_tasks(project)
+    if project.recipe.shape != "outline":
+        raise Conflict(
+            gettext("Only outlines can be imported as labels. Import these shapes as footprints instead.")
+        )
+
+
 def keep_footprints(project: Project) -> list[str]:
     """Keep the footprints that imported labels leave bare: a mapped building is never background."""
-    if not project.footprints.exists():
+    if project.recipe.shape != "outline" or not project.footprints.exists():
         return []
     by_people = _mapped_by_people(project)
     count, changed = 0, []
@@ -150,7 +159,7 @@ def _read_labels(
     return labels, joined([shape for shape, _ in unknown])
 
 
-def _require_object_sized(found: Polygons, recipe: Recipe) -> None:
+def _require_object_sized(found: Shapes, recipe: Recipe) -> None:
     metres = statistics.median(shapely.area(to_plane(found.shapes))) ** 0.5 / units_per_metre(found.shapes[0])
     if metres > recipe.task_metres * MOST_OF_A_TASK:
         raise HubError(
@@ -161,7 +170,9 @@ def _require_object_sized(found: Polygons, recipe: Recipe) -> None:
 
 def _mapped_by_people(project: Project) -> set[int]:
     """Tasks whose last submission someone made or checked. An import never overrides that."""
-    by_hand = Q(latest__kind=Submission.Kind.MAPPED) | Q(latest__reviews__isnull=False)
+    by_hand = Q(latest__kind__in=[Submission.Kind.MAPPED, Submission.Kind.UNFINISHED]) | Q(
+        latest__reviews__isnull=False
+    )
     return set(project.tasks.filter(by_hand).values_list("pk", flat=True))
 
 

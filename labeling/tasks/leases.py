@@ -1,13 +1,13 @@
 """Holding a task, and letting go of it."""
 
-import hashlib
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from hub.accounts.models import User
+from hub.accounts.models import User, digest
 from hub.errors import Conflict
 from labeling.tasks.models import Lease, Task
 
@@ -24,15 +24,26 @@ class AlreadySubmitted(Conflict):
     code = "already_submitted"
 
 
+def live() -> QuerySet[Lease]:
+    return Lease.objects.filter(ended=False, expires_at__gt=timezone.now())
+
+
 def held() -> Exists:
-    """Whether someone holds the task, for use in a query on tasks."""
-    return Exists(Lease.objects.filter(task=OuterRef("pk"), ended=False, expires_at__gt=timezone.now()))
+    """Whether someone is working on the task, for use in a query on tasks."""
+    return Exists(live().filter(task=OuterRef("pk"), is_ahead=False))
 
 
-def begin(task: Task, holder: User, purpose: str) -> Lease:
+def spoken_for() -> Exists:
+    """Whether someone is working on the task, or has fetched it to do next."""
+    return Exists(live().filter(task=OuterRef("pk")))
+
+
+def begin(task: Task, holder: User, purpose: str, ahead: bool = False) -> Lease:
     now = timezone.now()
-    task.leases.filter(ended=False, expires_at__lte=now).update(ended=True)
-    return task.leases.create(holder=holder, purpose=purpose, seen=task.changed_at, expires_at=now + DURATION)
+    task.leases.filter(Q(expires_at__lte=now) | Q(is_ahead=True), ended=False).update(ended=True)
+    return task.leases.create(
+        holder=holder, purpose=purpose, is_ahead=ahead, seen=task.changed_at, expires_at=now + DURATION
+    )
 
 
 def is_current(lease: Lease) -> bool:
@@ -40,18 +51,20 @@ def is_current(lease: Lease) -> bool:
     return not lease.ended and lease.seen == lease.task.changed_at
 
 
-def renew(lease: Lease) -> Lease:
+def renew(lease: Lease, ahead: bool = False) -> Lease:
     if lease.answer:
-        raise AlreadySubmitted("This task was already submitted.")
-    lease.expires_at = timezone.now() + DURATION
+        raise AlreadySubmitted(_("This task was already submitted."))
+    lease.expires_at, lease.is_ahead = timezone.now() + DURATION, ahead
     still_mine = Lease.objects.filter(pk=lease.pk, ended=False)
-    if not is_current(lease) or not still_mine.update(expires_at=lease.expires_at):
-        raise LeaseLost("This task has gone to someone else while you were away.")
+    if not is_current(lease) or not still_mine.update(expires_at=lease.expires_at, is_ahead=ahead):
+        raise LeaseLost(_("This task has gone to someone else while you were away."))
     return lease
 
 
 def give_back(lease: Lease) -> None:
     Lease.objects.filter(pk=lease.pk, ended=False).update(ended=True, given_back=True)
+    waiting = Lease.objects.filter(holder=lease.holder_id, task__project=lease.task.project_id, ended=False)
+    waiting.filter(purpose=lease.purpose, is_ahead=True).update(ended=True)
 
 
 def locked(lease: Lease) -> Lease:
@@ -65,16 +78,12 @@ def locked(lease: Lease) -> Lease:
 
 def is_repeat(lease: Lease, answer: str) -> bool:
     """Whether this very answer was already given. A lease takes only one."""
-    if lease.answer and lease.answer != _digest(answer):
+    if lease.answer and lease.answer != digest(answer):
         raise AlreadySubmitted(
-            "This task was already submitted, with different content. That first answer stands."
+            _("This task was already submitted, with different content. That first answer stands.")
         )
     return bool(lease.answer)
 
 
 def close(lease: Lease, answer: str) -> None:
-    Lease.objects.filter(pk=lease.pk).update(ended=True, answer=_digest(answer))
-
-
-def _digest(answer: str) -> str:
-    return hashlib.sha256(answer.encode()).hexdigest()
+    Lease.objects.filter(pk=lease.pk).update(ended=True, answer=digest(answer))

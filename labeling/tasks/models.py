@@ -1,8 +1,11 @@
 import uuid
+from typing import ClassVar
 
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from hub.accounts.models import User
 from hub.footprints.models import Footprint
@@ -13,35 +16,49 @@ from labeling.history import AppendOnly
 
 
 class Split(models.TextChoices):
-    TRAIN = "train"
-    VALIDATION = "validation"
-    TEST = "test"
+    TRAIN = "train", _("Train")
+    VALIDATION = "validation", _("Validation")
+    TEST = "test", _("Test")
 
 
 class Level(models.TextChoices):
     """How well accepted work was checked."""
 
-    UNREVIEWED = "unreviewed"
-    VALIDATED = "validated"
-    CONFIRMED = "confirmed"
+    UNREVIEWED = "unreviewed", _("unreviewed")
+    VALIDATED = "validated", _("validated")
+    CONFIRMED = "confirmed", _("confirmed")
+
+
+class UndividedTasks(models.Manager["Task"]):
+    """A divided task is only history: its quarters hold its ground."""
+
+    def get_queryset(self) -> models.QuerySet["Task"]:
+        return super().get_queryset().exclude(state=Task.State.DIVIDED)
 
 
 class Task(models.Model):
-    """A map tile, or the part of one that is inside the area and on one side of the test area's edge."""
+    """A map tile, or a part of one: cut by the area's edge, by the test area's, or by a mapper."""
 
     class State(models.TextChoices):
-        OPEN = "open"
-        SUBMITTED = "submitted", "Awaiting review"
-        RETURNED = "returned"
-        ACCEPTED = "accepted"
+        OPEN = "open", _("Open")
+        SUBMITTED = "submitted", _("Awaiting review")
+        RETURNED = "returned", _("Returned")
+        ACCEPTED = "accepted", _("Accepted")
+        UNUSABLE = "unusable", _("Bad imagery")
+        IDLE = "idle", _("Nothing to grade")
+        DIVIDED = "divided", _("Split into smaller tasks")
 
     TO_MAP = (State.OPEN, State.RETURNED)
+    SETTLED = (State.ACCEPTED, State.UNUSABLE)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="tasks")
     zoom = models.PositiveSmallIntegerField()
     x = models.PositiveIntegerField()
     y = models.PositiveIntegerField()
     geometry = ShapeField()
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="quarters")
+    part = models.CharField(max_length=2, blank=True, help_text="A letter for each time that it was divided.")
+    has_work = models.BooleanField(default=True, help_text="False where a grade recipe has no footprints.")
     block = models.PositiveIntegerField(help_text="Tasks of one block were drawn into a split together.")
     split = models.CharField(max_length=10, choices=Split)
     in_test_area = models.BooleanField(
@@ -58,6 +75,9 @@ class Task(models.Model):
     awaits_audit = models.BooleanField(default=False)
     changed_at = models.DateTimeField(null=True)
 
+    objects: ClassVar[UndividedTasks] = UndividedTasks()
+    with_divided: ClassVar[models.Manager["Task"]] = models.Manager()
+
     class Meta:
         indexes = [
             models.Index(fields=["project", "state", "-priority"]),
@@ -68,7 +88,8 @@ class Task(models.Model):
                 condition=~Q(state="accepted") | Q(accepted__isnull=False), name="accepted_task_has_work"
             ),
             models.CheckConstraint(
-                condition=Q(state="open") | Q(latest__isnull=False), name="started_task_has_a_submission"
+                condition=Q(state__in=["open", "idle"]) | Q(latest__isnull=False),
+                name="started_task_has_a_submission",
             ),
             models.CheckConstraint(
                 condition=Q(split="train") | Q(suggested_by__isnull=True),
@@ -77,7 +98,7 @@ class Task(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Task {self.pk}"
+        return gettext("Task %(id)s") % {"id": self.pk}
 
     def get_absolute_url(self) -> str:
         return reverse("task", args=[self.project.slug, self.pk])
@@ -102,6 +123,9 @@ class Lease(models.Model):
     seen = models.DateTimeField(null=True, help_text="The task's `changed_at` when the lease began.")
     started_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField()
+    is_ahead = models.BooleanField(
+        default=False, help_text="Fetched for later. Someone who would otherwise have nothing may take it."
+    )
     ended = models.BooleanField(default=False)
     given_back = models.BooleanField(default=False)
     answer = models.CharField(
@@ -134,11 +158,18 @@ class Submission(AppendOnly):
     """One answer to a task. A correction is a new one."""
 
     class Kind(models.TextChoices):
-        MAPPED = "mapped"
-        IMPORTED = "imported"
-        FOOTPRINTS = "footprints", "Footprints kept"
-        CORRECTION = "correction"
-        LATE = "late"  # It came after the task had gone to someone else. It is kept, but decides nothing.
+        MAPPED = "mapped", _("Mapped")
+        IMPORTED = "imported", _("Imported")
+        FOOTPRINTS = "footprints", _("Footprints kept")
+        CORRECTION = "correction", _("Correction")
+        UNUSABLE = "unusable", _("Marked as bad imagery")
+        DIVIDED = "divided", _("Split into smaller tasks")
+        # Work for the next mapper to start from.
+        UNFINISHED = "unfinished", _("Left unfinished")
+        # It came after the task had gone to someone else. It decides nothing, but a validator is shown it.
+        LATE = "late", _("Sent late")
+        # A validator's use of late work, on a task whose own submission was reviewed already.
+        COMBINED = "combined", _("Combined with late work")
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="submissions")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -151,10 +182,15 @@ class Submission(AppendOnly):
     is_whole = models.BooleanField(default=True, help_text="Its ground is the whole task.")
     needs_review = models.BooleanField(default=False, help_text="What the policy decided when it came.")
     gone = models.JSONField(default=list, help_text="Footprints that are not there.")
+    unsure = models.JSONField(default=list, help_text="Footprints that could not be graded.")
+    comment = models.CharField(max_length=500, blank=True)
     rejected = models.JSONField(default=list, help_text="Suggestions that were turned down.")
     assisted = models.BooleanField(default=False, help_text="The task had suggestions.")
     seconds = models.FloatField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["task"], condition=Q(kind="late"), name="late_submissions")]
 
     def __str__(self) -> str:
         return f"Submission {self.pk}"

@@ -4,12 +4,13 @@ import shapely
 from django.db import transaction
 
 from hub.errors import Conflict, HubError
+from hub.footprints.models import Footprint
 from hub.geo.plane import area_km2
 from hub.geo.polygons import joined, polygon_parts
 from hub.geo.vectors import require_overlap
 from hub.imagery.models import imagery_of
 from hub.projects.models import Project
-from labeling.tasks import grid
+from labeling.tasks import grading, grid
 from labeling.tasks.models import Task
 from labeling.tasks.priorities import interleaved
 from labeling.tasks.splits import draw_blocks
@@ -53,11 +54,14 @@ def make_tasks(
     ]
     for task, priority in zip(tasks, interleaved([task.split for task in tasks]), strict=True):
         task.priority = priority
+    cells = grading.cells_of(project, ground, zoom, test_area)
     with transaction.atomic():
         project.lock()
         if project.tasks.exists():
             raise Conflict(f"{project} already has its tasks, and their splits are permanent.")
         Task.objects.bulk_create(tasks, batch_size=1000)
+        Footprint.objects.bulk_create(cells, batch_size=1000)
+        grading.find_work(project)
         project.area, project.area_km2 = area, area_km2(area)
         project.save(update_fields=["area", "area_km2"])
     return len(tasks)

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import shapely
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from hub.projects.models import Project
@@ -27,18 +27,26 @@ class Derived:
     awaits_audit: bool = False
 
 
-def derive(submissions: Iterable[Submission]) -> Derived:
+def derive(task: Task, submissions: Iterable[Submission]) -> Derived:
     """A task's state from its submissions, oldest first."""
-    result = Derived()
+    result = Derived(Task.State.OPEN if task.has_work else Task.State.IDLE)
     for submission in submissions:
         if submission.kind in (Submission.Kind.CORRECTION, Submission.Kind.LATE):
             continue
         outcome = outcome_of(submission)
         result.latest_id = submission.pk
         result.awaits_audit = bool(outcome.review and not outcome.audit)
-        if outcome.accepted_id:
+        if submission.kind == Submission.Kind.DIVIDED:
+            result.state = Task.State.DIVIDED
+        elif submission.kind == Submission.Kind.UNFINISHED:
+            result.state = Task.State.RETURNED if result.state == Task.State.RETURNED else Task.State.OPEN
+        elif submission.kind == Submission.Kind.UNUSABLE and outcome.accepted_id == submission.pk:
+            # It says nothing of what is on the ground, so it is never the accepted work.
+            result.state = Task.State.UNUSABLE
+        elif outcome.accepted_id:
             result.accepted_id, result.level = outcome.accepted_id, outcome.level
-            result.state = Task.State.ACCEPTED if submission.is_whole else Task.State.OPEN
+            is_whole = submission.is_whole or outcome.accepted_id != submission.pk  # A correction always is.
+            result.state = Task.State.ACCEPTED if is_whole else Task.State.OPEN
         else:
             result.state = Task.State.RETURNED if outcome.review else Task.State.SUBMITTED
     return result
@@ -56,7 +64,7 @@ def refresh(project: Project, tasks: Sequence[Task]) -> None:
             history[submission.task_id].append(submission)
         replaced: set[int | None] = set()
         for task in patch:
-            derived = derive(history[task.pk])
+            derived = derive(task, history[task.pk])
             if derived.accepted_id != task.accepted_id:
                 replaced |= {derived.accepted_id, task.accepted_id}
             _store(task, derived)
@@ -70,11 +78,19 @@ def _store(task: Task, derived: Derived) -> None:
     task.save(update_fields=changes)
 
 
+def note_work(tasks: QuerySet[Task], has_work: bool) -> None:
+    """Say whether these tasks have anything to grade."""
+    state = Task.State.OPEN if has_work else Task.State.IDLE
+    tasks.filter(latest=None).exclude(state=state).update(state=state, changed_at=timezone.now())
+    tasks.update(has_work=has_work)
+
+
 def rebuild(project: Project) -> None:
     """Work out all derived state again from nothing."""
     project.labels.update(standing_in=None)
-    project.tasks.update(state=Task.State.OPEN, level="", latest=None, accepted=None, awaits_audit=False)
-    refresh(project, list(project.tasks.filter(submissions__isnull=False).distinct()))
+    tasks = Task.with_divided.filter(project=project)
+    tasks.update(state=Task.State.OPEN, level="", latest=None, accepted=None, awaits_audit=False)
+    refresh(project, list(tasks.filter(Q(submissions__isnull=False) | Q(has_work=False)).distinct()))
 
 
 def _restand(project: Project, changed: QuerySet[Label]) -> None:

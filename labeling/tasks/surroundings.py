@@ -1,5 +1,6 @@
 """What is already mapped in and around a task."""
 
+import copy
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -7,6 +8,7 @@ import shapely
 from django.db.models import F, Q
 
 from hub.footprints.models import Footprint
+from hub.geo.lines import body, cut_to
 from hub.geo.matching import covered_share
 from hub.geo.plane import grown
 from labeling.tasks.borders import SAME_OBJECT, labels_near, owners, tasks_under
@@ -21,8 +23,18 @@ def unanswered(
     """The footprints that were neither kept, nor drawn over, nor marked as gone."""
     answered = {label.footprint_id for label in labels} | set(gone)
     rest = [footprint for footprint in footprints if footprint.pk not in answered]
-    covered = covered_share([each.geometry for each in rest], [label.geometry for label in labels])
+    if not rest:
+        return []
+    covered = covered_share([body(each.geometry) for each in rest], [body(each.geometry) for each in labels])
     return [footprint for footprint, share in zip(rest, covered, strict=True) if share <= SAME_OBJECT]
+
+
+def _cut(lines: Sequence[Footprint], ground: shapely.Geometry) -> list[Footprint]:
+    """Copies, never to be saved, of the stretches on this ground."""
+    copies = [copy.copy(each) for each in lines]
+    for each in copies:
+        each.geometry = cut_to(each.geometry, ground)
+    return [each for each in copies if not each.geometry.is_empty]
 
 
 class Surroundings:
@@ -48,6 +60,18 @@ class Surroundings:
     def starting_gone(self) -> list[int]:
         return self.start.gone if self.start else []
 
+    @property
+    def starting_unsure(self) -> list[int]:
+        return self.start.unsure if self.start else []
+
+    @property
+    def is_of_lines(self) -> bool:
+        return self.task.project.recipe.shape == "line"
+
+    @cached_property
+    def other_tasks(self) -> list[Task]:
+        return [each for each in tasks_under(self.task.project_id, [self.window]) if each != self.task]
+
     @cached_property
     def footprints(self) -> list[Footprint]:
         near = Footprint.objects.filter(project=self.task.project_id, geometry__bboverlaps=self.window)
@@ -55,6 +79,8 @@ class Surroundings:
 
     @cached_property
     def own_footprints(self) -> list[Footprint]:
+        if self.is_of_lines:
+            return _cut(self.footprints, self.task.geometry)
         shapes = [footprint.geometry for footprint in self.footprints]
         found = owners(shapes, tasks_under(self.task.project_id, shapes))
         return [
@@ -64,9 +90,9 @@ class Surroundings:
     @cached_property
     def neighbouring_labels(self) -> list[Label]:
         """Other tasks' labels, including those not yet accepted, so that nobody draws them again."""
-        unsettled = Q(
-            submission__task__latest=F("submission"),
-            submission__task__state__in=[Task.State.SUBMITTED, Task.State.RETURNED],
+        unsettled = Q(submission__task__latest=F("submission")) & (
+            Q(submission__task__state__in=[Task.State.SUBMITTED, Task.State.RETURNED])
+            | Q(submission__kind=Submission.Kind.UNFINISHED)
         )
         near = labels_near(self.task.project_id, self.window)
         live = near.filter(Q(standing_in__isnull=False) | unsettled).exclude(submission__task=self.task)
@@ -74,12 +100,23 @@ class Surroundings:
 
     @cached_property
     def neighbouring_footprints(self) -> list[Footprint]:
+        if self.is_of_lines:
+            return unanswered(
+                _cut(self.footprints, self.window - self.task.geometry), self.neighbouring_labels, ()
+            )
         own = set(self.own_footprints)
         return unanswered([each for each in self.footprints if each not in own], self.neighbouring_labels, ())
 
     def pending_footprints(self, labels: Sequence[Label], gone: Iterable[int]) -> list[Footprint]:
         """The task's footprints that this work leaves without an answer."""
-        return unanswered(self.own_footprints, [*labels, *self.neighbouring_labels], gone)
+        # A neighbour answers only for its own stretch of a line.
+        others = [] if self.is_of_lines else self.neighbouring_labels
+        return unanswered(self.own_footprints, [*labels, *others], gone)
+
+    @cached_property
+    def starting_footprints(self) -> list[Footprint]:
+        """Those that whoever takes the task has to answer."""
+        return self.pending_footprints(self.starting_labels, [*self.starting_gone, *self.starting_unsure])
 
     @cached_property
     def mapped(self) -> list[shapely.Geometry]:

@@ -21,11 +21,16 @@ class Totals:
         return self.by_state[Task.State.ACCEPTED]
 
     @property
+    def possible(self) -> int:
+        """The tasks that can be accepted."""
+        return self.tasks - self.by_state[Task.State.IDLE] - self.by_state[Task.State.UNUSABLE]
+
+    @property
     def percent_accepted(self) -> int:
         """Rounded down, so that 100 means finished."""
-        return 100 * self.accepted // max(self.tasks, 1)
+        return 100 * self.accepted // max(self.possible, 1)
 
 
 def totals(project: Project) -> Totals:
     counts = project.tasks.order_by().values_list("state").annotate(Count("pk"))
-    return Totals(dict.fromkeys(Task.State.values, 0) | dict(counts))
+    return Totals({state: 0 for state in Task.State.values if state != Task.State.DIVIDED} | dict(counts))

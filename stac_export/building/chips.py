@@ -37,8 +37,9 @@ class Chip:
 
     @property
     def key(self) -> str:
-        # The split tells apart the two tasks of a tile that the test area's edge runs through.
-        return f"{self.task.split}_{self.task.zoom}_{self.task.x}_{self.task.y}"
+        # A tile has several tasks where the test area's edge runs through it, or a mapper has divided it.
+        task = self.task
+        return f"{task.split}_{task.zoom}_{task.x}_{task.y}{task.part}"
 
     @property
     def bounds(self) -> Bounds:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from django.db.models import Exists, OuterRef
-from django.utils import timezone
 
 from hub.geo.plane import to_plane
 from hub.progress import Progress
@@ -29,8 +28,7 @@ def wish_for(project: Project, places: Sequence[Place], clicked: bool) -> None:
 
 
 def mappers_at_work(project: Project) -> int:
-    live = Lease.objects.filter(purpose=Lease.Purpose.MAP, ended=False, expires_at__gt=timezone.now())
-    return live.filter(task__project=project).count()
+    return leases.live().filter(task__project=project, purpose=Lease.Purpose.MAP, is_ahead=False).count()
 
 
 def next_tiles(setup: Setup) -> list[Place]:

@@ -27,10 +27,21 @@ class Migration(migrations.Migration):
                         help_text="Such as way/123. A second import updates by it.", max_length=60
                     ),
                 ),
-                ("geometry", hub.geo.fields.ShapeField(srid=4326)),
+                (
+                    "geometry",
+                    hub.geo.fields.ShapeField(
+                        help_text="In the imagery's frame: the project's offset is already applied.",
+                        srid=4326,
+                    ),
+                ),
                 ("attributes", models.JSONField(default=dict)),
                 ("licence", models.CharField(max_length=100)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "placed_at",
+                    models.DateTimeField(
+                        auto_now_add=True, help_text="When it was added, or moved by an offset."
+                    ),
+                ),
                 (
                     "project",
                     models.ForeignKey(

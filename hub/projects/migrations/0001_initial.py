@@ -1,4 +1,5 @@
 import django.core.validators
+import django.db.models.deletion
 from django.db import migrations, models
 
 import hub.accounts.models
@@ -35,6 +36,15 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=100)),
                 ("description", models.TextField(blank=True, max_length=2000)),
+                (
+                    "instructions",
+                    models.TextField(
+                        blank=True,
+                        help_text="Shown in the editor, after the recipe's own.",
+                        max_length=4000,
+                        verbose_name="instructions",
+                    ),
+                ),
                 ("recipe_source", models.TextField()),
                 (
                     "policy",
@@ -59,6 +69,8 @@ class Migration(migrations.Migration):
                 ),
                 ("area", hub.geo.fields.ShapeField(blank=True, null=True, spatial_index=False, srid=4326)),
                 ("area_km2", models.FloatField(default=0)),
+                ("offset_east", models.FloatField(default=0)),
+                ("offset_north", models.FloatField(default=0)),
                 (
                     "uses_osm",
                     models.BooleanField(
@@ -70,6 +82,36 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["-created_at"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Example",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("file", models.CharField(help_text="A WebP picture in storage.", max_length=300)),
+                ("caption", models.CharField(max_length=200)),
+                (
+                    "is_right",
+                    models.BooleanField(
+                        default=True, help_text="It shows what to do, and not what to avoid."
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="examples",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
             },
         ),
     ]

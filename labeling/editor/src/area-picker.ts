@@ -10,10 +10,10 @@ import { Fill, Stroke, Style } from "ol/style";
 
 import { button, byId, element, pageConfig } from "./dom";
 import type { Imagery } from "./hub/protocol";
+import { gettext } from "./i18n";
 import { embeddedMap, fitWhenShown } from "./maps/embedded";
 import { imageryExtent } from "./maps/imagery";
 import { publishExtent } from "./maps/published-extent";
-import { strings } from "./strings";
 
 const config = pageConfig<{ imagery: Imagery; input: string }>("area-map-config");
 const input = byId<HTMLInputElement>(config.input);
@@ -33,8 +33,8 @@ const source = new VectorSource({ features: savedPolygons().map((polygon) => new
 const draw = new Draw({ source, type: "Polygon" });
 const modify = new Modify({ source });
 const hint = element("p", "map-hint");
-const drawButton = button("button small", () => setDrawing(!draw.getActive()), strings.area.draw);
-const clearButton = button("button small", () => source.clear(), strings.area.clear);
+const drawButton = button("button small", () => setDrawing(!draw.getActive()), gettext("Draw area"));
+const clearButton = button("button small", () => source.clear(), gettext("Clear"));
 
 function setDrawing(drawing: boolean): void {
   draw.setActive(drawing);
@@ -46,7 +46,11 @@ function render(): void {
   const [drawing, empty] = [draw.getActive(), source.isEmpty()];
   drawButton.setAttribute("aria-pressed", String(drawing));
   clearButton.disabled = empty;
-  hint.textContent = strings.area[drawing ? "drawing" : empty ? "empty" : "drawn"];
+  hint.textContent = drawing
+    ? gettext("Click each corner, then the first one again to finish.")
+    : empty
+      ? gettext("No area is drawn.")
+      : gettext("Drag a corner or an edge to adjust the area, or draw another.");
 }
 
 source.on("change", () => {

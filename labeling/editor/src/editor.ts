@@ -1,10 +1,4 @@
-import { pageConfig } from "./dom";
-import type { EditorConfig } from "./hub/protocol";
-import { Page } from "./views/page";
-import { Flow } from "./work/flow";
+import { launch } from "./launch";
+import { TracingStage } from "./tracing/stage";
 
-const config = pageConfig<EditorConfig>("editor-config");
-const page = new Page(config);
-const flow = new Flow(config, page);
-page.connect(flow);
-void flow.start();
+await launch((config) => new TracingStage(config));

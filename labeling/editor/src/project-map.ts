@@ -8,14 +8,14 @@ import { Stroke, Style } from "ol/style";
 
 import { byId, element, pageConfig } from "./dom";
 import type { Imagery } from "./hub/protocol";
+import { gettext } from "./i18n";
 import { embeddedMap, fitWhenShown } from "./maps/embedded";
 import { imageryExtent } from "./maps/imagery";
 import { addLabelLayer, geojson, labelStyle } from "./maps/label-layer";
 import { poll } from "./maps/polling";
 import { publishExtent } from "./maps/published-extent";
 import { TaskLayer, type TaskCollection } from "./maps/task-layer";
-import { stateLegend } from "./maps/task-states";
-import { strings } from "./strings";
+import { STATE_NAMES, stateLegend } from "./maps/task-states";
 
 interface LiveConfig {
   imagery: Imagery;
@@ -34,7 +34,7 @@ function showProgress(map: OlMap, config: LiveConfig): void {
   map.addLayer(tasks.layer);
   const reloadLabels = addLabelLayer(map, config.labelsUrl);
   const legend = stateLegend();
-  const trouble = element("p", "map-note", strings.tasksUnavailable);
+  const trouble = element("p", "map-note", gettext("The tasks could not be loaded. Trying again…"));
   trouble.hidden = true;
   for (const part of [legend, trouble]) map.addControl(new Control({ element: part }));
 
@@ -57,7 +57,9 @@ function showProgress(map: OlMap, config: LiveConfig): void {
     const task = tasks.taskAt(coordinate);
     const target = byId("task-map");
     target.style.cursor = task ? "pointer" : "";
-    target.title = task ? `${strings.task(task.id)}: ${strings.taskStates[task.state]}` : "";
+    target.title = task
+      ? gettext("Task %(id)s: %(state)s", { id: task.id, state: STATE_NAMES[task.state] })
+      : "";
   });
 }
 
@@ -65,7 +67,7 @@ function showFeatures(map: OlMap, { imagery, features }: InlineConfig): void {
   const source = new VectorSource({ features: geojson.readFeatures(features) });
   const border = new Style({ stroke: new Stroke({ color: "#ffffff", width: 2 }) });
   const imagined = new Style({ stroke: new Stroke({ color: "#ff4fd8", width: 3, lineDash: [2, 5] }) });
-  const styles: Record<string, Style | undefined> = { task: border, false: imagined };
+  const styles: Record<string, Style | undefined> = { task: border, false: imagined, asked: imagined };
   map.addLayer(
     new VectorLayer({ source, style: (feature) => styles[feature.get("kind") as string] ?? labelStyle }),
   );

@@ -1,25 +1,46 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 
-import { accept, acceptAll } from "../src/actions/accept";
+import { accept } from "../src/actions/accept";
 import { classify } from "../src/actions/classify";
-import { discard, rejectSuggestions } from "../src/actions/discard";
-import { draw } from "../src/actions/draw";
+import { cutOut, splitAlong } from "../src/actions/cut";
+import { discard } from "../src/actions/discard";
+import { draw, duplicate } from "../src/actions/draw";
+import { merge } from "../src/actions/merge";
 import { reshape } from "../src/actions/reshape";
 import { square } from "../src/actions/square";
-import { answerOf } from "../src/document/answer";
+import { answerOf as answerFor } from "../src/document/answer";
 import { differences, sameWork } from "../src/document/differences";
-import { labelShape, type Action } from "../src/document/document";
+import { idsOf, labelShape, withStatus, type Action, type Doc, type Status } from "../src/document/document";
 import { begin, perform, redo, undo } from "../src/document/history";
 import { shapeAt } from "../src/document/picking";
-import { at, box, boxRing, label, ring, simpleRing, suggestion, workspace } from "./scene";
+import {
+  area,
+  at,
+  box,
+  boxRing,
+  footprint,
+  label,
+  path,
+  RECIPE,
+  ring,
+  simpleRing,
+  suggestion,
+  workspace,
+} from "./scene";
 
 const given = {
   labels: [label(1, box(0, 0)), label(2, box(20, 0), 7)],
-  footprints: [{ id: 8, geometry: box(40, 0) }],
-  gone: [{ id: 9, geometry: box(60, 0) }],
+  footprints: [footprint(8, box(40, 0))],
+  gone: [footprint(9, box(60, 0))],
   suggestions: [suggestion(3, box(0, 20)), suggestion(4, box(20, 20))],
 };
+const answerOf = (doc: Doc) => answerFor(doc, RECIPE);
+const onAll =
+  (action: (ids: string[]) => Action, status: Status): Action =>
+  (doc) =>
+    action(idsOf(withStatus(doc, status)))(doc);
+const acceptAll = (status: Status) => onAll(accept, status);
 const start = workspace(given).doc;
 const after = (...actions: Action[]) => actions.reduce((doc, action) => action(doc), start);
 
@@ -29,57 +50,62 @@ describe("the answer", () => {
   });
 
   it("returns untouched geometry as it came, with where it came from", () => {
-    const { labels } = answerOf(after(acceptAll("footprint"), accept("suggestion-3")));
+    const { labels } = answerOf(after(acceptAll("footprint"), accept(["suggestion-3"])));
     expect(labels.slice(2)).toEqual([
-      { geometry: given.footprints[0].geometry, class_name: "house", footprint: 8 },
-      { geometry: given.suggestions[0].geometry, class_name: "shed", suggestion: 3 },
+      { geometry: given.footprints[0].geometry, class_name: "house", attributes: {}, footprint: 8 },
+      { geometry: given.suggestions[0].geometry, class_name: "shed", attributes: {}, suggestion: 3 },
     ]);
   });
 
   it("counts a deleted footprint as gone, and a deleted suggestion as rejected", () => {
     const answer = answerOf(
-      after(discard("label-1"), discard("label-2"), accept("suggestion-4"), discard("suggestion-4")),
+      after(discard(["label-1"]), discard(["label-2"]), accept(["suggestion-4"]), discard(["suggestion-4"])),
     );
-    expect(answer).toEqual({ labels: [], gone: [7, 9], rejected: [4] });
+    expect(answer).toEqual({ labels: [], gone: [7, 9], unsure: [], rejected: [4] });
   });
 
   it("takes a restored footprint back", () => {
-    const { labels, gone } = answerOf(after(accept("footprint-9")));
+    const { labels, gone } = answerOf(after(accept(["footprint-9"])));
     expect([labels.at(-1)?.footprint, gone]).toEqual([9, []]);
   });
 });
 
 describe("reshaping", () => {
   it("accepts a pending shape", () => {
-    expect(answerOf(after(reshape("suggestion-3", () => [[boxRing(1, 21)]]))).labels.at(-1)?.suggestion).toBe(
-      3,
-    );
+    expect(
+      answerOf(after(reshape(["suggestion-3"], () => area(boxRing(1, 21))))).labels.at(-1)?.suggestion,
+    ).toBe(3);
   });
 
   it("is no edit when nothing moves", () => {
-    expect(after(square("footprint-8"))).toBe(start);
+    expect(after(square(["footprint-8"]))).toBe(start);
   });
 
   it("never collapses a shape", () => {
     expect(
       after(
-        reshape("label-1", () => [[ring(0, 0, 5, 5, 5, 5)]]),
-        reshape("label-1", () => []),
+        reshape(["label-1"], () => area(ring(0, 0, 5, 5, 5, 5))),
+        reshape(["label-1"], () => null),
       ),
     ).toBe(start);
   });
 });
 
 describe("any run of edits", () => {
-  const anyId = fc.constantFrom(...start.map(({ id }) => id));
+  const anyId = fc.constantFrom(...idsOf(start), "new-1", "new-2");
+  const anyIds = fc.uniqueArray(anyId, { minLength: 1, maxLength: 3 });
   const anyAction = fc.oneof(
-    anyId.map(accept),
-    anyId.map(discard),
-    anyId.map(square),
-    anyId.map((id) => classify(id, "shed")),
-    fc.tuple(anyId, simpleRing).map(([id, corners]) => reshape(id, () => [[corners]])),
-    fc.tuple(fc.uuid(), simpleRing).map(([id, corners]) => draw(id, corners, "house")),
-    fc.constantFrom(acceptAll("footprint"), acceptAll("suggestion"), rejectSuggestions),
+    anyIds.map(accept),
+    anyIds.map(discard),
+    anyIds.map(square),
+    anyIds.map(merge),
+    anyId.map((id) => splitAlong(id, path(-5, 4, 105, 6))),
+    fc.tuple(anyId, simpleRing).map(([id, corners]) => cutOut(id, area(corners))),
+    fc.constant(duplicate(start.slice(0, 3), [10, 0])),
+    anyIds.map((ids) => classify(ids, "shed")),
+    fc.tuple(anyId, simpleRing).map(([id, corners]) => reshape([id], () => area(corners))),
+    simpleRing.map((corners) => draw(area(corners), "house")),
+    fc.constantFrom(acceptAll("footprint"), acceptAll("suggestion"), onAll(discard, "suggestion")),
   );
 
   it("can be undone to the start and redone to the end", () => {
@@ -94,11 +120,16 @@ describe("any run of edits", () => {
     );
   });
 
-  it("accounts for each footprint exactly once", () => {
+  it("gives each shape its own id, and has each footprint kept, gone or merged", () => {
     fc.assert(
-      fc.property(fc.array(anyAction), (actions) => {
-        const { labels, gone } = answerOf(after(...actions, acceptAll("footprint")));
-        expect([...labels.flatMap((one) => one.footprint ?? []), ...gone].sort()).toEqual([7, 8, 9]);
+      fc.property(fc.array(anyAction, { size: "medium" }), (actions) => {
+        const doc = after(...actions, acceptAll("footprint"));
+        const { labels, gone } = answerOf(doc);
+        const kept = labels.flatMap((one) => one.footprint ?? []);
+        const merged = withStatus(doc, "merged").map(({ from }) => from.footprint);
+        expect(new Set(idsOf(doc)).size).toBe(doc.length);
+        expect(new Set([...kept, ...gone, ...merged])).toEqual(new Set([7, 8, 9]));
+        expect(gone.filter((id) => kept.includes(id))).toEqual([]);
       }),
     );
   });
@@ -116,8 +147,8 @@ describe("differences", () => {
   });
 
   it("see an edit that was put back by hand as no edit", () => {
-    expect(sameWork(start, after(discard("label-2")))).toBe(false);
-    expect(sameWork(start, after(discard("label-2"), accept("label-2")))).toBe(true);
+    expect(sameWork(start, after(discard(["label-2"])))).toBe(false);
+    expect(sameWork(start, after(discard(["label-2"]), accept(["label-2"])))).toBe(true);
   });
 });
 

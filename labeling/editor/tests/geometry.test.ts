@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 
 import { cornersOf, withCornerAfter, withoutCorner } from "../src/geometry/corners";
 import { selfCrossing } from "../src/geometry/crossing";
-import { areaOf, contains, geometryOf, middleOf, outlineOf } from "../src/geometry/outline";
+import { areaOf, contains, geometryOf, middleOf, figureOf } from "../src/geometry/figure";
 import {
   closestOnWall,
   distance,
@@ -18,7 +18,7 @@ import {
 import { rectangleOn } from "../src/geometry/rectangle";
 import { snap } from "../src/geometry/snapping";
 import { squared } from "../src/geometry/squaring";
-import { anyPoint, at, between, boxRing, ring, simpleRing } from "./scene";
+import { anyPoint, area, at, between, boxRing, ring, simpleRing } from "./scene";
 
 function cosines(corners: Ring): number[] {
   return wallsOf(corners).map(([a, b], index) => {
@@ -33,19 +33,19 @@ describe("outlines", () => {
   it("keep their very numbers on a trip through the plane", () => {
     fc.assert(
       fc.property(simpleRing, (corners) => {
-        const geometry = geometryOf([[corners]]);
-        expect(geometryOf(outlineOf(geometry))).toEqual(geometry);
-        expect(furthestMove(corners, outlineOf(geometry)[0][0])).toBeLessThan(0.001);
+        const geometry = geometryOf(area(corners));
+        expect(geometryOf(figureOf(geometry))).toEqual(geometry);
+        expect(furthestMove(corners, figureOf(geometry).parts[0][0])).toBeLessThan(0.001);
       }),
     );
   });
 
   it("hold their middle", () => {
-    fc.assert(fc.property(simpleRing, (corners) => contains([[corners]], middleOf([[corners]]))));
+    fc.assert(fc.property(simpleRing, (corners) => contains(area(corners), middleOf(area(corners)))));
   });
 
   it("leave out a courtyard", () => {
-    const outline = [[boxRing(0, 0, 30), boxRing(10, 10)]];
+    const outline = area(boxRing(0, 0, 30), boxRing(10, 10));
     expect(contains(outline, at(15, 15))).toBe(false);
     expect(contains(outline, middleOf(outline))).toBe(true);
     expect(areaOf(outline)).toBeCloseTo(800);
@@ -55,15 +55,15 @@ describe("outlines", () => {
     fc.assert(
       fc.property(simpleRing, fc.nat(), anyPoint, (corners, pick, point) => {
         const index = pick % corners.length;
-        const grown = withCornerAfter([[corners]], cornersOf([[corners]])[index], point);
-        expect(withoutCorner(grown, cornersOf(grown)[index + 1])).toEqual([[corners]]);
+        const grown = withCornerAfter(area(corners), cornersOf(area(corners))[index], point);
+        expect(withoutCorner(grown, cornersOf(grown)[index + 1])).toEqual(area(corners));
       }),
     );
   });
 
   it("lose a hole with its third-last corner", () => {
-    const outline = [[boxRing(0, 0, 30), ring(10, 10, 20, 10, 20, 20)]];
-    expect(withoutCorner(outline, cornersOf(outline)[4])).toEqual([[boxRing(0, 0, 30)]]);
+    const outline = area(boxRing(0, 0, 30), ring(10, 10, 20, 10, 20, 20));
+    expect(withoutCorner(outline, cornersOf(outline)[4])).toEqual(area(boxRing(0, 0, 30)));
   });
 });
 
@@ -92,37 +92,33 @@ describe("squaring", () => {
   it("gives a shaky tracing right angles, close to where it was, once and for all", () => {
     fc.assert(
       fc.property(traced, (corners) => {
-        const [[result]] = squared([[corners]]);
+        const [[result]] = squared(area(corners)).parts;
         expect(Math.max(...cosines(result))).toBeLessThan(1e-6);
         expect(furthestMove(corners, result)).toBeLessThan(1.5);
-        expect(furthestMove(result, squared([[result]])[0][0])).toBeLessThan(1e-6);
+        expect(furthestMove(result, squared(area(result)).parts[0][0])).toBeLessThan(1e-6);
       }),
     );
   });
 
   it("leaves a cut corner cut", () => {
     const corners = ring(0, 0, 20, 0, 20, 10, 15, 15, 0, 15);
-    expect(furthestMove(corners, squared([[corners]])[0][0])).toBeLessThan(1e-6);
+    expect(furthestMove(corners, squared(area(corners)).parts[0][0])).toBeLessThan(1e-6);
   });
 
   it("gives real numbers for any shape", () => {
     fc.assert(
-      fc.property(simpleRing, (corners) =>
-        squared([[corners]])
-          .flat(3)
-          .every(Number.isFinite),
-      ),
+      fc.property(simpleRing, (corners) => squared(area(corners)).parts.flat(3).every(Number.isFinite)),
     );
   });
 });
 
 describe("the self-crossing test", () => {
   it("passes simple rings", () => {
-    fc.assert(fc.property(simpleRing, (corners) => selfCrossing([[corners]]) === null));
+    fc.assert(fc.property(simpleRing, (corners) => selfCrossing(area(corners)) === null));
   });
 
   it("finds the knot of a bow tie", () => {
-    expect(selfCrossing([[ring(0, 0, 10, 10, 10, 0, 0, 10)]])).toEqual(at(5, 5));
+    expect(selfCrossing(area(ring(0, 0, 10, 10, 10, 0, 0, 10)))).toEqual(at(5, 5));
   });
 
   it.each([
@@ -130,13 +126,13 @@ describe("the self-crossing test", () => {
     ["a flat triangle", [ring(0, 0, 5, 0, 10, 0)]],
     ["a hole through a wall", [boxRing(0, 0), boxRing(5, 5)]],
   ])("finds %s", (_, rings) => {
-    expect(selfCrossing([rings])).not.toBeNull();
+    expect(selfCrossing(area(...rings))).not.toBeNull();
   });
 });
 
 describe("snapping", () => {
   it("prefers a corner to a nearer wall", () => {
-    expect(snap(at(0.7, 0.1), [[[boxRing(0, 0)]]], 1)).toEqual(at(0, 0));
+    expect(snap(at(0.7, 0.1), [area(boxRing(0, 0))], 1)).toEqual(at(0, 0));
   });
 
   it("lands on a wall exactly when one is within reach", () => {
@@ -144,7 +140,7 @@ describe("snapping", () => {
       fc.property(simpleRing, anyPoint, between(1, 30), (corners, point, reach) => {
         const gap = (from: Point) =>
           Math.min(...wallsOf(corners).map((wall) => distance(closestOnWall(wall, from), from)));
-        const snapped = snap(point, [[[corners]]], reach);
+        const snapped = snap(point, [area(corners)], reach);
         expect(snapped !== null).toBe(gap(point) < reach);
         if (snapped) expect(gap(snapped)).toBeLessThan(1e-6);
       }),

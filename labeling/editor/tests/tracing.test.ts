@@ -1,10 +1,10 @@
 import { afterEach, expect, test, vi } from "vitest";
 
 import { answerOf } from "../src/document/answer";
-import { Refusal } from "../src/hub/client";
 import type { Assignment, TraceRequest } from "../src/hub/protocol";
+import { Refusal } from "../src/hub/requests";
 import { nextOutline } from "../src/tools/trace";
-import { box, cornersIn, label, pointer, suggestion, workspace } from "./scene";
+import { box, cornersIn, label, neighbour, pointer, RECIPE, suggestion, workspace } from "./scene";
 
 afterEach(() => vi.useRealTimers());
 
@@ -12,7 +12,7 @@ afterEach(() => vi.useRealTimers());
 function tracing(given: Partial<Assignment> = {}, refusals: Refusal[] = []) {
   vi.useFakeTimers();
   const asked: TraceRequest[] = [];
-  const work = workspace(given, (_, request) => {
+  const work = workspace(given, {}, (_, request) => {
     if (!request.clicks.length) return Promise.resolve({ outlines: [] });
     const refusal = refusals.shift();
     if (refusal) return Promise.reject(refusal);
@@ -22,11 +22,11 @@ function tracing(given: Partial<Assignment> = {}, refusals: Refusal[] = []) {
     });
   });
   work.use("trace");
-  const click = async (x: number, y: number, amending = false) => {
-    work.tool.click({ ...pointer(x, y), amending });
+  const click = async (x: number, y: number, shift = false) => {
+    work.tool.click({ ...pointer(x, y), shift });
     await vi.runAllTimersAsync();
   };
-  const traced = () => answerOf(work.doc).labels.flatMap((each) => each.suggestion ?? []);
+  const traced = () => answerOf(work.doc, RECIPE).labels.flatMap((each) => each.suggestion ?? []);
   return { work, asked, click, traced };
 }
 
@@ -60,20 +60,20 @@ test("it keeps clear of mapped shapes nearby, and replaces a suggestion under it
   const [near, beside] = [box(15, 0), box(-12, 0)];
   const { work, asked, click } = tracing({
     labels: [label(1, near), label(2, box(90, 90))],
-    neighbours: [{ geometry: beside }],
+    neighbours: [neighbour(beside)],
     suggestions: [suggestion(7, box(1, 1, 6)), suggestion(8, box(40, 40))],
   });
   await click(5, 5);
   await click(20, 5);
   expect(asked.map(({ avoid }) => avoid)).toEqual([[near, beside]]);
-  expect(answerOf(work.doc).rejected).toEqual([7]);
+  expect(answerOf(work.doc, RECIPE).rejected).toEqual([7]);
   expect(work.selected?.id).toBe("label-1");
 });
 
 test("a click is kept while the hub gets ready, and any other refusal is shown", async () => {
-  const waiting = new Refusal("Getting ready.", "getting_ready");
+  const waiting = new Refusal({ detail: "Getting ready.", code: "getting_ready" });
   const { work, click, traced } = tracing({}, [
-    new Refusal("No weights.", "tracing_unavailable"),
+    new Refusal({ detail: "No weights.", code: "tracing_unavailable" }),
     waiting,
     waiting,
   ]);

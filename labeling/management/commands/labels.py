@@ -6,7 +6,7 @@ from django.core.management import CommandParser
 from hub.commands import HubCommand, progress_bar
 from hub.geo.geojson import write_collection
 from hub.projects.lifecycle import find_project
-from labeling.tasks.exporting import label_features
+from labeling.tasks.exporting import exported_features
 from labeling.tasks.importing import import_labels
 
 
@@ -27,7 +27,7 @@ class Command(HubCommand):
     def handle(self, *args: Any, action: str, slug: str, **options: Any) -> None:
         project = find_project(slug)
         if action == "export":
-            count = write_collection(options["out"], label_features(project, project.labels.all()))
+            count = write_collection(options["out"], exported_features(project, project.labels.all()))
             self.say(f"Wrote {count:,} labels to {options['out']}.")
             return
         with progress_bar() as progress:

@@ -2,6 +2,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import hub.geo.fields
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -12,6 +14,63 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Question",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.UUIDField(
+                        help_text="Chosen by the sender, so that a repeat can be told from a new question."
+                    ),
+                ),
+                ("text", models.CharField(max_length=500)),
+                (
+                    "about",
+                    hub.geo.fields.ShapeField(
+                        help_text="The shape that was selected.", null=True, spatial_index=False, srid=4326
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("answer", models.CharField(blank=True, max_length=1000)),
+                ("answered_at", models.DateTimeField(null=True)),
+                (
+                    "answered_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="questions",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="questions", to="tasks.task"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("author", "key"), name="one_question_per_key")
+                ],
+            },
+        ),
         migrations.CreateModel(
             name="Review",
             fields=[
@@ -25,11 +84,13 @@ class Migration(migrations.Migration):
                     "verdict",
                     models.CharField(
                         choices=[
-                            ("accept", "Accepted"),
-                            ("fix", "Fixed"),
-                            ("return", "Returned"),
-                            ("confirm", "Confirmed"),
-                            ("overturn", "Overturned"),
+                            ("accept", "Accept"),
+                            ("fix", "Fix"),
+                            ("return", "Return"),
+                            ("confirm", "Confirm"),
+                            ("overturn", "Overturn"),
+                            ("use", "Use"),
+                            ("set_aside", "Set Aside"),
                         ],
                         max_length=10,
                     ),
@@ -56,8 +117,11 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "lease",
-                    models.OneToOneField(
-                        null=True, on_delete=django.db.models.deletion.SET_NULL, to="tasks.lease"
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="reviews",
+                        to="tasks.lease",
                     ),
                 ),
                 (
@@ -88,7 +152,10 @@ class Migration(migrations.Migration):
                     ),
                     models.CheckConstraint(
                         condition=models.Q(
-                            models.Q(("audited__isnull", True), ("verdict__in", ("accept", "fix", "return"))),
+                            models.Q(
+                                ("audited__isnull", True),
+                                ("verdict__in", ("accept", "fix", "return", "use", "set_aside")),
+                            ),
                             models.Q(("audited__isnull", False), ("verdict__in", ("confirm", "overturn"))),
                             _connector="OR",
                         ),

@@ -62,6 +62,13 @@ class Migration(migrations.Migration):
                 ),
                 ("started_at", models.DateTimeField(auto_now_add=True)),
                 ("expires_at", models.DateTimeField()),
+                (
+                    "is_ahead",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Fetched for later. Someone who would otherwise have nothing may take it.",
+                    ),
+                ),
                 ("ended", models.BooleanField(default=False)),
                 ("given_back", models.BooleanField(default=False)),
                 (
@@ -97,7 +104,11 @@ class Migration(migrations.Migration):
                             ("imported", "Imported"),
                             ("footprints", "Footprints kept"),
                             ("correction", "Correction"),
-                            ("late", "Late"),
+                            ("unusable", "Marked as bad imagery"),
+                            ("divided", "Split into smaller tasks"),
+                            ("unfinished", "Left unfinished"),
+                            ("late", "Sent late"),
+                            ("combined", "Combined with late work"),
                         ],
                         max_length=10,
                     ),
@@ -116,6 +127,8 @@ class Migration(migrations.Migration):
                     models.BooleanField(default=False, help_text="What the policy decided when it came."),
                 ),
                 ("gone", models.JSONField(default=list, help_text="Footprints that are not there.")),
+                ("unsure", models.JSONField(default=list, help_text="Footprints that could not be graded.")),
+                ("comment", models.CharField(blank=True, max_length=500)),
                 ("rejected", models.JSONField(default=list, help_text="Suggestions that were turned down.")),
                 ("assisted", models.BooleanField(default=False, help_text="The task had suggestions.")),
                 ("seconds", models.FloatField(null=True)),
@@ -144,9 +157,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.CreateModel(
             name="Label",
@@ -237,6 +247,18 @@ class Migration(migrations.Migration):
                 ("y", models.PositiveIntegerField()),
                 ("geometry", hub.geo.fields.ShapeField(srid=4326)),
                 (
+                    "part",
+                    models.CharField(
+                        blank=True, help_text="A letter for each time that it was divided.", max_length=2
+                    ),
+                ),
+                (
+                    "has_work",
+                    models.BooleanField(
+                        default=True, help_text="False where a grade recipe has no footprints."
+                    ),
+                ),
+                (
                     "block",
                     models.PositiveIntegerField(
                         help_text="Tasks of one block were drawn into a split together."
@@ -268,6 +290,9 @@ class Migration(migrations.Migration):
                             ("submitted", "Awaiting review"),
                             ("returned", "Returned"),
                             ("accepted", "Accepted"),
+                            ("unusable", "Bad imagery"),
+                            ("idle", "Nothing to grade"),
+                            ("divided", "Split into smaller tasks"),
                         ],
                         default="open",
                         max_length=10,
@@ -278,9 +303,9 @@ class Migration(migrations.Migration):
                     models.CharField(
                         blank=True,
                         choices=[
-                            ("unreviewed", "Unreviewed"),
-                            ("validated", "Validated"),
-                            ("confirmed", "Confirmed"),
+                            ("unreviewed", "unreviewed"),
+                            ("validated", "validated"),
+                            ("confirmed", "confirmed"),
                         ],
                         max_length=10,
                     ),
@@ -303,6 +328,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="+",
                         to="tasks.submission",
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="quarters",
+                        to="tasks.task",
                     ),
                 ),
                 (
@@ -360,7 +394,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="task",
             constraint=models.CheckConstraint(
-                condition=models.Q(("state", "open"), ("latest__isnull", False), _connector="OR"),
+                condition=models.Q(
+                    ("state__in", ["open", "idle"]), ("latest__isnull", False), _connector="OR"
+                ),
                 name="started_task_has_a_submission",
             ),
         ),
@@ -369,6 +405,12 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("split", "train"), ("suggested_by__isnull", True), _connector="OR"),
                 name="blind_task_has_no_suggestions",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="submission",
+            index=models.Index(
+                condition=models.Q(("kind", "late")), fields=["task"], name="late_submissions"
             ),
         ),
         migrations.AddIndex(

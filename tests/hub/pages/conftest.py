@@ -1,5 +1,5 @@
 import pytest
-from django.utils import timezone, translation
+from django.utils import timezone
 
 from hub.accounts.links import create_link
 from hub.accounts.people import create_key
@@ -10,13 +10,6 @@ from tests import play
 from tests.stac_export.releasing import SCORES, add_champion, publish
 from training import jobs
 from training.counts.jobs import queue_count
-
-
-@pytest.fixture(autouse=True)
-def back_to_english():
-    """A request leaves its language active in the thread, which the next test shares."""
-    yield
-    translation.deactivate()
 
 
 @pytest.fixture

@@ -16,7 +16,18 @@ ANYONE, MAPPER, VALIDATOR, EXPERT, ORGANISER = None, *Role
 P = "projects/<slug:slug>/"
 # The least role that may GET each route and, where it differs, that may change anything there.
 RULES = {
-    **dict.fromkeys(["sign-in/", "sign-up/", "healthz", "api/schema/", "api/<path:rest>"], ANYONE),
+    **dict.fromkeys(
+        [
+            "sign-in/",
+            "sign-up/",
+            "healthz",
+            "language/",
+            "language/catalog.js",
+            "api/schema/",
+            "api/<path:rest>",
+        ],
+        ANYONE,
+    ),
     **dict.fromkeys(
         ["", "account/", "account/keys/", "account/keys/<int:key_id>/revoke/", "api/me/"], MAPPER
     ),
@@ -25,11 +36,21 @@ RULES = {
         [f"api/{P}tasks/<int:task_id>/", f"api/{P}tiles/<slug:key>/<int:z>/<int:x>/<int:y>.webp"], MAPPER
     ),
     **{
-        f"api/leases/<uuid:lease_id>/{action}/": MAPPER for action in ("renew", "release", "submit", "review")
+        f"api/leases/<uuid:lease_id>/{action}/": MAPPER
+        for action in ("start", "renew", "release", "submit", "review", "ask")
     },
     **{f"{root}{P}tasks/<int:task_id>/complete/": VALIDATOR for root in ("", "api/")},
     **{f"{root}{P}priority/": ORGANISER for root in ("", "api/")},
     "api/leases/<uuid:lease_id>/trace/": MAPPER,
+    f"api/{P}questions/": MAPPER,
+    **{f"{root}{P}questions/<int:question_id>/answer/": VALIDATOR for root in ("", "api/")},
+    f"api/{P}offset/": (MAPPER, ORGANISER),
+    **dict.fromkeys([f"{P}offset/", f"{P}examples/<int:example_id>/remove/"], ORGANISER),
+    **dict.fromkeys([f"{P}practice/", f"{P}examples/<int:example_id>.webp"], MAPPER),
+    **dict.fromkeys(
+        ["practice/tiles/<slug:when>/<int:z>/<int:x>/<int:y>.webp", "practice/examples/<slug:name>.webp"],
+        MAPPER,
+    ),
     f"api/{P}trace/": ORGANISER,
     f"{P}review/": VALIDATOR,
     f"{P}model/": MAPPER,
@@ -106,7 +127,7 @@ def test_a_project_that_is_not_open_does_not_exist_outside_the_team(project, add
     for route in RULES:
         for method in ("get", "post"):
             reply = getattr(outsider, method)(address(route))
-            assert "Secret" not in reply.text
+            assert b"Secret" not in reply.content
             assert "<slug:slug>" not in route or reply.status_code in (403, 404, 405), route
     assert "Secret camp" in member.get("/").text
 

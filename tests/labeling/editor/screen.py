@@ -1,5 +1,6 @@
 """Works a map in the browser as a person would. Places are in metres east and north of a task's corner."""
 
+import numpy as np
 import shapely
 from playwright.sync_api import Page, expect
 
@@ -15,7 +16,7 @@ class MapScreen:
         expect(self.map).to_be_visible()
 
     def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
+        return self.page.get_by_role("button", name=name, exact=True).first
 
     def press(self, *names):
         for name in names:
@@ -35,6 +36,31 @@ class MapScreen:
     def tap(self, *places):
         for place in places:
             self.page.touchscreen.tap(*self.pixel(place))
+
+    def holding(self, key, act, *arguments):
+        self.page.keyboard.down(key)
+        act(*arguments)
+        self.page.keyboard.up(key)
+
+    def swipe(self, start, end):
+        """With one finger, between two pixels."""
+        session = self.page.context.new_cdp_session(self.page)
+        places = [start, *np.linspace(start, end, 5).tolist()]
+        for kind, (x, y) in zip(["touchStart"] + ["touchMove"] * 5, places, strict=True):
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    def kept(self):
+        """The kinds of thing that the browser has stored."""
+        keys = self.page.evaluate(
+            """() => new Promise((resolve) => {
+              indexedDB.open("trainathon-1").onsuccess = ({ target: { result: db } }) => {
+                const request = db.transaction("shelf").objectStore("shelf").getAllKeys();
+                request.onsuccess = () => resolve(request.result);
+              };
+            })"""
+        )
+        return sorted(key.split()[1] for key in keys)
 
     def drag(self, start, end):
         mouse = self.page.mouse
@@ -63,6 +89,15 @@ class MapScreen:
         stored, wanted = self.in_metres(geometry), shapely.Polygon(corners)
         same_count = shapely.get_num_coordinates(stored) == len(corners) + 1
         return same_count and shapely.hausdorff_distance(stored, wanted) < within
+
+    def draw_one(self):
+        self.press("Rectangle")
+        self.click((10, 20), (20, 20), (15, 30))
+        self.shows("1 building outlined")
+
+    def is_the_one(self, label):
+        """Whether it is what `draw_one` drew."""
+        return self.has_corners(label.geometry, (10, 20), (20, 20), (20, 30), (10, 30))
 
     def submit(self):
         """Submits, and returns the stored labels in the order they were sent."""

@@ -1,6 +1,5 @@
 import pytest
 import shapely
-from playwright.sync_api import expect
 
 from tests.labeling.editor.screen import PHONE
 
@@ -53,30 +52,40 @@ def test_a_double_click_finishes_and_squaring_straightens(open_editor, mapper, f
     assert shape.area == pytest.approx(shape.oriented_envelope.area, rel=0.001)
 
 
-def test_a_crossed_outline_is_flagged_and_holds_back_the_submit(open_editor, mapper, task):
+def test_two_clicks_make_a_rectangle_in_line_with_the_last_or_the_selected(open_editor, mapper, footprints):
     editor = open_editor(mapper)
-    editor.press("Outline")
-    editor.click((10, 10), (30, 30), (30, 10), (10, 30))
-    editor.keys("Enter")
-    editor.shows("1 problem to fix")
+    editor.keys("k", "b")
+    editor.click((10, 50), (22, 59), (7, 54))
+    editor.press("Aligned")
+    editor.click((40, 50), (45, 60))
+    editor.keys("s")
+    editor.click((24, 24))
+    editor.keys("d")
+    editor.click((28.3, 27.7), (39.6, 20.3))
 
-    editor.press("Submit")
+    *_, slanted, between = editor.submit()
 
-    expect(editor.page.get_by_role("alert")).to_contain_text("crosses itself")
-    assert not task.submissions.exists()
+    assert editor.has_corners(slanted.geometry, (40, 50), (48, 56), (45, 60), (37, 54))
+    assert editor.has_corners(between.geometry, (28, 20), (40, 20), (40, 28), (28, 28), within=0.02)
 
 
-def test_a_shape_that_the_hub_refuses_is_selected(open_editor, mapper):
+def test_two_clicks_make_a_circle(open_editor, mapper, footprints):
     editor = open_editor(mapper)
-    editor.press("Rectangle")
-    editor.click((-12, 30), (-4, 30), (-8, 40), (10, 30), (20, 30), (15, 40))
-    editor.press("Submit")
-    editor.shows("lies outside this task")
-    editor.press("Delete")
+    editor.press("Keep all", "Circle")
+    editor.click((28.3, 24), (39.7, 24))
 
-    (kept,) = editor.submit()
+    circle = editor.in_metres(editor.submit()[-1].geometry)
 
-    assert editor.has_corners(kept.geometry, (10, 30), (20, 30), (20, 40), (10, 40))
+    assert circle.hausdorff_distance(shapely.Point(34, 24).buffer(6)) < 0.2
+    assert circle.bounds[::2] == pytest.approx((28, 40), abs=0.02)
+
+
+def test_holding_alt_stops_snapping(open_editor, mapper, footprints):
+    editor = open_editor(mapper)
+    editor.keys("k", "b")
+    editor.holding("Alt", editor.click, (28.6, 20), (39.4, 20), (33, 28))
+
+    assert editor.in_metres(editor.submit()[-1].geometry).bounds[::2] == pytest.approx((28.6, 39.4), abs=0.2)
 
 
 def test_a_phone_draws_by_touch(open_editor, mapper, footprints):
@@ -99,3 +108,17 @@ def test_number_keys_choose_the_class(open_editor, mapper, project, footprints):
     editor.click((10, 50), (20, 50), (15, 60))
 
     assert [label.class_name for label in editor.submit()] == ["shed", "building", "shed"]
+
+
+def test_number_keys_set_attributes_and_keep_a_footprints_others(open_editor, mapper, task, footprints):
+    task.project.footprints.update(attributes={"roof:material": "concerte", "building": "house"})
+    editor = open_editor(mapper)
+    editor.keys("k")
+    editor.click((24, 24))
+    editor.keys("1", "7")
+    editor.shows("Metal · Two slopes")
+
+    assert [label.attributes for label in editor.submit()] == [
+        {"roof:material": "metal", "roof:shape": "gabled", "building": "house"},
+        {"roof:material": "concerte", "building": "house"},
+    ]

@@ -48,8 +48,15 @@ def test_from_a_first_start_to_a_volunteers_first_task(open_page, town, roofs, t
     expect(page.get_by_text("Volunteers can now sign up")).to_be_visible()
     volunteer.reload()
     volunteer.get_by_role("link", name="Start mapping").click()
+    volunteer.get_by_role("link", name="Skip the practice").click()
+    expect(volunteer.get_by_role("button", name="Give back")).to_be_visible()
     expect(volunteer.get_by_role("button", name="Keep all")).to_be_visible()
-    assert Project.objects.get().tasks.filter(leases__holder__username="newcomer").count() == 1
+    assert (
+        Project.objects.get()
+        .tasks.filter(leases__holder__username="newcomer", leases__is_ahead=False)
+        .count()
+        == 1
+    )
 
 
 def test_every_page_fits_a_phone_and_keeps_text_as_text(open_page, project, organiser, mapper, validator):

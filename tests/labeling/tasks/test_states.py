@@ -15,22 +15,27 @@ from hub.progress import silent
 from labeling.reviews.models import Review, Verdict
 from labeling.reviews.reviewing import review
 from labeling.tasks import leases, states
-from labeling.tasks.claims import claim
+from labeling.tasks.claims import claim, claim_ahead
 from labeling.tasks.importing import import_labels
-from labeling.tasks.models import Label, Lease, Submission
-from labeling.tasks.submitting import submit
+from labeling.tasks.models import Label, Lease, Submission, Task
+from labeling.tasks.submitting import Ending, submit
 from labeling.tasks.totals import totals
 from tests.play import box_in, drawn, geojson_file, new_project, task_at
 
 
 def derived(project):
-    tasks = project.tasks.order_by("pk").values_list("state", "level", "latest", "accepted", "awaits_audit")
+    tasks = (
+        Task.with_divided.filter(project=project)
+        .order_by("pk")
+        .values_list("state", "level", "latest", "accepted", "awaits_audit")
+    )
     return list(tasks), set(project.labels.values_list("pk", flat=True))
 
 
 def shapes_for(task, dice):
     """Some lie across a border, where a neighbour may draw them too."""
-    spots = [(-4, 30), (72, 30), (30, -4), (30, 72), (10, 10)]
+    side = 76 / 2 ** len(task.part)
+    spots = [(-4, 8), (side - 4, 8), (8, -4), (8, side - 4), (5, 5)]
     return [
         box_in(task, x + dice.uniform(-1, 1), y + dice.uniform(-1, 1), 9, 9) for x, y in dice.sample(spots, 3)
     ]
@@ -51,10 +56,14 @@ def test_stored_state_agrees_with_a_rebuild(project, town, tmp_path, seed):
         purpose = dice.choice(list(Lease.Purpose))
         held.append(claim(project, dice.choice(people), purpose, dice.choice([None, dice.choice(tasks).pk])))
 
+    def fetch_ahead():
+        held.append(claim_ahead(project, dice.choice(people), dice.choice(list(Lease.Purpose))))
+
     def answer():
         lease = held.pop(dice.randrange(len(held))) if held else claim(project, dice.choice(people), "map")
         if lease.purpose == "map":
-            answered.add(submit(lease, drawn(shapes_for(lease.task, dice))).pk)
+            (ending,) = dice.choices(list(Ending), [12, 1, 1, 1])
+            answered.add(submit(lease, drawn(shapes_for(lease.task, dice)), ending).pk)
             return
         verdict = Verdict(
             dice.choice(
@@ -80,14 +89,21 @@ def test_stored_state_agrees_with_a_rebuild(project, town, tmp_path, seed):
             project, geojson_file(tmp_path / "labels.geojson", shapes_for(task, dice)), complete, silent
         )
 
-    for step in dice.choices([take, answer, lapse, give_back, bring_labels], [16, 9, 1, 1, 1], k=150):
+    for step in dice.choices(
+        [take, fetch_ahead, answer, lapse, give_back, bring_labels], [14, 2, 11, 1, 1, 1], k=150
+    ):
         with contextlib.suppress(HubError):
             step()
-        assert totals(project).tasks == 4
+        assert sum(task.geometry.area for task in project.tasks.all()) == pytest.approx(area.area)
+        assert totals(project).percent_accepted <= 100
 
     assert answered <= set(Submission.objects.values_list("pk", flat=True))
     assert Review.objects.exists()
-    assert not Review.objects.filter(reviewer=F("submission__author")).exists()
+    assert (
+        not Review.objects.filter(reviewer=F("submission__author"))
+        .exclude(submission__kind="combined")
+        .exists()
+    )
     assert not Review.objects.filter(reviewer=F("audited__reviewer")).exists()
     assert (
         not Label.objects.filter(standing_in=project)

@@ -6,6 +6,7 @@ from hub.footprints.importing import import_footprints
 from hub.geo.geojson import geometry_json
 from hub.progress import silent
 from labeling.tasks.answers import Drawn
+from labeling.tasks.claims import claim
 from labeling.tasks.models import Label, Submission, Suggestion
 from labeling.tasks.suggestions import replace_suggestions
 from tests.play import box_in, finish, judge, map_task, osm_file, task_at
@@ -183,3 +184,17 @@ def test_history_cannot_be_changed(task, mapper):
     for change in (submission.save, submission.delete, submission.labels.get().save):
         with pytest.raises(TypeError, match="never"):
             change()
+
+
+def test_only_the_recipes_attribute_values_come_in(project, mapper, api):
+    task = task_at(project, 1, 1)
+    url = f"/api/leases/{claim(project, mapper, 'map', task.pk).pk}/submit/"
+
+    def send(**attributes):
+        label = {"geometry": geometry_json(box_in(task, 5, 5)), "attributes": attributes}
+        return api(mapper).post(url, {"labels": [label]}).json()
+
+    assert "does not offer" in send(**{"roof:shape": "dome"})["detail"]
+    assert "does not offer" in send(author="someone")["detail"]
+    send(**{"roof:shape": "flat", "roof:material": None})
+    assert task.submissions.get().labels.get().attributes == {"roof:shape": "flat"}

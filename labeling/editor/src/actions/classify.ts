@@ -1,10 +1,24 @@
-import { changeShape, type Action } from "../document/document";
+import { changing, type Action } from "../document/document";
 
-export function classify(id: string, className: string): Action {
-  return (doc) =>
-    changeShape(doc, id, (shape) =>
-      shape.status === "label" && shape.className === className
-        ? shape
-        : { ...shape, className, status: "label" },
-    );
+/** Giving a pending shape a class accepts it. */
+export function classify(ids: readonly string[], className: string): Action {
+  return changing(ids, (shape) =>
+    shape.status === "label" && shape.className === className
+      ? shape
+      : { ...shape, className, status: "label" },
+  );
+}
+
+/** Sets an attribute or, with null, takes it away. */
+export function describe(ids: readonly string[], name: string, value: string | null): Action {
+  return changing(ids, (shape) => {
+    if ((shape.attributes[name] ?? null) === value) return shape;
+    const others = Object.entries(shape.attributes).filter(([key]) => key !== name);
+    const attributes = Object.fromEntries(value === null ? others : [...others, [name, value]]);
+    return { ...shape, attributes, status: "label" };
+  });
+}
+
+export function doubt(ids: readonly string[]): Action {
+  return changing(ids, (shape) => (shape.status === "unsure" ? shape : { ...shape, status: "unsure" }));
 }

@@ -1,7 +1,28 @@
-import type { Action } from "../document/document";
-import { geometryOf } from "../geometry/outline";
-import type { Ring } from "../geometry/plane";
+import { adding, figureIn, type Action, type Shape } from "../document/document";
+import { geometryOf, moved, type Figure } from "../geometry/figure";
+import type { Point } from "../geometry/plane";
 
-export function draw(id: string, ring: Ring, className: string): Action {
-  return (doc) => [...doc, { id, status: "label", geometry: geometryOf([[ring]]), className, from: {} }];
+const drawn = (figure: Figure, className: string): Omit<Shape, "id"> => {
+  return {
+    status: "label",
+    geometry: geometryOf(figure),
+    className,
+    attributes: {},
+    origin: "drawn",
+    from: {},
+  };
+};
+
+export function draw(figure: Figure, className: string): Action {
+  return adding([drawn(figure, className)]);
+}
+
+/** A copy stands for another object, so it is the mapper's own, whoever made the original. */
+export function duplicate(originals: readonly Shape[], by: Point): Action {
+  return adding(
+    originals.map((shape) => ({
+      ...drawn(moved(figureIn(shape), by), shape.className),
+      attributes: shape.origin === "imported" ? {} : shape.attributes,
+    })),
+  );
 }

@@ -1,13 +1,20 @@
-import { shapeOutline, type Action, type Doc, type Shape } from "../document/document";
-import { contains, middleOf } from "../geometry/outline";
+import { figureIn, type Action, type Doc, type Shape } from "../document/document";
+import { sharedArea, sizeOf } from "../geometry/likeness";
 
-function overlaps(a: Shape, b: Shape): boolean {
-  const [first, second] = [shapeOutline(a), shapeOutline(b)];
-  return contains(first, middleOf(second)) || contains(second, middleOf(first));
+function isOn(a: Shape, b: Shape): boolean {
+  const [first, second] = [figureIn(a), figureIn(b)];
+  return sharedArea(first, second) > Math.min(sizeOf(first), sizeOf(second)) / 2;
 }
 
-/** Adds suggestions that arrived late, but for those on top of what is `mapped` by now. */
-export function offer(suggestions: readonly Shape[], mapped: Doc): Action {
-  const fresh = suggestions.filter((suggestion) => !mapped.some((shape) => overlaps(shape, suggestion)));
-  return (doc) => (fresh.length ? [...doc, ...fresh] : doc);
+/** The shapes that are on top of none that is `mapped`. */
+export const clearOf = (shapes: readonly Shape[], mapped: Doc): Shape[] =>
+  shapes.filter((shape) => !mapped.some((other) => isOn(other, shape)));
+
+/** Adds shapes from elsewhere, each once. */
+export function offer(shapes: readonly Shape[]): Action {
+  return (doc) => {
+    const known = new Set(doc.map(({ id }) => id));
+    const fresh = shapes.filter(({ id }) => !known.has(id));
+    return fresh.length ? [...doc, ...fresh] : doc;
+  };
 }

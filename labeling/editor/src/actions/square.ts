@@ -1,11 +1,12 @@
 import type { Action } from "../document/document";
 import { selfCrossing } from "../geometry/crossing";
-import { squared } from "../geometry/squaring";
+import { isRound, squared } from "../geometry/squaring";
 import { reshape } from "./reshape";
 
-export function square(id: string): Action {
-  return reshape(id, (outline) => {
-    const result = squared(outline);
-    return selfCrossing(result) ? outline : result;
+export function square(ids: readonly string[]): Action {
+  return reshape(ids, (figure) => {
+    if (figure.isLine || isRound(figure)) return null;
+    const result = squared(figure);
+    return selfCrossing(result) ? null : result;
   });
 }

@@ -1,13 +1,16 @@
-import { shapeOutline, withStatus } from "../document/document";
-import { selfCrossing } from "../geometry/crossing";
-import { memoise } from "../memoise";
-import { strings } from "../strings";
+import { discard } from "../actions/discard";
+import { reshape } from "../actions/reshape";
+import { figureIn } from "../document/document";
+import { selfCrossing, untangled } from "../geometry/crossing";
+import { gettext } from "../i18n";
 import type { Check } from "./problem";
 
-const crossingOf = memoise(selfCrossing);
-
-export const selfCrossings: Check = (doc) =>
-  withStatus(doc, "label").flatMap((shape) => {
-    const at = crossingOf(shapeOutline(shape));
-    return at ? [{ shapeId: shape.id, at, message: strings.selfCrossing }] : [];
-  });
+export const selfCrossed: Check = (shape) => {
+  const at = selfCrossing(figureIn(shape));
+  if (!at) return null;
+  const mended = untangled(figureIn(shape));
+  const fix = mended
+    ? { label: gettext("Untangle"), action: reshape([shape.id], () => mended) }
+    : { label: gettext("Remove it"), action: discard([shape.id]) };
+  return { message: gettext("An outline crosses itself."), at, blocks: true, fix };
+};

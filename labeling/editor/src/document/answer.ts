@@ -1,13 +1,29 @@
-import type { Answer } from "../hub/protocol";
-import { withStatus, type Doc } from "./document";
+import { coveredShare } from "../geometry/likeness";
+import type { Answer, Recipe } from "../hub/protocol";
+import { figureIn, withStatus, type Doc, type Shape } from "./document";
+
+/** As the hub has it: a footprint that labels cover this much needs no other answer. */
+const COVERED = 0.55;
 
 /** Labels keep the document's order, so that the hub's `index` of a bad one leads back to its shape. */
-export function answerOf(doc: Doc): Answer {
+export function answerOf(doc: Doc, { attributes: asked }: Pick<Recipe, "attributes">): Answer {
+  const labels = withStatus(doc, "label");
+  const kept = new Set(labels.map(({ from }) => from.footprint));
+  const isBare = (shape: Shape) => coveredShare(figureIn(shape), labels.map(figureIn)) < COVERED;
+  const footprints = (shapes: Shape[]) => [
+    ...new Set(
+      shapes.flatMap(({ from }) => (from.footprint && !kept.has(from.footprint) ? from.footprint : [])),
+    ),
+  ];
   return {
-    labels: withStatus(doc, "label").map(({ geometry, className, from }) => {
-      return { geometry, class_name: className, ...from };
-    }),
-    gone: withStatus(doc, "gone").flatMap(({ from }) => from.footprint ?? []),
+    labels: labels.map(({ geometry, className, attributes, from }) => ({
+      geometry,
+      class_name: className,
+      attributes: Object.fromEntries(asked.map(({ name }) => [name, attributes[name] ?? null])),
+      ...from,
+    })),
+    gone: footprints([...withStatus(doc, "gone"), ...withStatus(doc, "merged").filter(isBare)]),
+    unsure: footprints(withStatus(doc, "unsure")),
     rejected: withStatus(doc, "rejected").flatMap(({ from }) => from.suggestion ?? []),
   };
 }

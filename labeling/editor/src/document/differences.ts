@@ -1,6 +1,6 @@
-import { contains, middleOf } from "../geometry/outline";
+import { likeness } from "../geometry/likeness";
 import { memoise } from "../memoise";
-import { shapeOutline, withStatus, type Doc, type Shape } from "./document";
+import { figureIn, withStatus, type Doc, type Shape } from "./document";
 
 export interface Differences {
   readonly added: readonly Shape[];
@@ -8,8 +8,10 @@ export interface Differences {
   readonly removed: readonly Shape[];
 }
 
-const fingerprint = memoise(({ status, className, geometry }: Shape) =>
-  JSON.stringify([status, className, geometry.coordinates]),
+const SAME_OBJECT = 0.3;
+
+const fingerprint = memoise(({ status, className, attributes, geometry }: Shape) =>
+  JSON.stringify([status, className, Object.entries(attributes).sort(), geometry.coordinates]),
 );
 
 function missingFrom(others: Doc, shapes: Doc): Shape[] {
@@ -17,9 +19,11 @@ function missingFrom(others: Doc, shapes: Doc): Shape[] {
   return shapes.filter((shape) => !known.has(fingerprint(shape)));
 }
 
-/** Whether two documents would be handed in as the same labels and gone footprints. */
+/** Whether two documents would be handed in as the same answer. */
 export function sameWork(a: Doc, b: Doc): boolean {
-  const [left, right] = [a, b].map((doc) => [...withStatus(doc, "label"), ...withStatus(doc, "gone")]);
+  const [left, right] = [a, b].map((doc) =>
+    doc.filter(({ status }) => ["label", "gone", "unsure"].includes(status)),
+  );
   return left.length === right.length && !missingFrom(left, right).length && !missingFrom(right, left).length;
 }
 
@@ -30,8 +34,9 @@ export function differences(original: Doc, current: Doc): Differences {
   const added: Shape[] = [];
   const changed: { before: Shape; after: Shape }[] = [];
   for (const after of missingFrom(was, now)) {
-    const middle = middleOf(shapeOutline(after));
-    const before = [...removed].find((old) => old.id === after.id || contains(shapeOutline(old), middle));
+    const before = [...removed].find(
+      (old) => old.id === after.id || likeness(figureIn(old), figureIn(after)) > SAME_OBJECT,
+    );
     if (before) {
       removed.delete(before);
       changed.push({ before, after });

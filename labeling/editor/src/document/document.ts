@@ -1,11 +1,19 @@
-import { outlineOf, type Geometry, type Outline } from "../geometry/outline";
-import type { Assignment, Footprint, Label, Provenance, Suggestion } from "../hub/protocol";
+import { figureOf, type Figure, type Geometry } from "../geometry/figure";
+import type {
+  Assignment,
+  Attributes,
+  Footprint,
+  Label,
+  Origin,
+  Provenance,
+  Suggestion,
+} from "../hub/protocol";
 
 /**
- * A pending `footprint` becomes a `label` or `gone`; a `suggestion` becomes a `label` or `rejected`.
- * Only labels are ground truth.
+ * A pending `footprint` becomes a `label`, `gone`, `unsure` if it cannot be graded, or `merged` into another
+ * shape. A `suggestion` becomes a `label` or `rejected`. Only labels are ground truth.
  */
-export type Status = "label" | "footprint" | "gone" | "suggestion" | "rejected";
+export type Status = "label" | "footprint" | "gone" | "unsure" | "merged" | "suggestion" | "rejected";
 
 export interface Shape {
   readonly id: string;
@@ -13,10 +21,16 @@ export interface Shape {
   /** Kept as the hub sent it until it is edited, because the hub tells edits by comparing. */
   readonly geometry: Geometry;
   readonly className: string;
+  readonly attributes: Attributes;
   readonly from: Readonly<Provenance>;
+  /** Who first made it. */
+  readonly origin: Origin;
+  readonly reshaped?: boolean;
   readonly confidence?: number;
   /** Its suggestion was the answer to a click. */
   readonly traced?: boolean;
+  /** The checks whose warnings about it were dismissed. */
+  readonly excused?: readonly string[];
 }
 
 /** Everything on a task that can be edited. */
@@ -25,44 +39,73 @@ export type Doc = readonly Shape[];
 /** An edit. One that changes nothing returns the document it was given. */
 export type Action = (doc: Doc) => Doc;
 
-export const shapeOutline = (shape: Shape): Outline => outlineOf(shape.geometry);
+export const figureIn = (shape: Shape): Figure => figureOf(shape.geometry);
 
-export const isPending = (shape: Shape): boolean =>
-  shape.status === "footprint" || shape.status === "suggestion";
+export const idsOf = (shapes: readonly Shape[]): string[] => shapes.map(({ id }) => id);
+
+export const isPending = ({ status }: Shape): boolean => status === "footprint" || status === "suggestion";
+
+export const isEditable = (shape: Shape): boolean => shape.status === "label" || isPending(shape);
+
+export const isHandmade = ({ origin, reshaped }: Shape): boolean =>
+  reshaped === true || origin === "drawn" || origin === "edited";
 
 export function withStatus(doc: Doc, status: Status): Shape[] {
   return doc.filter((shape) => shape.status === status);
 }
 
-export function changeShapes(doc: Doc, change: (shape: Shape) => Shape | null): Doc {
+export function changeAll(doc: Doc, change: (shape: Shape) => Shape | null): Doc {
   const changed = doc.map(change);
   return changed.every((shape, index) => shape === doc[index])
     ? doc
     : changed.filter((shape) => shape !== null);
 }
 
-export function changeShape(doc: Doc, id: string, change: (shape: Shape) => Shape | null): Doc {
-  return changeShapes(doc, (shape) => (shape.id === id ? change(shape) : shape));
+/** An action on the shapes with these ids. */
+export function changing(ids: readonly string[], change: (shape: Shape, doc: Doc) => Shape | null): Action {
+  const wanted = new Set(ids);
+  return (doc) => changeAll(doc, (shape) => (wanted.has(shape.id) ? change(shape, doc) : shape));
 }
 
-export function labelShape({ id, geometry, class_name, footprint }: Label): Shape {
+/** An action that gives each of these an id of its own. */
+export function adding(shapes: readonly Omit<Shape, "id">[]): Action {
+  return (doc) => {
+    const last = doc.reduce((most, { id }) => Math.max(most, Number(/^new-(\d+)$/.exec(id)?.[1] ?? 0)), 0);
+    const added = shapes.map((shape, index) => ({ ...shape, id: `new-${last + index + 1}` }));
+    return added.length ? [...doc, ...added] : doc;
+  };
+}
+
+export const inTurn =
+  (...actions: Action[]): Action =>
+  (doc) =>
+    actions.reduce((current, action) => action(current), doc);
+
+export function labelShape({ id, geometry, class_name, attributes, origin, footprint }: Label): Shape {
   const from = { label: id, footprint: footprint ?? undefined };
-  return { id: `label-${id}`, status: "label", geometry, className: class_name, from };
+  return { id: `label-${id}`, status: "label", geometry, className: class_name, attributes, origin, from };
 }
 
 export function suggestionShape({ id, geometry, class_name, confidence }: Suggestion): Shape {
-  const from = { suggestion: id };
-  return { id: `suggestion-${id}`, status: "suggestion", geometry, className: class_name, from, confidence };
+  const shape = { geometry, className: class_name, attributes: {}, from: { suggestion: id }, confidence };
+  return { id: `suggestion-${id}`, status: "suggestion", origin: "suggested", ...shape };
+}
+
+export function footprintShape(
+  { id, geometry, attributes }: Footprint,
+  status: Status,
+  className: string,
+): Shape {
+  const shape = { status, geometry, className, attributes, from: { footprint: id } };
+  return { id: `footprint-${id}`, origin: "imported", ...shape };
 }
 
 export function startingDoc(assignment: Assignment, defaultClass: string): Doc {
-  const footprintShape = ({ id, geometry }: Footprint, status: Status): Shape => {
-    return { id: `footprint-${id}`, status, geometry, className: defaultClass, from: { footprint: id } };
-  };
   return [
     ...assignment.labels.map(labelShape),
-    ...assignment.footprints.map((footprint) => footprintShape(footprint, "footprint")),
-    ...assignment.gone.map((footprint) => footprintShape(footprint, "gone")),
+    ...assignment.footprints.map((footprint) => footprintShape(footprint, "footprint", defaultClass)),
+    ...assignment.gone.map((footprint) => footprintShape(footprint, "gone", defaultClass)),
+    ...assignment.unsure.map((footprint) => footprintShape(footprint, "unsure", defaultClass)),
     ...assignment.suggestions.map(suggestionShape),
   ];
 }

@@ -1,25 +1,44 @@
-import type { Outline } from "./outline";
-import { closestOnWall, cross, distance, minus, plus, times, wallsOf, type Point, type Wall } from "./plane";
+import { largest, tidied } from "./clipping";
+import { mapRings, wallsIn, type Figure } from "./figure";
+import { closestOnWall, crossing, distance, wallsOf, type Point, type Ring, type Wall } from "./plane";
 
 /** Below the precision at which corners are stored. */
 const TOUCHING = 1e-6;
 
-/** A point where the outline crosses or touches itself. Separate rings may touch, but not cross. */
-export function selfCrossing(outline: Outline): Point | null {
-  const rings = outline.flat();
-  for (const ring of rings) {
-    const walls = wallsOf(ring);
-    for (const [index, wall] of walls.entries()) {
-      const ends = [index, (index + 1) % ring.length];
-      const touching = ring.find((corner, other) => !ends.includes(other) && isOn(wall, corner));
+/** A point where an area's outline crosses or touches itself. Separate rings may touch, but not cross. */
+export function selfCrossing(figure: Figure): Point | null {
+  if (figure.isLine) return null;
+  for (const ring of figure.parts.flat()) {
+    for (const [index, wall] of wallsOf(ring).entries()) {
+      const next = (index + 1) % ring.length;
+      const touching = ring.find((corner, other) => other !== index && other !== next && isOn(wall, corner));
       if (touching) return touching;
     }
   }
-  const walls = rings.flatMap(wallsOf);
-  for (const [index, wall] of walls.entries()) {
-    for (const other of walls.slice(index + 1)) {
-      const point = crossing(wall, other);
-      if (point) return point;
+  return firstCrossing(wallsIn(figure))?.at ?? null;
+}
+
+/** The area that a crossed outline was meant to have. Null if it encloses nothing. */
+export function untangled(figure: Figure): Figure | null {
+  const reordered = mapRings(figure, inOrder);
+  return selfCrossing(reordered) ? largest(tidied(reordered)) : reordered;
+}
+
+/** Corners clicked out of turn are the usual cause. Each reversal shortens the ring, so this ends. */
+function inOrder(ring: Ring): Ring {
+  let corners = ring;
+  for (let found; (found = firstCrossing(wallsOf(corners)));) {
+    const [from, to] = [found.first + 1, found.second + 1];
+    corners = [...corners.slice(0, from), ...corners.slice(from, to).reverse(), ...corners.slice(to)];
+  }
+  return corners;
+}
+
+function firstCrossing(walls: readonly Wall[]): { first: number; second: number; at: Point } | null {
+  for (let first = 0; first < walls.length; first++) {
+    for (let second = first + 1; second < walls.length; second++) {
+      const at = crossing(walls[first], walls[second]);
+      if (at) return { first, second, at };
     }
   }
   return null;
@@ -27,11 +46,4 @@ export function selfCrossing(outline: Outline): Point | null {
 
 function isOn(wall: Wall, point: Point): boolean {
   return distance(closestOnWall(wall, point), point) < TOUCHING;
-}
-
-function crossing([a, b]: Wall, [c, d]: Wall): Point | null {
-  const side = (from: Point, to: Point, point: Point) => cross(minus(to, from), minus(point, from));
-  const [sideA, sideB] = [side(c, d, a), side(c, d, b)];
-  if (sideA * sideB >= 0 || side(a, b, c) * side(a, b, d) >= 0) return null;
-  return plus(a, times(minus(b, a), sideA / (sideA - sideB)));
 }

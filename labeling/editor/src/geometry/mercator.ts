@@ -14,3 +14,5 @@ export function unproject([x, y]: Point): Position {
   const radians = [x / EARTH_RADIUS, Math.atan(Math.sinh(y / EARTH_RADIUS))];
   return radians.map((angle) => Math.round((angle / RADIANS) * 1e9) / 1e9);
 }
+
+export const unitsPerMetre = ([, y]: Point): number => Math.cosh(y / EARTH_RADIUS);

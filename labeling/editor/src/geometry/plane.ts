@@ -1,7 +1,7 @@
 /** Points in Web Mercator, where a right angle on the ground is a right angle on the screen. */
 export type Point = readonly [number, number];
 
-/** A closed ring of corners. The first is not repeated at the end. */
+/** Corners in order. Where they close, the first is not repeated at the end. */
 export type Ring = readonly Point[];
 
 export type Wall = readonly [Point, Point];
@@ -23,17 +23,34 @@ export function wallsOf(ring: Ring): Wall[] {
   return ring.map((corner, index) => [corner, ring[(index + 1) % ring.length]]);
 }
 
+export const stretchesOf = (path: Ring): Wall[] => wallsOf(path).slice(0, -1);
+
+export function crossing([a, b]: Wall, [c, d]: Wall): Point | null {
+  const side = (from: Point, to: Point, point: Point) => cross(minus(to, from), minus(point, from));
+  const [sideA, sideB] = [side(c, d, a), side(c, d, b)];
+  if (sideA * sideB >= 0 || side(a, b, c) * side(a, b, d) >= 0) return null;
+  return plus(a, times(minus(b, a), sideA / (sideA - sideB)));
+}
+
+export function bearing([start, end]: Wall): number {
+  const [x, y] = minus(end, start);
+  return Math.atan2(y, x);
+}
+
 export function closestOnWall([start, end]: Wall, point: Point): Point {
   const along = minus(end, start);
   const share = dot(minus(point, start), along) / dot(along, along) || 0;
   return plus(start, times(along, Math.min(1, Math.max(0, share))));
 }
 
-export function ringArea(ring: Ring): number {
+/** Positive if the ring runs anticlockwise. */
+export function signedArea(ring: Ring): number {
   // Measured from a corner, because products of raw Mercator coordinates lose the digits that matter.
   const twice = wallsOf(ring).reduce((sum, [a, b]) => sum + cross(minus(a, ring[0]), minus(b, ring[0])), 0);
-  return Math.abs(twice) / 2;
+  return twice / 2;
 }
+
+export const ringArea = (ring: Ring): number => Math.abs(signedArea(ring));
 
 /** The item nearest to a point, if any is within reach. */
 export function nearest<T>(

@@ -1,10 +1,12 @@
-import { boundsOf, isNear, type Outline } from "./outline";
-import { closestOnWall, nearest, wallsOf, type Point } from "./plane";
+import { boundsOf, isNear, pointsIn, wallsIn, type Figure } from "./figure";
+import { closestOnWall, nearest, type Point } from "./plane";
 
 /** The nearest corner within reach, or failing that the nearest point on a wall. */
-export function snap(point: Point, targets: readonly Outline[], reach: number): Point | null {
-  const rings = targets.filter((outline) => isNear(boundsOf(outline), point, reach)).flat(2);
-  const onWalls = rings.flatMap(wallsOf).map((wall) => closestOnWall(wall, point));
+export function snap(point: Point, targets: readonly Figure[], reach: number): Point | null {
+  const near = targets.filter((figure) => isNear(boundsOf(figure), point, reach));
   const closest = (points: readonly Point[]) => nearest(points, (candidate) => candidate, point, reach);
-  return closest(rings.flat()) ?? closest(onWalls);
+  return (
+    closest(near.flatMap(pointsIn)) ??
+    closest(near.flatMap(wallsIn).map((wall) => closestOnWall(wall, point)))
+  );
 }

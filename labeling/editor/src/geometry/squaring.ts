@@ -1,28 +1,37 @@
-import { mapRings, type Outline } from "./outline";
-import { distance, minus, plus, rotate, wallsOf, type Point, type Ring, type Wall } from "./plane";
+import { areaOf, lengthOf, mapRings, pointsIn, wallsIn, type Figure } from "./figure";
+import { bearing, distance, minus, plus, rotate, wallsOf, type Point, type Ring, type Wall } from "./plane";
 
 /** A wall further than this from the building's axes is a real diagonal, and is left alone. */
 const TOLERANCE = (25 * Math.PI) / 180;
 
-/** Turns each wall onto the nearer of the outline's two axes, about the wall's middle. */
-export function squared(outline: Outline): Outline {
-  const walls = outline.flat().flatMap(wallsOf);
-  const rough = mainAxis(walls);
-  const axis = mainAxis(
-    walls.filter((wall) => Math.cos(4 * (bearing(wall) - rough)) > Math.cos(4 * TOLERANCE)),
-  );
-  const origin = walls[0][0];
-  return mapRings(outline, (ring) => {
+/** The bearing that most of the walls run along or across. */
+export function axisOf(figure: Figure): number {
+  const rough = mainAxis(wallsIn(figure));
+  return mainAxis(wallsIn(figure).filter((wall) => offAxis(wall, rough) < TOLERANCE));
+}
+
+/** The furthest that any corner is from a right angle or a straight one, in radians. */
+export function slantOf({ parts }: Figure): number {
+  const slants = (walls: Wall[]) =>
+    walls.map((wall, index) => offAxis(wall, bearing(walls[(index + 1) % walls.length])));
+  return Math.max(...parts.flat().map(wallsOf).flatMap(slants));
+}
+
+/** A square fills 79% of the circle with its perimeter, and an octagon 95%. */
+export const isRound = (figure: Figure): boolean =>
+  (4 * Math.PI * areaOf(figure)) / lengthOf(figure) ** 2 > 0.94;
+
+/** Turns each wall onto the nearer of the figure's two axes, about the wall's middle. */
+export function squared(figure: Figure): Figure {
+  const [axis, origin] = [axisOf(figure), pointsIn(figure)[0]];
+  return mapRings(figure, (ring) => {
     const upright = ring.map((corner) => rotate(minus(corner, origin), -axis));
     const [xs, ys] = [levelled(upright, 0), levelled(upright, 1)];
     return xs.map((x, index) => plus(rotate([x, ys[index]], axis), origin));
   });
 }
 
-function bearing([start, end]: Wall): number {
-  const [x, y] = minus(end, start);
-  return Math.atan2(y, x);
-}
+const offAxis = (wall: Wall, axis: number) => Math.acos(Math.cos(4 * (bearing(wall) - axis))) / 4;
 
 /** Four times the bearing makes walls at right angles agree, so that they can be averaged. */
 function mainAxis(walls: readonly Wall[]): number {

@@ -1,11 +1,13 @@
 /** What the hub and the editor say to each other. */
 import type { Position } from "geojson";
 
-import type { Geometry } from "../geometry/outline";
+import type { Geometry } from "../geometry/figure";
 
 export type Purpose = "map" | "review" | "audit";
 export type ReviewVerdict = "accept" | "fix" | "return";
 export type Verdict = ReviewVerdict | "confirm" | "overturn";
+export type Origin = "drawn" | "suggested" | "edited" | "imported";
+export type Attributes = Readonly<Record<string, string | number>>;
 
 export interface Imagery {
   tiles: string;
@@ -15,20 +17,29 @@ export interface Imagery {
 }
 
 export interface Recipe {
+  shape: "outline" | "line" | "grade";
+  /** What is graded is the cells of a grid. */
+  cells: boolean;
   thing: string;
   things: string;
-  instructions: string;
   classes: { name: string; title: string; colour: string }[];
+  attributes: { name: string; title: string; values: { name: string; title: string }[] }[];
 }
 
-export interface EditorConfig {
+/** What any task is shown with, a practice task too. */
+export interface WorkConfig {
   purpose: Purpose;
+  recipe: Recipe;
+  hasModel?: boolean;
+  imagery: Imagery;
+  before?: Imagery | null;
+}
+
+export interface EditorConfig extends WorkConfig {
   task: number | null;
+  user: number;
   claimUrl: string;
   projectUrl: string;
-  csrfToken: string;
-  recipe: Recipe;
-  imagery: Imagery;
 }
 
 export interface Lease {
@@ -40,12 +51,15 @@ export interface Lease {
 export interface Footprint {
   id: number;
   geometry: Geometry;
+  attributes: Attributes;
 }
 
 export interface Label {
   id: number;
   geometry: Geometry;
   class_name: string;
+  attributes: Attributes;
+  origin: Origin;
   footprint: number | null;
 }
 
@@ -54,6 +68,25 @@ export interface Suggestion {
   geometry: Geometry;
   class_name: string;
   confidence: number;
+}
+
+export interface Submission {
+  kind: string;
+  author: string | null;
+  labels: Label[];
+  gone: number[];
+  unsure: number[];
+  comment: string;
+}
+
+export interface Question {
+  key: string;
+  task: number;
+  author: string | null;
+  text: string;
+  about: Geometry | null;
+  answer: string;
+  answered_by: string | null;
 }
 
 export interface Click {
@@ -74,11 +107,18 @@ export interface Assignment {
   labels: Label[];
   footprints: Footprint[];
   gone: Footprint[];
+  unsure: Footprint[];
   suggestions: Suggestion[];
-  neighbours: { geometry: Geometry }[];
-  submission: { author: string; labels: Label[] } | null;
-  review: { verdict: Verdict; comment: string; reviewer: string } | null;
+  neighbours: { geometry: Geometry; kind: "label" | "footprint" }[];
+  other_tasks: Geometry[];
+  can_split: boolean;
+  questions: Question[];
+  late: Submission[];
+  submission: Submission | null;
+  review: { verdict: Verdict; comment: string; reviewer: string | null } | null;
 }
+
+export type Renewal = Pick<Assignment, "suggestions" | "questions">;
 
 /** Where a label came from. The hub works out its origin from these. */
 export interface Provenance {
@@ -88,11 +128,33 @@ export interface Provenance {
 }
 
 export interface Answer {
-  labels: ({ geometry: Geometry; class_name: string } & Provenance)[];
+  labels: ({ geometry: Geometry; class_name: string; attributes: object } & Provenance)[];
   gone: number[];
+  unsure: number[];
   rejected: number[];
 }
 
 export interface Receipt {
-  state?: "submitted" | "accepted" | "late";
+  state?: "submitted" | "accepted" | "late" | "unusable" | "divided" | "unfinished";
+}
+
+/** The body of any refusal. */
+export interface Objection {
+  detail: string;
+  code?: string;
+  /** Which of the submitted labels is at fault. */
+  index?: number;
+  /** Those that lack an answer. */
+  footprints?: number[];
+}
+
+/** An assignment with nothing in it but its ground. */
+export function emptyAssignment(geometry: Geometry): Assignment {
+  const lists = { labels: [], footprints: [], gone: [], unsure: [], suggestions: [], neighbours: [] };
+  return {
+    lease: { id: "", url: "", renew_seconds: 0 },
+    task: { id: 0, geometry, blind: false },
+    ...{ ...lists, other_tasks: [], questions: [], late: [] },
+    ...{ can_split: false, submission: null, review: null },
+  };
 }

@@ -7,7 +7,7 @@ import PinchZoom from "ol/interaction/PinchZoom";
 import OlMap from "ol/Map";
 
 import type { Imagery } from "../hub/protocol";
-import { strings } from "../strings";
+import { gettext } from "../i18n";
 import { creditControl, imageryLayer, imageryView } from "./imagery";
 
 /** A map within a page. The wheel and one finger scroll the page; Ctrl+wheel and two fingers move the map. */
@@ -16,8 +16,7 @@ export function embeddedMap(target: HTMLElement, imagery: Imagery): OlMap {
     condition: ({ originalEvent }) =>
       (originalEvent as PointerEvent).pointerType !== "touch" || pan.getPointerCount() > 1,
   });
-  const { zoomIn, zoomOut } = strings.commands;
-  const zoom = new Zoom({ zoomInTipLabel: zoomIn, zoomOutTipLabel: zoomOut });
+  const zoom = new Zoom({ zoomInTipLabel: gettext("Zoom in"), zoomOutTipLabel: gettext("Zoom out") });
   const map = new OlMap({
     target,
     view: imageryView(imagery),

@@ -4,7 +4,16 @@ import ImageLayer from "ol/layer/Image";
 import ImageCanvas from "ol/source/ImageCanvas";
 
 import { element } from "../dom";
-import { contains, middleOf, outlineOf, type Bounds, type Geometry, type Outline } from "../geometry/outline";
+import {
+  boundsAround,
+  contains,
+  figureOf,
+  middleOf,
+  partsOf,
+  type Bounds,
+  type Figure,
+  type Geometry,
+} from "../geometry/figure";
 import { project } from "../geometry/mercator";
 import type { Point } from "../geometry/plane";
 import { stateBadge, stateColour, TASK_STATES, type TaskState } from "./task-states";
@@ -26,18 +35,9 @@ const CLEAR_FROM = 120;
 
 /** Projects two corners only, since most tasks of a large project are never seen closely enough to outline. */
 function boundsOfGeometry(geometry: Geometry): Bounds {
-  const rings = geometry.type === "Polygon" ? geometry.coordinates : geometry.coordinates.flat();
-  let [west, south, east, north] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const ring of rings) {
-    for (const [x, y] of ring) {
-      [west, south, east, north] = [
-        Math.min(west, x),
-        Math.min(south, y),
-        Math.max(east, x),
-        Math.max(north, y),
-      ];
-    }
-  }
+  const parts = partsOf(geometry);
+  const corners = parts.length === 1 ? parts[0][0] : parts.flat(2);
+  const [west, south, east, north] = boundsAround(corners as unknown as Point[]);
   return [...project([west, south]), ...project([east, north])];
 }
 
@@ -71,7 +71,7 @@ export class TaskLayer {
   taskAt([x, y]: number[]): Task | undefined {
     const spot = [x, y, x, y];
     return this.tasks.find(
-      ({ bounds, geometry }) => intersects(bounds, spot) && contains(outlineOf(geometry), [x, y]),
+      ({ bounds, geometry }) => intersects(bounds, spot) && contains(figureOf(geometry), [x, y]),
     );
   }
 
@@ -86,7 +86,7 @@ export class TaskLayer {
 
     for (const { state, colour, badge } of this.looks) {
       pen.fillStyle = colour;
-      const strength = state === "open" ? 0.2 : 1;
+      const strength = state === "open" ? 0.2 : state === "idle" ? 0 : 1;
       for (const task of visible) {
         if (task.state !== state) continue;
         const [west, south, east, north] = task.bounds;
@@ -97,7 +97,7 @@ export class TaskLayer {
           pen.fillRect(...pixel([west, north]), width, height);
           continue;
         }
-        const outline = outlineOf(task.geometry);
+        const outline = figureOf(task.geometry);
         trace(pen, outline, pixel);
         pen.globalAlpha = (span < CLEAR_FROM ? 0.45 : 0.2) * strength;
         pen.fill("evenodd");
@@ -115,9 +115,9 @@ export class TaskLayer {
   }
 }
 
-function trace(pen: CanvasRenderingContext2D, outline: Outline, pixel: (point: Point) => Point): void {
+function trace(pen: CanvasRenderingContext2D, outline: Figure, pixel: (point: Point) => Point): void {
   pen.beginPath();
-  for (const ring of outline.flat()) {
+  for (const ring of outline.parts.flat()) {
     pen.moveTo(...pixel(ring[0]));
     for (const corner of ring) pen.lineTo(...pixel(corner));
     pen.closePath();

@@ -1,9 +1,19 @@
 import { element } from "../dom";
-import { strings } from "../strings";
+import { gettext } from "../i18n";
 
-export type TaskState = keyof typeof strings.taskStates;
+export const STATE_NAMES = {
+  open: gettext("Open"),
+  held: gettext("Being mapped"),
+  submitted: gettext("Awaiting review"),
+  returned: gettext("Returned"),
+  accepted: gettext("Accepted"),
+  unusable: gettext("Bad imagery"),
+  idle: gettext("Nothing to grade"),
+};
 
-export const TASK_STATES = Object.keys(strings.taskStates) as TaskState[];
+export type TaskState = keyof typeof STATE_NAMES;
+
+export const TASK_STATES = Object.keys(STATE_NAMES) as TaskState[];
 
 /** Drawn in a square from -10 to 10, so that no state is told by its colour alone. */
 const MARKS: Record<TaskState, Path2D | null> = {
@@ -12,6 +22,8 @@ const MARKS: Record<TaskState, Path2D | null> = {
   submitted: new Path2D("M0-5v5l3.5 2.5"),
   returned: new Path2D("M-1.5-5l-3.5 3 3.5 3M-5-2h6a3.5 3.5 0 0 1 0 7h-2"),
   accepted: new Path2D("M-5 0.5l3.5 3.5 6.5-7.5"),
+  unusable: new Path2D("M-4-4l8 8M4-4l-8 8"),
+  idle: null,
 };
 
 /** The site's stylesheet owns the colours. */
@@ -30,7 +42,7 @@ export function stateBadge(state: TaskState): HTMLCanvasElement | null {
   pen.arc(0, 0, 10, 0, 2 * Math.PI);
   pen.fillStyle = stateColour(state);
   pen.fill();
-  pen.strokeStyle = state === "accepted" || state === "returned" ? "#ffffff" : "#17222b";
+  pen.strokeStyle = ["accepted", "returned", "unusable"].includes(state) ? "#ffffff" : "#17222b";
   pen.lineCap = pen.lineJoin = "round";
   pen.stroke();
   pen.lineWidth = 2;
@@ -39,10 +51,10 @@ export function stateBadge(state: TaskState): HTMLCanvasElement | null {
 }
 
 export function stateLegend(): HTMLElement {
-  const rows = TASK_STATES.map((state) =>
-    element("li", "", stateBadge(state) ?? element("span", "map-unmarked"), strings.taskStates[state]),
+  const rows = TASK_STATES.filter((state) => state !== "idle").map((state) =>
+    element("li", "", stateBadge(state) ?? element("span", "map-unmarked"), STATE_NAMES[state]),
   );
   const legend = element("ul", "map-legend", ...rows);
-  legend.setAttribute("aria-label", strings.taskLegend);
+  legend.setAttribute("aria-label", gettext("Task states"));
   return legend;
 }

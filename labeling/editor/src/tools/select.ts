@@ -1,27 +1,17 @@
 import { reshape } from "../actions/reshape";
-import { shapeOutline, type Shape } from "../document/document";
+import { pivotOf, turned } from "../actions/transform";
+import { figureIn, idsOf, isEditable, type Shape } from "../document/document";
 import { shapeAt } from "../document/picking";
-import { cornersOf, withCornerAfter, withCornerMoved, type Corner } from "../geometry/corners";
-import { contains, mapRings, type Outline } from "../geometry/outline";
-import { distance, midpoint, minus, nearest, plus, type Point } from "../geometry/plane";
+import { withCornerAfter, withCornerMoved } from "../geometry/corners";
+import { moved, pointsIn, type Figure } from "../geometry/figure";
+import { bearing, distance, minus, nearest, plus, type Point } from "../geometry/plane";
+import { boxDrag, toggleAt } from "./box";
+import { handlesOf, turnerOf, type Handle } from "./handles";
 import type { Bench, Drag, Pointer, Sketch, Tool } from "./tool";
 
-/** A corner to move, or the middle of the wall after it, to pull a new corner from. */
-interface Handle {
-  readonly kind: "corner" | "midpoint";
-  readonly corner: Corner;
-  readonly at: Point;
-}
+type Follow = (to: Pointer) => { change: (figure: Figure) => Figure; snapped?: Point | null };
 
-function handlesOf(shape: Shape, reach: number): Handle[] {
-  return cornersOf(shapeOutline(shape)).flatMap((corner): Handle[] => {
-    const own: Handle = { kind: "corner", corner, at: corner.at };
-    const hasRoom = distance(corner.at, corner.next) > 3.5 * reach;
-    return hasRoom ? [own, { kind: "midpoint", corner, at: midpoint(corner.at, corner.next) }] : [own];
-  });
-}
-
-/** Picks a shape, then moves it or its corners. Only the selected shape drags, so that panning is safe. */
+/** Picks shapes, then moves or turns them, or moves one's corners. Only the selection drags, so panning is safe. */
 export class SelectTool implements Tool {
   readonly placed = [];
   readonly hint = null;
@@ -29,56 +19,94 @@ export class SelectTool implements Tool {
   constructor(private readonly bench: Bench) {}
 
   sketch(pointer: Pointer | null, reach: number): Sketch {
-    const handles = this.editable ? handlesOf(this.editable, reach) : [];
+    const handles = this.handles(reach);
     const places = (kind: Handle["kind"]) => handles.filter((one) => one.kind === kind).map(({ at }) => at);
     const cursor = pointer ? this.cursorAt(pointer) : "grab";
-    return { corners: places("corner"), midpoints: places("midpoint"), cursor };
+    return { corners: places("corner"), midpoints: places("midpoint"), turner: this.turner(reach), cursor };
   }
 
   click(pointer: Pointer): void {
-    const shape = this.editable;
+    if (pointer.shift) return toggleAt(this.bench, pointer);
     const handle = this.handleAt(pointer);
-    if (shape && handle) this.bench.select(shape.id, handle.kind === "corner" ? handle.corner : undefined);
-    else this.bench.select(shapeAt(this.bench.doc, pointer.at, pointer.reach / 2)?.id ?? null);
+    const shape = handle ? this.bench.selected : shapeAt(this.bench.visible, pointer.at, pointer.reach / 2);
+    this.bench.select(shape ? [shape.id] : [], handle?.kind === "corner" ? handle.corner : undefined);
   }
 
   grab(pointer: Pointer): Drag | null {
-    const shape = this.editable;
-    if (!shape) return null;
-    const outline = shapeOutline(shape);
-    const handle = this.handleAt(pointer);
-    if (handle) {
-      const place = handle.kind === "corner" ? withCornerMoved : withCornerAfter;
-      return this.drag(shape, (to) => {
-        const snapped = this.bench.snap(to, shape.id);
-        return { outline: place(outline, handle.corner, snapped ?? to.at), snapped };
-      });
-    }
-    if (!contains(outline, pointer.at)) return null;
-    return this.drag(shape, (to) => {
-      const shift = minus(to.at, pointer.at);
-      return { outline: mapRings(outline, (ring) => ring.map((corner) => plus(corner, shift))) };
-    });
+    const { bench } = this;
+    if (pointer.shift)
+      return boxDrag(bench, pointer, (shapes) => bench.select(idsOf([...bench.selection, ...shapes])));
+    const follow = this.reshaping(pointer) ?? this.turning(pointer) ?? this.moving(pointer);
+    const shapes = this.editable;
+    return (
+      follow && {
+        sketch(to) {
+          const { change, snapped } = follow(to);
+          return {
+            figures: shapes.map((shape) => change(figureIn(shape))),
+            moving: true,
+            snapped,
+            cursor: "move",
+          };
+        },
+        drop: (to) => bench.perform(reshape(idsOf(shapes), follow(to).change)),
+      }
+    );
   }
 
-  private drag(shape: Shape, follow: (to: Pointer) => { outline: Outline; snapped?: Point | null }): Drag {
-    return {
-      sketch: (to) => ({ ...follow(to), cursor: "move" }),
-      drop: (to) => this.bench.perform(reshape(shape.id, () => follow(to).outline)),
+  private reshaping(pointer: Pointer): Follow | null {
+    const handle = this.handleAt(pointer);
+    if (!handle) return null;
+    const place = handle.kind === "corner" ? withCornerMoved : withCornerAfter;
+    return (to) => {
+      const snapped = this.bench.snap(to, idsOf(this.editable));
+      return { change: (figure) => place(figure, handle.corner, snapped ?? to.at), snapped };
     };
   }
 
-  private get editable(): Shape | null {
-    return this.bench.selected?.status === "gone" ? null : this.bench.selected;
+  private turning({ at, reach }: Pointer): Follow | null {
+    const turner = this.turner(reach);
+    if (!turner || distance(turner, at) > reach) return null;
+    const pivot = pivotOf(this.editable);
+    return (to) => ({
+      change: (figure) => turned(figure, pivot, bearing([pivot, to.at]) - bearing([pivot, at])),
+    });
+  }
+
+  /** The corner nearest the hand snaps, but only once the shape has left its place, or it could never be nudged. */
+  private moving({ at, reach }: Pointer): Follow | null {
+    const held = shapeAt(this.editable, at, reach / 2);
+    const lead = held && nearest(pointsIn(figureIn(held)), (corner) => corner, at, Infinity);
+    if (!lead) return null;
+    return (to) => {
+      const free = plus(lead, minus(to.at, at));
+      const snapped =
+        distance(to.at, at) > reach ? this.bench.snap({ ...to, at: free }, idsOf(this.editable)) : null;
+      return { change: (figure) => moved(figure, minus(snapped ?? free, lead)), snapped };
+    };
+  }
+
+  private get editable(): Shape[] {
+    return this.bench.selection.filter(isEditable);
+  }
+
+  private handles(reach: number): Handle[] {
+    const shape = this.bench.selected;
+    return shape && isEditable(shape) ? handlesOf(shape, reach) : [];
+  }
+
+  private turner(reach: number): Point | undefined {
+    const shapes = this.editable;
+    return shapes.length && !figureIn(shapes[0]).isLine ? turnerOf(shapes, reach) : undefined;
   }
 
   private handleAt({ at, reach }: Pointer): Handle | null {
-    return this.editable && nearest(handlesOf(this.editable, reach), (handle) => handle.at, at, reach);
+    return nearest(this.handles(reach), (handle) => handle.at, at, reach);
   }
 
   private cursorAt(pointer: Pointer): Sketch["cursor"] {
-    if (this.handleAt(pointer)) return "crosshair";
+    if (pointer.shift || this.handleAt(pointer)) return "crosshair";
     if (this.grab(pointer)) return "move";
-    return shapeAt(this.bench.doc, pointer.at, pointer.reach / 2) ? "pointer" : "grab";
+    return shapeAt(this.bench.visible, pointer.at, pointer.reach / 2) ? "pointer" : "grab";
   }
 }

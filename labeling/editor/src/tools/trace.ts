@@ -1,11 +1,11 @@
 import { trace } from "../actions/trace";
-import { shapeOutline, type Shape } from "../document/document";
+import { figureIn, type Shape } from "../document/document";
 import { unproject } from "../geometry/mercator";
-import { contains, type Geometry } from "../geometry/outline";
+import { contains, type Geometry } from "../geometry/figure";
 import type { Point } from "../geometry/plane";
-import { Refusal, Unreachable } from "../hub/client";
 import type { Click, Suggestion } from "../hub/protocol";
-import { strings } from "../strings";
+import { hubFailure, Refusal } from "../hub/requests";
+import { gettext } from "../i18n";
 import type { Bench, Pointer, Sketch, Tool } from "./tool";
 
 const RETRY_MS = 400;
@@ -47,18 +47,20 @@ export class TraceTool implements Tool {
   }
 
   get hint(): string {
-    const hints = strings.hints.trace;
     if (this.notice) return this.notice;
-    if (!tracingOf(this.bench.selected)) return hints.start;
-    return this.amending ? hints.amend : hints.next;
+    if (!tracingOf(this.bench.selected))
+      return gettext("Click the middle of a roof, and the model outlines it.");
+    return this.amending
+      ? gettext("Click outside the outline to add that part, or inside it to remove that part.")
+      : gettext("Click the next roof. If this one is wrong, try another outline, or add or remove a part.");
   }
 
   sketch(): Sketch {
     return { corners: this.unanswered, cursor: this.unanswered.length ? "progress" : "crosshair" };
   }
 
-  click({ at, amending }: Pointer): void {
-    const amends = this.amending || amending === true;
+  click({ at, shift }: Pointer): void {
+    const amends = this.amending || shift === true;
     [this.amending, this.notice] = [false, null];
     this.unanswered = [...this.unanswered, at];
     this.turn = this.turn
@@ -75,20 +77,22 @@ export class TraceTool implements Tool {
     const { doc, selected } = this.bench;
     const earlier = amends ? tracingOf(selected) : undefined;
     const amended = earlier ? selected : null;
-    const isAt = (shape: Shape) => contains(shapeOutline(shape), at);
+    const isAt = (shape: Shape) => contains(figureIn(shape), at);
     const mapped = doc.find((shape) => ["label", "footprint"].includes(shape.status) && isAt(shape));
-    if (mapped && !amended) return this.bench.select(mapped.id);
+    if (mapped && !amended) return this.bench.select([mapped.id]);
 
     const clicks = [...(earlier?.clicks ?? []), { at: unproject(at), inside: !(amended && isAt(amended)) }];
     const outlines = await this.askUntilReady(clicks, amended?.id);
     // The mapper may have taken another tool, or changed the shape, while the hub was thinking.
     if (this.bench.tool !== this || (amended && !this.bench.doc.includes(amended))) return;
-    this.notice = outlines.length ? null : strings.hints.trace.nothing;
+    this.notice = outlines.length
+      ? null
+      : gettext("The model finds nothing there. Click nearer the middle of the roof, or draw it yourself.");
     if (!outlines.length) return;
     for (const { geometry } of outlines) tracings.set(geometry, { clicks, outlines });
     const id = amended?.id ?? `traced-${outlines[0].id}`;
     this.bench.perform(trace(id, outlines[0], amended?.className ?? this.bench.className));
-    this.bench.select(id);
+    this.bench.select([id]);
   }
 
   private async askUntilReady(clicks: readonly Click[], except?: string): Promise<Suggestion[]> {
@@ -105,8 +109,7 @@ export class TraceTool implements Tool {
   }
 
   private explain(error: unknown): void {
-    if (!(error instanceof Refusal || error instanceof Unreachable)) throw error;
-    this.notice = error.message;
+    this.notice = hubFailure(error).message;
     this.bench.changed();
   }
 }

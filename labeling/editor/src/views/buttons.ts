@@ -1,10 +1,21 @@
-import { button, element } from "../dom";
-import { strings } from "../strings";
-import type { Command } from "../work/commands";
+import type { Command } from "../commands/command";
+import { button, element, setText } from "../dom";
+import { gettext } from "../i18n";
 import type { Workspace } from "../work/workspace";
+import type { Slot } from "./stage";
+
+const KEY_NAMES: Record<string, string> = {
+  Mod: /Mac|iP/.test(navigator.userAgent) ? "⌘" : gettext("Ctrl"),
+  Shift: gettext("Shift"),
+  Enter: gettext("Enter"),
+  Backspace: "⌫",
+  Escape: gettext("Esc"),
+  ArrowLeft: "←",
+  ArrowRight: "→",
+};
 
 export function keyName(key: string): string {
-  return key.replace(/\w+/g, (part) => strings.keyNames[part] ?? part);
+  return key.replace(/\w+/g, (part) => KEY_NAMES[part] ?? part);
 }
 
 function icon(name: string): SVGElement {
@@ -15,9 +26,9 @@ function icon(name: string): SVGElement {
   return svg;
 }
 
-function faceOf({ label, keys: [key] = [], icon: iconName, colour }: Command): Node[] {
-  const face: Node[] = [element("span", "label", label)];
-  if (iconName) face.unshift(icon(iconName));
+function faceOf({ keys: [key] = [], name, colour }: Command, label: HTMLElement): Node[] {
+  const face: Node[] = [label];
+  if (name && document.getElementById(`icon-${name}`)) face.unshift(icon(name));
   if (colour) {
     const swatch = element("span", "class-swatch");
     swatch.style.background = colour;
@@ -31,34 +42,45 @@ function faceOf({ label, keys: [key] = [], icon: iconName, colour }: Command): N
   return face;
 }
 
+interface Entry {
+  readonly command: Command;
+  readonly node: HTMLButtonElement;
+  readonly label: HTMLElement;
+  readonly unavailable: "hidden" | "disabled";
+}
+
 /** The buttons of all commands, kept in step with the workspace. */
 export class Buttons {
-  private readonly all: { command: Command; node: HTMLButtonElement; unavailable: "hidden" | "disabled" }[] =
-    [];
+  private readonly all: Entry[] = [];
 
-  constructor(private readonly run: (command: Command) => void) {}
+  constructor(private readonly run: (command: Command, byPointer: boolean) => void) {}
 
-  add(
-    parent: HTMLElement,
-    commands: readonly Command[],
-    className: string,
-    unavailable: "hidden" | "disabled",
-  ): void {
-    for (const command of commands) {
-      const press = ({ detail: clicks }: MouseEvent) => (command.final && clicks > 1) || this.run(command);
-      const node = button(className, press, ...faceOf(command));
+  add({ parent, commands, className = "button small", unavailable = "hidden" }: Slot): void {
+    for (const command of parent ? commands : []) {
+      const press = ({ detail: clicks }: MouseEvent) => {
+        if (!command.final || clicks < 2) this.run(command, clicks > 0);
+      };
+      const label = element("span", "label", command.label);
+      const node = button(className, press, ...faceOf(command, label));
       node.classList.toggle("primary", command.primary === true);
       const [key] = command.keys ?? [];
       node.title = key ? `${command.label} (${keyName(key)})` : command.label;
-      parent.append(node);
-      this.all.push({ command, node, unavailable });
+      parent?.append(node);
+      this.all.push({ command, node, label, unavailable });
     }
   }
 
   render(work: Workspace): void {
-    for (const { command, node, unavailable } of this.all) {
-      node[unavailable] = command.available?.(work) === false;
-      if (command.pressed) node.setAttribute("aria-pressed", String(command.pressed(work)));
+    for (const { command, node, label, unavailable } of this.all) {
+      const isOut = command.available?.(work) === false;
+      if (node[unavailable] !== isOut) node[unavailable] = isOut;
+      const isPressed = command.pressed?.(work);
+      if (isPressed !== undefined) node.ariaPressed = String(isPressed);
+      if (command.labelFor) setText(label, command.labelFor(work) ?? command.label);
+      node.classList.toggle(
+        "coached",
+        !isPressed && !!command.name && command.name === work.coaching?.button,
+      );
     }
   }
 }

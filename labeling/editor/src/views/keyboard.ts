@@ -1,7 +1,5 @@
-import { byId, element } from "../dom";
-import type { Command } from "../work/commands";
+import type { Command } from "../commands/command";
 import type { Workspace } from "../work/workspace";
-import { keyName } from "./buttons";
 
 const HIDE_KEY = "H";
 
@@ -14,13 +12,15 @@ function chordOf(event: KeyboardEvent): string {
   const modifiers = [
     (event.ctrlKey || event.metaKey) && "Mod",
     event.altKey && "Alt",
-    isLetter && event.shiftKey && "Shift",
+    (isLetter || key.startsWith("Arrow")) && event.shiftKey && "Shift",
   ];
   return [...modifiers, isLetter ? key.toUpperCase() : key].filter(Boolean).join("+");
 }
 
 function belongsToTarget(chord: string, target: EventTarget | null): boolean {
   if (target instanceof HTMLTextAreaElement) return chord !== "Mod+Enter";
+  if (target instanceof HTMLInputElement && chord.includes("Arrow")) return true;
+  if (chord === "Mod+C" && getSelection()?.toString()) return true;
   return chord === "Enter" && target instanceof Element && target.matches("button, a, summary");
 }
 
@@ -47,21 +47,4 @@ export function listenForKeys(commands: readonly Command[], current: () => Works
   });
   document.addEventListener("keyup", (event) => chordOf(event).endsWith(HIDE_KEY) && letGo());
   window.addEventListener("blur", letGo);
-}
-
-/** Fills the help dialog, with one row for each key. */
-export function listKeys(commands: readonly Command[]): void {
-  const labels = new Map<string, string[]>();
-  for (const { label, keys: [key] = [] } of commands) {
-    if (key) labels.set(key, [...(labels.get(key) ?? []), label]);
-  }
-  const rows = [...labels].map(([key, names]) =>
-    element(
-      "div",
-      "",
-      element("dt", "", element("kbd", "", keyName(key))),
-      element("dd", "", names.join(" / ")),
-    ),
-  );
-  byId("key-list").prepend(...rows);
 }

@@ -1,38 +1,43 @@
-import { problemsIn } from "../checks/all";
+import type { Command } from "../commands/command";
 import type { Doc } from "../document/document";
 import { byId, setText } from "../dom";
-import type { EditorConfig } from "../hub/protocol";
-import { strings } from "../strings";
-import * as commands from "../work/commands";
-import { ENDINGS, type Obstacle } from "../work/endings";
-import type { Flow, Screen, Vacancy } from "../work/flow";
+import type { Assignment, WorkConfig } from "../hub/protocol";
+import type { Unreachable } from "../hub/requests";
+import { gettext } from "../i18n";
+import type { Conductor, Obstacle, Screen, Vacancy } from "../work/screen";
 import type { Workspace } from "../work/workspace";
 import { Buttons } from "./buttons";
-import { hintFor } from "./hint";
-import { listenForKeys, listKeys } from "./keyboard";
-import { MapView } from "./map-view";
-import { announce, ask } from "./messages";
+import { endingCommands } from "./ending-commands";
+import { listKeys } from "./key-list";
+import { listenForKeys } from "./keyboard";
+import { closeMenus, connectMenus } from "./menus";
+import { announce, prompt, showTrouble } from "./messages";
 import { renderPanel } from "./panel";
+import type { Slot, Stage } from "./stage";
 
-const names = strings.commands;
-
-/** Joins the template, the map and the keyboard to whichever task is open. */
+/** Joins the template, the stage and the keyboard to whichever task is open. */
 export class Page implements Screen {
   readonly announce = announce;
-  readonly ask = ask;
+  readonly prompt = prompt;
 
   private work: Workspace | null = null;
   /** The document that the shown error is about. */
   private objectedTo: Doc | null = null;
+  private isBusy = false;
+  private wasCutOff = false;
   private readonly main = byId("workspace");
   private readonly comment = byId<HTMLTextAreaElement>("comment");
-  private readonly map: MapView;
-  private readonly buttons = new Buttons((command) => this.active && command.run(this.active));
+  private readonly buttons = new Buttons((command, byPointer) => {
+    // After a click, Enter should finish the shape, and not press that button again.
+    if (byPointer) this.stage.focus();
+    if (this.active) command.run(this.active);
+  });
 
-  constructor(private readonly config: EditorConfig) {
-    this.map = new MapView(byId("editor-map"), config);
-    byId("instructions").textContent = config.recipe.instructions;
-    byId("label-swatch").style.color = config.recipe.classes[0].colour;
+  constructor(
+    private readonly config: WorkConfig,
+    private readonly stage: Stage,
+  ) {
+    connectMenus();
     this.comment.addEventListener("input", () => {
       if (!this.work) return;
       this.work.comment = this.comment.value;
@@ -41,55 +46,28 @@ export class Page implements Screen {
     });
   }
 
-  /** Makes the buttons and keys, some of which drive the flow. */
-  connect(flow: Flow): void {
-    const endings = ENDINGS[this.config.purpose].map((ending): commands.Command => ({
-      label: ending.label,
-      primary: ending.primary,
-      final: true,
-      keys: ending.primary || this.config.purpose === "map" ? ["Mod+Enter"] : [],
-      available: (work) => ending.offered(work),
-      run: (work) => void flow.finish(work, ending),
-    }));
-    const zooming: commands.Command[] = [
-      { label: names.zoomIn, keys: ["+", "="], icon: "plus", run: () => this.map.zoomBy(1) },
-      { label: names.zoomOut, keys: ["-"], icon: "minus", run: () => this.map.zoomBy(-1) },
-      { label: names.fit, keys: ["F"], icon: "fit", run: (work) => this.map.fit(work) },
-    ];
-    const general: commands.Command[] = [
-      {
-        label: names.help,
-        keys: ["?"],
-        available: () => matchMedia("(any-pointer: fine), (min-width: 721px)").matches,
-        run: () => byId<HTMLDialogElement>("keys").showModal(),
-      },
-      { label: names.giveBack, run: (work) => void flow.giveBack(work) },
-    ];
-    const showProblem: commands.Command = {
-      label: names.showProblem,
-      run: (work) => work.pick(problemsIn(work.doc)[0].shapeId),
+  /** Makes the buttons and keys. `exits` go in the bar at the top. */
+  connect(conductor: Conductor, exits: readonly Command[]): void {
+    const help: Command = {
+      label: gettext("Keys"),
+      keys: ["?"],
+      available: () => matchMedia("(any-pointer: fine), (min-width: 721px)").matches,
+      run: () => byId<HTMLDialogElement>("keys").showModal(),
     };
-    const classes = commands.classCommands(this.config.recipe);
-    byId("classes").hidden = !classes.length;
-
-    const slots: [id: string, commands.Command[], className: string, "hidden" | "disabled"][] = [
-      ["tool-buttons", commands.tools, "tool", "disabled"],
-      ["tool-buttons", [commands.traceTool], "tool", "hidden"],
-      ["undo-buttons", commands.undoing, "tool", "disabled"],
-      ["step-buttons", [...commands.stepping, commands.hide], "tool", "disabled"],
-      ["selection-buttons", commands.onSelection, "button small", "hidden"],
-      ["footprint-buttons", commands.onFootprints, "button small", "hidden"],
-      ["suggestion-buttons", commands.onSuggestions, "button small", "hidden"],
-      ["problem-buttons", [showProblem], "button small", "hidden"],
-      ["class-buttons", classes, "button small", "hidden"],
-      ["zoom-buttons", zooming, "map-button", "hidden"],
-      ["ending-buttons", endings, "button", "hidden"],
-      ["general-buttons", general, "button small", "hidden"],
+    const slots: Slot[] = [
+      ...this.stage.slots,
+      {
+        topic: gettext("The task"),
+        parent: byId("ending-buttons"),
+        commands: endingCommands(this.config.purpose, conductor),
+        className: "button",
+      },
+      { topic: gettext("The task"), parent: byId("general-buttons"), commands: [...exits, help] },
     ];
-    for (const [id, ...rest] of slots) this.buttons.add(byId(id), ...rest);
-    const all = [...slots.flatMap(([, slot]) => slot), commands.deselect];
+    for (const slot of slots) this.buttons.add(slot);
+    const all = [...new Set(slots.flatMap(({ commands }) => commands))];
     listenForKeys(all, () => this.active);
-    listKeys(all);
+    listKeys(slots);
   }
 
   show(work: Workspace): void {
@@ -100,26 +78,32 @@ export class Page implements Screen {
       byId("cards").scrollTop = 0;
     }
     if (work.doc !== this.objectedTo) setText(byId("objection"), "");
-    setText(byId("hint"), hintFor(work));
-    byId("selection").hidden = !work.selected && !work.drawing;
     this.buttons.render(work);
     renderPanel(work);
-    this.map.show(work);
+    this.stage.show(work);
   }
 
   showVacancy(vacancy: Vacancy): void {
     this.work = null;
     byId("task-name").textContent = "";
-    byId("vacancy-title").textContent = vacancy.title;
-    byId("vacancy-detail").textContent = vacancy.detail;
-    byId("vacancy-retry").textContent = vacancy.retryLabel;
+    setText(byId("vacancy-title"), vacancy.title);
+    setText(byId("vacancy-detail"), vacancy.detail);
+    setText(byId("vacancy-retry"), vacancy.retryLabel);
     byId("vacancy-retry").onclick = () => vacancy.retry();
     this.reveal(byId("vacancy"));
   }
 
+  showTrouble(cause: Unreachable | null, waiting: number): void {
+    showTrouble(cause, waiting);
+    if (this.wasCutOff && !cause) this.stage.reconnected();
+    this.wasCutOff = cause !== null;
+  }
+
   setBusy(busy: boolean): void {
-    this.main.inert = busy;
-    if (!busy) this.map.focus();
+    this.isBusy = busy;
+    this.main.ariaBusy = String(busy);
+    closeMenus();
+    if (!busy) this.stage.focus();
   }
 
   object({ message, shapeId, needsComment }: Obstacle): void {
@@ -129,9 +113,13 @@ export class Page implements Screen {
     if (needsComment) this.comment.focus();
   }
 
+  prepare(assignment: Assignment): void {
+    this.stage.prepare(assignment);
+  }
+
   /** The task that buttons and keys act on, unless the page is waiting for the hub or for an answer. */
   private get active(): Workspace | null {
-    return this.main.inert || document.querySelector("dialog[open]") ? null : this.work;
+    return this.isBusy || document.querySelector("dialog[open]") ? null : this.work;
   }
 
   private reveal(shown: HTMLElement): void {

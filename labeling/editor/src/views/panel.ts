@@ -1,48 +1,85 @@
-import { problemsIn } from "../checks/all";
+import { addMissing, useInstead } from "../actions/late";
 import { withStatus } from "../document/document";
-import { byId, setText } from "../dom";
-import type { ReviewVerdict } from "../hub/protocol";
-import { strings } from "../strings";
+import { button, byId, element, setText } from "../dom";
+import type { ReviewVerdict, Submission } from "../hub/protocol";
+import { gettext, ngettext } from "../i18n";
+import { lastOf } from "../memoise";
 import { changesToSubmission } from "../work/comparison";
 import { overturnOutcome } from "../work/endings";
 import type { Workspace } from "../work/workspace";
+import { renderQuestions } from "./questions";
 
 /** Shows a card under the given title, or hides it when there is none. */
-function card(id: string, title: string | false): void {
+export function card(id: string, title: string | false): void {
   byId(id).hidden = !title;
   setText(byId(`${id}-title`), title || "");
 }
 
+const nameOf = (person: string | null) => person ?? gettext("a former member");
+
 function reviewTitle({ config, assignment: { review } }: Workspace): string | false {
-  if (!review || config.purpose === "review") return false;
-  if (config.purpose === "map") return strings.returnedBy(review.reviewer);
-  return strings.reviewedBy(review.reviewer, review.verdict as ReviewVerdict);
+  if (!review) return false;
+  const who = { reviewer: nameOf(review.reviewer) };
+  const titles = {
+    accept: gettext("%(reviewer)s accepted this task", who),
+    fix: gettext("%(reviewer)s fixed this task", who),
+    return: gettext("%(reviewer)s returned this task", who),
+  };
+  return titles[config.purpose === "map" ? "return" : (review.verdict as ReviewVerdict)] ?? titles.fix;
 }
+
+function differences(work: Workspace): string {
+  const { added, changed, removed } = changesToSubmission(work);
+  return [
+    added.length && ngettext("%(count)s added (+)", "%(count)s added (+)", added.length),
+    changed.length && ngettext("%(count)s changed (~)", "%(count)s changed (~)", changed.length),
+    removed.length && ngettext("%(count)s removed (−)", "%(count)s removed (−)", removed.length),
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+export function tallyOf({ doc, config: { recipe } }: Workspace): string {
+  const count = withStatus(doc, "label").length;
+  const things = count === 1 ? recipe.thing : recipe.things;
+  return recipe.shape === "line"
+    ? gettext("%(count)s %(things)s traced", { count, things })
+    : gettext("%(count)s %(things)s outlined", { count, things });
+}
+
+const renderLateWork = lastOf((work: Workspace, late: readonly Submission[]): void => {
+  const entry = (one: Submission) => {
+    const text = ngettext(
+      "%(author)s sent %(count)s label.",
+      "%(author)s sent %(count)s labels.",
+      one.labels.length,
+      {
+        author: nameOf(one.author),
+      },
+    );
+    const use = button("button small", () => work.perform(useInstead(one)), gettext("Use theirs instead"));
+    const add = button("button small", () => work.perform(addMissing(one)), gettext("Add what is missing"));
+    return element("div", "buttons", element("p", "", text), use, add);
+  };
+  byId("late").hidden = !late.length;
+  byId("late-list").replaceChildren(...late.map(entry));
+});
 
 /** Writes the state of the task into the page around the map. */
 export function renderPanel(work: Workspace): void {
-  const { config, assignment, doc, selected } = work;
-  const [labels, footprints, suggestions] = (["label", "footprint", "suggestion"] as const).map(
-    (status) => withStatus(doc, status).length,
-  );
-  const problems = problemsIn(doc);
-  const { added, changed, removed } = changesToSubmission(work);
-  const author = config.purpose !== "map" && assignment.submission?.author;
-  const confidence = selected?.status === "suggestion" ? selected.confidence : undefined;
+  const { config, assignment } = work;
+  const { submission, task } = assignment;
+  const author = submission?.author;
 
-  setText(byId("task-name"), strings.task(assignment.task.id));
-  setText(byId("author"), author ? strings.mappedBy(author) : "");
-  setText(byId("tally"), strings.outlined(labels, config.recipe));
-  setText(byId("confidence"), confidence === undefined ? "" : strings.confidence(confidence));
+  setText(byId("task-name"), task.id ? gettext("Task %(id)s", { id: task.id }) : "");
+  setText(byId("author"), author ? gettext("Mapped by %(author)s", { author }) : "");
   setText(byId("outcome"), config.purpose === "audit" ? overturnOutcome(work) : "");
   byId("lease-lost").hidden = !work.leaseLost;
-  byId("blind").hidden = !(assignment.task.blind && config.purpose === "map");
-
+  byId("unusable").hidden = submission?.kind !== "unusable";
+  setText(byId("unusable-comment"), submission?.comment ?? "");
   card("review", reviewTitle(work));
   setText(byId("review-comment"), assignment.review?.comment ?? "");
-  card("problems", problems.length > 0 && strings.problems(problems.length));
-  setText(byId("problem"), problems[0]?.message ?? "");
-  card("footprints", footprints > 0 && strings.footprintsLeft(footprints));
-  card("suggestions", suggestions > 0 && strings.suggestionsLeft(suggestions));
-  card("changes", strings.differences(added.length, changed.length, removed.length));
+  card("changes", differences(work));
+  renderLateWork(work, assignment.late);
+  renderQuestions(assignment.questions, task.id);
 }

@@ -1,108 +1,173 @@
 /** The ways to finish a task: a mapper's submit, and each verdict of a validator or an expert. */
-import { problemsIn } from "../checks/all";
 import { answerOf } from "../document/answer";
 import { withStatus } from "../document/document";
-import type { Purpose, Receipt, ReviewVerdict, Verdict } from "../hub/protocol";
-import { strings } from "../strings";
+import type { Purpose, ReviewVerdict, Verdict } from "../hub/protocol";
+import { gettext, ngettext } from "../i18n";
+import type { Parcel } from "../keeping/outbox";
+import type { Obstacle, Prompt, Reply } from "./screen";
 import type { Workspace } from "./workspace";
-
-export interface Obstacle {
-  readonly message: string;
-  readonly shapeId?: string;
-  readonly needsComment?: boolean;
-}
-
-export interface Question {
-  readonly text: string;
-  readonly yes: string;
-}
 
 export interface Ending {
   readonly label: string;
-  readonly primary: boolean;
+  readonly primary?: boolean;
+  /** The person goes back to the project, and not on to another task. */
+  readonly leaves?: boolean;
+  /** The next task depends on this answer, so one that was fetched ahead will not do. */
+  readonly staysNear?: boolean;
   offered(work: Workspace): boolean;
   /** What must be put right first. */
-  obstacle?(work: Workspace): Obstacle | null;
+  obstacle?(work: Workspace, reply?: Reply): Obstacle | null;
   /** What must be confirmed first. */
-  question?(work: Workspace): Question | null;
-  body(work: Workspace): object;
-  done(receipt: Receipt): string;
+  prompt?(work: Workspace): Prompt | null;
+  /** What to send, and to which of the lease's addresses. */
+  request(work: Workspace, reply?: Reply): { path: string; body: object };
+  readonly done: Parcel["done"];
+}
+
+const isGrading = (work: Workspace) => work.config.recipe.shape === "grade";
+
+/** What the hub would refuse even in unfinished work. */
+export function invalid(work: Workspace): Obstacle | null {
+  if (work.drawing) return { message: gettext("Finish or cancel the shape that you are drawing first.") };
+  return work.problems.find(({ blocks }) => blocks) ?? null;
 }
 
 function unfinished(work: Workspace): Obstacle | null {
-  if (work.drawing) return { message: strings.obstacles.drawing };
-  const footprints = withStatus(work.doc, "footprint");
-  if (footprints.length) return { message: strings.obstacles.footprints(footprints.length) };
-  return problemsIn(work.doc)[0] ?? null;
+  const pending = withStatus(work.doc, "footprint");
+  if (work.drawing || !pending.length) return invalid(work);
+  if (isGrading(work)) {
+    const message = ngettext(
+      "%(count)s is still to be graded.",
+      "%(count)s are still to be graded.",
+      pending.length,
+    );
+    return { message, shapeId: pending[0].id };
+  }
+  return {
+    message: ngettext(
+      "%(count)s footprint still to check. Keep it, fix it or mark it as gone first.",
+      "%(count)s footprints still to check. Keep, fix or mark each as gone first.",
+      pending.length,
+    ),
+  };
 }
 
 function uncommented(work: Workspace): Obstacle | null {
-  return work.comment.trim() ? null : { message: strings.obstacles.comment, needsComment: true };
+  const message = gettext("Write a comment first, so that they know what to do better.");
+  return work.comment.trim() ? null : { message, needsComment: true };
 }
 
-const hasShapes = ({ doc }: Workspace) =>
-  doc.some(({ status }) => status !== "gone" && status !== "rejected");
+function doubts(work: Workspace): Prompt | null {
+  if (isGrading(work)) return null;
+  const [unanswered, problems] = [withStatus(work.visible, "suggestion").length, work.problems.length];
+  const isEmpty = !work.doc.some(({ status }) => status === "label");
+  const sentences = [
+    unanswered &&
+      ngettext(
+        "%(count)s suggestion not answered. Only those that you accept are submitted.",
+        "%(count)s suggestions not answered. Only those that you accept are submitted.",
+        unanswered,
+      ),
+    problems && ngettext("%(count)s problem is not fixed.", "%(count)s problems are not fixed.", problems),
+    isEmpty && gettext("Are there no %(things)s at all in this task?", { things: work.config.recipe.things }),
+  ].filter(Boolean);
+  if (!sentences.length) return null;
+  const yes = isEmpty
+    ? gettext("Yes, nothing here")
+    : problems
+      ? gettext("Submit anyway")
+      : gettext("Submit without them");
+  return { text: sentences.join(" "), yes };
+}
+
+export const submission = ({ doc, seconds, config }: Workspace, more: object = {}) => ({
+  path: "submit/",
+  body: { ...answerOf(doc, config.recipe), seconds, ...more },
+});
+
+export const LATE = gettext("Someone else took that task, so your work is kept for a validator to compare.");
+
+const hasShapes = (work: Workspace) =>
+  isGrading(work) || work.visible.some(({ status }) => status !== "gone");
 
 const submit: Ending = {
-  label: strings.endings.submit,
+  label: gettext("Submit"),
   primary: true,
   offered: hasShapes,
   obstacle: unfinished,
-  question({ doc, config }) {
-    const unanswered = withStatus(doc, "suggestion").length;
-    const empty = withStatus(doc, "label").length ? null : strings.questions.empty(config.recipe);
-    if (!unanswered) return empty;
-    const question = strings.questions.suggestions(unanswered);
-    return empty ? { text: `${question.text} ${empty.text}`, yes: empty.yes } : question;
+  prompt: doubts,
+  request: (work) => submission(work),
+  done: {
+    otherwise: gettext("Submitted for review. Thank you!"),
+    accepted: gettext("Submitted and accepted. Thank you!"),
+    late: LATE,
   },
-  body: ({ doc, seconds }) => ({ ...answerOf(doc), seconds }),
-  done: ({ state }) => strings.done[state ?? "submitted"],
 };
 
-function verdict(
-  name: Verdict,
-  { withEdits } = { withEdits: false },
-): Pick<Ending, "label" | "body" | "done"> {
+function verdict(name: Verdict, label: string, done: string, withEdits = false) {
   return {
-    label: strings.endings[name],
-    body({ doc, comment }) {
-      const { labels, gone } = answerOf(doc);
-      return { verdict: name, comment: comment.trim(), ...(withEdits && { labels, gone }) };
+    label,
+    request({ doc, comment, config }: Workspace) {
+      const { labels, gone, unsure } = answerOf(doc, config.recipe);
+      return {
+        path: "review/",
+        body: { verdict: name, comment: comment.trim(), ...(withEdits && { labels, gone, unsure }) },
+      };
     },
-    done: () => strings.done[name],
+    done: { otherwise: done },
   };
 }
 
 const isEdited = (work: Workspace) => work.edited;
 const isUntouched = (work: Workspace) => !work.edited;
+/** Only late work has brought the task back to a validator. */
+const isReviewed = (work: Workspace) => work.assignment.review !== null;
+const whileDrawing = (work: Workspace) => (work.drawing ? invalid(work) : null);
+const OVERTURNED = gettext("Review overturned.");
 
 export const ENDINGS: Record<Purpose, readonly Ending[]> = {
   map: [
     submit,
-    { ...submit, label: strings.endings.nothingHere, primary: false, offered: (work) => !hasShapes(work) },
+    { ...submit, label: gettext("Nothing here"), primary: false, offered: (work) => !hasShapes(work) },
   ],
   review: [
     {
-      ...verdict("return"),
-      primary: false,
-      offered: () => true,
+      ...verdict("return", gettext("Return"), gettext("Task returned with your comment.")),
+      offered: (work) => !isReviewed(work),
       obstacle: uncommented,
-      question: (work) => (work.edited ? strings.questions.dropEdits : null),
+      prompt: (work) =>
+        work.edited
+          ? { text: gettext("Returning the task drops your edits."), yes: gettext("Return without my edits") }
+          : null,
     },
     {
-      ...verdict("accept"),
+      ...verdict("accept", gettext("Accept"), gettext("Task accepted.")),
       primary: true,
-      offered: isUntouched,
-      obstacle: (work) => (work.drawing ? unfinished(work) : null),
+      offered: (work) => isUntouched(work) && !isReviewed(work),
+      obstacle: whileDrawing,
     },
-    { ...verdict("fix", { withEdits: true }), primary: true, offered: isEdited, obstacle: unfinished },
+    {
+      ...verdict("accept", gettext("Keep as it is"), gettext("The late work is set aside.")),
+      primary: true,
+      offered: (work) => isUntouched(work) && isReviewed(work),
+      obstacle: whileDrawing,
+    },
+    {
+      ...verdict("fix", gettext("Save fix"), gettext("Fix saved."), true),
+      primary: true,
+      offered: isEdited,
+      obstacle: unfinished,
+    },
   ],
   audit: [
-    { ...verdict("overturn"), primary: false, offered: isUntouched, obstacle: uncommented },
-    { ...verdict("confirm"), primary: true, offered: isUntouched },
+    { ...verdict("overturn", gettext("Overturn"), OVERTURNED), offered: isUntouched, obstacle: uncommented },
     {
-      ...verdict("overturn", { withEdits: true }),
-      label: strings.endings.overturnWithEdits,
+      ...verdict("confirm", gettext("Confirm"), gettext("Review confirmed.")),
+      primary: true,
+      offered: isUntouched,
+    },
+    {
+      ...verdict("overturn", gettext("Overturn with my edits"), OVERTURNED, true),
       primary: true,
       offered: isEdited,
       obstacle: (work) => unfinished(work) ?? uncommented(work),
@@ -112,5 +177,10 @@ export const ENDINGS: Record<Purpose, readonly Ending[]> = {
 
 /** What an expert's overturn would do to the task. */
 export function overturnOutcome({ assignment, edited }: Workspace): string {
-  return strings.overturning[edited ? "edited" : (assignment.review?.verdict as ReviewVerdict)];
+  if (edited) return gettext("Overturning accepts your edited shapes. Undo them to confirm instead.");
+  return {
+    accept: gettext("Overturning sends this task back to be mapped again."),
+    fix: gettext("Overturning drops the fix and accepts the mapper's original."),
+    return: gettext("Overturning accepts the mapper's original."),
+  }[assignment.review?.verdict as ReviewVerdict];
 }

@@ -1,164 +1,228 @@
-import { withStatus } from "../document/document";
-import { HubClient, Refusal, Unreachable } from "../hub/client";
-import type { Assignment, EditorConfig } from "../hub/protocol";
-import { strings } from "../strings";
-import { Drafts, type Draft } from "./drafts";
-import type { Ending, Obstacle, Question } from "./endings";
-import { Upkeep } from "./upkeep";
+import { offer } from "../actions/offer";
+import { footprintShape, withStatus } from "../document/document";
+import { HubClient } from "../hub/client";
+import type { Assignment, EditorConfig, Objection } from "../hub/protocol";
+import { hubFailure, Refusal, type Unreachable } from "../hub/requests";
+import { gettext } from "../i18n";
+import { Drafts, type Draft } from "../keeping/drafts";
+import { Outbox, type Parcel } from "../keeping/outbox";
+import type { Shelf } from "../keeping/shelf";
+import type { Ending } from "./endings";
+import { Preferences } from "./preferences";
+import { questionParcel } from "./questions";
+import type { Conductor, Screen } from "./screen";
+import { Upkeep, type Keeper } from "./upkeep";
+import { unsentVacancy, vacancyFor } from "./vacancies";
 import { Workspace } from "./workspace";
 
-export interface Vacancy {
-  readonly title: string;
-  readonly detail: string;
-  readonly retryLabel: string;
-  retry(): void;
-}
+const RETRY_MS = 3000;
 
-/** What the flow needs of the page. */
-export interface Screen {
-  show(work: Workspace): void;
-  showVacancy(vacancy: Vacancy): void;
-  setBusy(busy: boolean): void;
-  announce(message: string): void;
-  object(obstacle: Obstacle): void;
-  ask(question: Question): Promise<boolean>;
-}
-
-/** Takes a person from one task to the next: claim, work, hand in, claim. */
-export class Flow {
-  private readonly hub: HubClient;
-  private readonly drafts: Drafts;
+/** Takes a person from one task to the next. Nothing that they hand in is waited for if the next is at hand. */
+export class Flow implements Conductor, Keeper {
+  readonly hub: HubClient;
+  readonly drafts: Drafts;
+  private readonly outbox: Outbox;
+  private readonly preferences = new Preferences();
   private current: { work: Workspace; upkeep: Upkeep } | null = null;
-  /** Kept until the hub answers, so that pressing the button again repeats the very same request. */
-  private unanswered: { ending: Ending; doc: Workspace["doc"]; comment: string; body: object } | null = null;
+  private ahead: Assignment | null = null;
+  private waiting = 0;
+  private retry?: number;
 
   constructor(
     private readonly config: EditorConfig,
     private readonly screen: Screen,
+    shelf: Shelf,
   ) {
     this.hub = new HubClient(config);
-    this.drafts = new Drafts(config);
-  }
-
-  async start(): Promise<void> {
-    const { task } = this.config;
-    const drafts = this.drafts.all().filter(({ assignment }) => task === null || task === assignment.task.id);
-    await this.load(task, drafts);
+    this.drafts = new Drafts(shelf, `${config.claimUrl} ${config.purpose}`);
+    this.outbox = new Outbox(shelf, {
+      delivered: (message) => message && screen.announce(message),
+      refused: (parcel, refusal) => this.refused(parcel, refusal),
+      waiting: (count, cause) => {
+        if (count || this.waiting) screen.showTrouble(cause, count);
+        this.waiting = count;
+      },
+    });
   }
 
   async finish(work: Workspace, ending: Ending): Promise<void> {
-    const obstacle = ending.obstacle?.(work);
+    let obstacle = ending.obstacle?.(work);
+    const prompt = obstacle ? null : ending.prompt?.(work);
+    const reply = prompt ? await this.screen.prompt(prompt) : undefined;
+    if (reply === null || work !== this.current?.work) return;
+    obstacle ??= reply && ending.obstacle?.(work, reply);
     if (obstacle) return this.screen.object(obstacle);
-    const question = ending.question?.(work);
-    if (question && !(await this.screen.ask(question))) return;
 
-    this.screen.setBusy(true);
-    const failure = await this.handIn(work, ending);
-    if (!failure) {
-      this.close();
-      await this.load(null);
-    }
-    this.screen.setBusy(false);
-    if (failure) this.screen.object(failure);
-  }
-
-  async giveBack(work: Workspace): Promise<void> {
-    if (work.edited && !(await this.screen.ask(strings.questions.giveBack))) return;
     this.screen.setBusy(true);
     this.close();
-    // A lease that cannot be released runs out by itself.
-    await this.hub.release(work.assignment.lease).catch(() => undefined);
-    location.replace(this.config.projectUrl);
+    const { lease } = work.assignment;
+    const { path, body } = ending.request(work, reply);
+    const kept = [
+      this.drafts.save(work),
+      this.outbox.add({ key: lease.id, url: lease.url + path, body, done: ending.done }),
+    ];
+    const isSafe = (await Promise.all(kept)).every(Boolean);
+    // Once a named task is dealt with, a reload must not ask for it again.
+    history.replaceState(null, "", location.pathname);
+    if (ending.leaves) return this.leave();
+    if (!isSafe || ending.staysNear) this.ahead = null;
+    this.ahead &&= besideWork(this.ahead, work);
+    await this.next();
   }
 
-  /** Asks the hub about the draft's lease first, since on a shared computer it may be someone else's. */
+  async ask(work: Workspace, text: string): Promise<void> {
+    await this.outbox.add(questionParcel(work, text));
+    work.changed();
+    await this.outbox.flush();
+  }
+
+  /** Opens unsent work if there is any, and otherwise the named task or the next one. */
+  async next(task: number | null = null): Promise<void> {
+    clearTimeout(this.retry);
+    if (!this.ahead) await this.outbox.flush();
+    if (this.current) return;
+    const [ahead, draft] = [
+      this.ahead,
+      this.unsent().find(({ assignment }) => (task ?? assignment.task.id) === assignment.task.id),
+    ];
+    try {
+      if (draft) {
+        if (!(await this.resume(draft))) return await this.next(task);
+      } else if (ahead) {
+        this.ahead = null;
+        this.open(this.workspaceFor(ahead), false);
+      } else {
+        await this.claim(task);
+      }
+    } catch (error) {
+      const failure = hubFailure(error);
+      const again = (named: number | null) => void this.next(named);
+      this.screen.showVacancy(
+        vacancyFor(
+          failure,
+          this.config.purpose,
+          this.waiting,
+          () => again(task),
+          () => again(null),
+        ),
+      );
+      if (!(failure instanceof Refusal)) this.retry = setTimeout(again, RETRY_MS, task);
+    }
+    this.screen.setBusy(false);
+  }
+
+  announce(message: string): void {
+    this.screen.announce(message);
+  }
+
+  flush(): Promise<void> {
+    return this.outbox.flush();
+  }
+
+  reached(failure: Unreachable | null): void {
+    if (failure || !this.waiting) this.screen.showTrouble(failure, this.waiting);
+  }
+
+  fetched(next: Assignment | null): void {
+    this.ahead = next;
+    if (next) this.screen.prepare(next);
+  }
+
+  lost(): void {
+    this.close();
+    this.screen.setBusy(true);
+    void this.next();
+  }
+
+  private async claim(task: number | null): Promise<void> {
+    const assignment = await this.hub.claim(task);
+    if (this.current) return;
+    // The hub gives the last task again for as long as its answer has not arrived.
+    if (!this.outbox.holds(assignment.lease.id)) return this.open(this.workspaceFor(assignment), true);
+    this.screen.showVacancy(unsentVacancy(() => void this.next()));
+    this.retry = setTimeout(() => void this.next(), RETRY_MS);
+  }
+
+  private async leave(): Promise<void> {
+    await this.outbox.flush();
+    if (!this.outbox.parcels.length) return location.replace(this.config.projectUrl);
+    this.screen.showVacancy(unsentVacancy(() => void this.leave()));
+    this.retry = setTimeout(() => void this.leave(), RETRY_MS);
+  }
+
+  private unsent(): Draft[] {
+    const isOpen = ({ assignment: { lease } }: Draft) =>
+      !this.outbox.holds(lease.id) && !this.foreign.has(lease.id);
+    return this.drafts.all().filter(isOpen);
+  }
+
+  /** Leases that this hub does not know: another hub has had its address. */
+  private readonly foreign = new Set<string>();
+
   private async resume(draft: Draft): Promise<boolean> {
+    const { lease } = draft.assignment;
     const work = this.workspaceFor(draft.assignment);
     work.perform(() => draft.doc);
     [work.comment, work.seconds] = [draft.comment, draft.seconds];
-    try {
-      work.receive((await this.hub.renew(draft.assignment.lease)).suggestions);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      // The hub keeps a mapper's late work, but takes no late verdict.
-      work.leaseLost = error.code === "lease_lost" && this.config.purpose === "map";
-      if (!work.leaseLost) {
-        if (error.isLeaseOver) this.drafts.drop(draft.assignment.lease);
-        return false;
-      }
+    const reply = await this.hub.start(lease).catch(hubFailure);
+    if (reply instanceof Refusal && reply.code !== "lease_lost") {
+      if (reply.isLeaseOver) this.drafts.drop(lease.id);
+      else this.foreign.add(lease.id);
+      return false;
     }
-    this.open(work);
-    this.screen.announce(strings.draftRestored);
+    work.leaseLost = reply instanceof Refusal;
+    if (!(reply instanceof Error)) work.refresh(reply);
+    this.open(work, !(reply instanceof Error));
+    if (draft.objection) this.explain(work, draft.objection);
+    else this.screen.announce(gettext("Your unsent work is back."));
     return true;
   }
 
-  /** Opens the first draft that is still good, or else the named task or the next one. */
-  private async load(task: number | null, drafts: readonly Draft[] = []): Promise<void> {
-    // Once a named task is dealt with, a reload must not ask for it again.
-    if (task === null) history.replaceState(null, "", location.pathname);
-    try {
-      for (const draft of drafts) if (await this.resume(draft)) return;
-      this.open(this.workspaceFor(await this.hub.claim(task)));
-    } catch (error) {
-      if (!(error instanceof Refusal || error instanceof Unreachable)) throw error;
-      this.screen.showVacancy(this.vacancyFor(error));
+  /** Work that the hub will not take comes back at once, unless the next task has been begun. */
+  private refused({ key }: Parcel, refusal: Refusal): void {
+    const isReturned = this.unsent().some(({ assignment }) => assignment.lease.id === key);
+    if (!isReturned) return this.screen.announce(refusal.message);
+    if (!this.current) return;
+    if (this.current.work.begun) {
+      return this.screen.announce(gettext("Your last task needs a correction. It will open after this one."));
     }
+    this.ahead = this.current.work.assignment;
+    this.lost();
   }
 
-  private vacancyFor(error: Refusal | Unreachable): Vacancy {
-    const code = error instanceof Refusal ? error.code : undefined;
-    const again = { detail: error.message, retryLabel: strings.tryAgain, retry: () => location.reload() };
-    if (code === "task_unavailable") {
-      const retry = () => void this.load(null);
-      return { ...again, title: strings.taskUnavailable, retryLabel: strings.anotherTask, retry };
-    }
-    return {
-      ...again,
-      title: code === "nothing_to_do" ? strings.nothingToDo[this.config.purpose] : strings.cannotLoad,
-    };
-  }
-
-  /** Returns what went wrong, or null once there is no more to do on this lease. */
-  private async handIn(work: Workspace, ending: Ending): Promise<Obstacle | null> {
-    const { doc, comment } = work;
-    const last = this.unanswered;
-    const body =
-      last?.ending === ending && last.doc === doc && last.comment === comment ? last.body : ending.body(work);
-    this.unanswered = { ending, doc, comment, body };
-    try {
-      this.screen.announce(ending.done(await this.hub.handIn(work.assignment.lease, body)));
-      return null;
-    } catch (error) {
-      if (error instanceof Unreachable) return { message: error.message };
-      if (!(error instanceof Refusal)) throw error;
-      if (error.isLeaseOver) {
-        this.screen.announce(error.message);
-        return null;
-      }
-      const culprit = error.index === undefined ? undefined : withStatus(doc, "label").at(error.index);
-      return { message: error.message, shapeId: culprit?.id };
-    }
+  private explain(work: Workspace, { detail, index, footprints = [] }: Objection): void {
+    const culprit = index === undefined ? undefined : withStatus(work.doc, "label").at(index);
+    const lacking = work.assignment.footprints.filter(({ id }) => footprints.includes(id));
+    const pending = lacking.map((footprint) => footprintShape(footprint, "footprint", work.className));
+    work.perform(offer(pending.map((shape) => ({ ...shape, id: `${shape.id}-again` }))));
+    this.screen.object({ message: detail, shapeId: culprit?.id });
   }
 
   private workspaceFor(assignment: Assignment): Workspace {
-    const work: Workspace = new Workspace(this.config, assignment, this.hub, () => {
+    const work: Workspace = new Workspace(this.config, assignment, this.preferences, this.hub, () => {
       if (this.current?.work !== work) return;
-      this.current.upkeep.saveSoon();
+      void this.current.upkeep.save();
       this.screen.show(work);
     });
     return work;
   }
 
-  private open(work: Workspace): void {
-    const upkeep = new Upkeep(work, this.hub, this.drafts, (message) => this.screen.announce(message));
-    this.current = { work, upkeep };
+  private open(work: Workspace, isFresh: boolean): void {
+    this.current?.upkeep.stop();
+    this.current = { work, upkeep: new Upkeep(work, this, isFresh) };
     this.screen.show(work);
   }
 
   private close(): void {
-    if (!this.current) return;
-    this.current.upkeep.stop();
-    this.drafts.drop(this.current.work.assignment.lease);
-    this.current = this.unanswered = null;
+    this.current?.upkeep.stop();
+    this.current = null;
   }
+}
+
+/** A task that was fetched ahead knows nothing yet of the work just done, which may lie next to it. */
+function besideWork(ahead: Assignment, { doc, assignment }: Workspace): Assignment {
+  const ground = JSON.stringify(assignment.task.geometry);
+  if (!ahead.other_tasks.some((other) => JSON.stringify(other) === ground)) return ahead;
+  const labels = withStatus(doc, "label").map(({ geometry }) => ({ geometry, kind: "label" as const }));
+  return { ...ahead, neighbours: [...ahead.neighbours, ...labels] };
 }

@@ -1,25 +1,47 @@
-import { classify } from "../actions/classify";
 import { draw } from "../actions/draw";
-import { offer } from "../actions/offer";
+import { clearOf, offer } from "../actions/offer";
+import { problemsIn } from "../checks/all";
+import type { Problem, Setting } from "../checks/problem";
 import { sameWork } from "../document/differences";
-import { startingDoc, suggestionShape, type Action, type Doc, type Shape } from "../document/document";
+import {
+  figureIn,
+  idsOf,
+  startingDoc,
+  suggestionShape,
+  type Action,
+  type Doc,
+  type Shape,
+} from "../document/document";
 import * as histories from "../document/history";
+import { inSight } from "../document/picking";
 import { stepFrom } from "../document/stepping";
 import type { Corner } from "../geometry/corners";
+import { boundsOf, figureOf, isNear, type Figure } from "../geometry/figure";
 import { project } from "../geometry/mercator";
-import { boundsOf, isNear, outlineOf, type Geometry, type Outline } from "../geometry/outline";
-import type { Point, Ring } from "../geometry/plane";
+import type { Point } from "../geometry/plane";
 import { snap } from "../geometry/snapping";
 import type { HubClient } from "../hub/client";
-import type { Assignment, Click, EditorConfig, Suggestion } from "../hub/protocol";
-import { memoise } from "../memoise";
+import type { Assignment, Click, Suggestion, WorkConfig } from "../hub/protocol";
+import { lastOf, memoise } from "../memoise";
 import { TOOLS, type ToolName } from "../tools/all";
 import type { Bench, Pointer, Tool } from "../tools/tool";
+import type { Coaching } from "./coaching";
+import type { Preferences } from "./preferences";
 
 /** Snapping pulls from less far than a handle is grabbed, or it would close the alleys between houses. */
 const SNAP_SHARE = 0.6;
 /** No traced outline reaches further from its first click than this share of a task's width. */
 const TRACE_SHARE = 0.6;
+
+const settingOf = memoise(({ task, other_tasks, neighbours }: Assignment): Setting => ({
+  task: figureOf(task.geometry),
+  otherTasks: other_tasks.map(figureOf),
+  neighbours: neighbours.map(({ geometry, kind }) => ({ figure: figureOf(geometry), kind })),
+}));
+
+const mappedIn = memoise((doc: Doc) =>
+  doc.filter(({ status }) => status === "label" || status === "footprint"),
+);
 
 /** One task as it is being edited: its history, the selection and the tool in hand. */
 export class Workspace implements Bench {
@@ -34,64 +56,100 @@ export class Workspace implements Bench {
   leaseLost = false;
   /** Whether the editor chose the selection, as with Next, rather than a click on the map. */
   picked = false;
+  /** Says why the last command did nothing. It goes at the next change. */
+  notice: string | null = null;
+  /** Where the mouse is, while it is over the map. */
+  hover: Point | null = null;
+  /** The size of a screen pixel in the plane. */
+  pixel = 0.1;
+  coaching: Coaching | null = null;
 
-  private selectedId: string | null = null;
-  private readonly differsFromStart: (doc: Doc) => boolean;
+  private selectedIds: readonly string[] = [];
+  private start: Doc;
+  private readonly isSameWork = lastOf(sameWork);
+  private readonly sighted = lastOf(inSight);
+  private readonly chosen = lastOf((shapes: Doc, ids: readonly string[]) => {
+    const wanted = new Set(ids);
+    return shapes.filter(({ id }) => wanted.has(id));
+  });
 
   constructor(
-    readonly config: EditorConfig,
-    readonly assignment: Assignment,
+    readonly config: WorkConfig,
+    public assignment: Assignment,
+    readonly preferences: Preferences,
     private readonly hub: Pick<HubClient, "trace">,
     readonly changed: () => void,
   ) {
     this.className = config.recipe.classes[0].name;
-    const start = startingDoc(assignment, this.className);
-    this.history = histories.begin(start);
-    this.differsFromStart = memoise((doc) => !sameWork(start, doc));
+    this.start = startingDoc(assignment, this.className);
+    this.history = histories.begin(this.start);
   }
 
   get doc(): Doc {
     return this.history.present;
   }
 
-  get task(): Outline {
-    return outlineOf(this.assignment.task.geometry);
+  get visible(): Doc {
+    return this.sighted(this.doc, this.preferences.confidence);
   }
 
+  get task(): Figure {
+    return settingOf(this.assignment).task;
+  }
+
+  get problems(): readonly Problem[] {
+    return this.config.recipe.shape === "grade" ? [] : problemsIn(this.doc, settingOf(this.assignment));
+  }
+
+  /** Whether it would be handed in differently from how it came. */
   get edited(): boolean {
-    return this.differsFromStart(this.doc);
+    return this.doc !== this.start && !this.isSameWork(this.start, this.doc);
+  }
+
+  /** Whether anything at all has been done that would be missed. */
+  get begun(): boolean {
+    return this.history.past.length + this.history.future.length > 0 || this.drawing || this.comment !== "";
   }
 
   get drawing(): boolean {
     return this.tool.placed.length > 0;
   }
 
-  get selected(): Shape | null {
-    return this.doc.find(({ id, status }) => id === this.selectedId && status !== "rejected") ?? null;
+  get selection(): readonly Shape[] {
+    return this.chosen(this.visible, this.selectedIds);
   }
 
-  select(id: string | null, corner?: Corner): void {
-    this.picked &&= id === this.selectedId;
-    this.selectedId = id;
-    this.corner = corner ?? null;
+  get selected(): Shape | null {
+    return this.selection.length === 1 ? this.selection[0] : null;
+  }
+
+  select(ids: readonly string[], corner?: Corner): void {
+    this.picked &&= ids.length === 1 && ids[0] === this.selectedIds[0];
+    [this.selectedIds, this.corner, this.notice] = [ids, corner ?? null, null];
     this.changed();
   }
 
   /** Selects a shape ready for editing, whichever tool was in hand. */
   pick(id: string | null): void {
-    [this.selectedId, this.picked] = [id, true];
-    this.use("select");
+    [this.selectedIds, this.picked] = [id ? [id] : [], true];
+    this.putDown();
   }
 
   step(direction: 1 | -1): void {
-    this.pick(stepFrom(this.doc, this.task, this.selectedId, direction)?.id ?? null);
+    this.pick(
+      stepFrom(this.doc, this.visible, this.task, this.selectedIds.at(-1) ?? null, direction)?.id ?? null,
+    );
   }
 
   use(toolName: ToolName): void {
     this.toolName = toolName;
     this.tool = new TOOLS[toolName](this);
-    this.corner = null;
+    this.corner = this.notice = null;
     this.hide(false);
+  }
+
+  putDown(): void {
+    this.use("select");
   }
 
   hide(hidden: boolean): void {
@@ -99,8 +157,26 @@ export class Workspace implements Bench {
     this.changed();
   }
 
-  perform(action: Action): void {
+  tell(notice: string): void {
+    this.notice = notice;
+    this.changed();
+  }
+
+  perform(action: Action): boolean {
+    const before = this.doc;
     this.moveTo(histories.perform(this.history, action));
+    return this.doc !== before;
+  }
+
+  /** Performs an action, and selects the shapes that it adds. */
+  add(action: Action): void {
+    const known = new Set(idsOf(this.doc));
+    this.history = histories.perform(this.history, action);
+    this.select(idsOf(this.doc).filter((id) => !known.has(id)));
+  }
+
+  addLabel(figure: Figure): void {
+    this.add(draw(figure, this.className));
   }
 
   undo(): void {
@@ -111,58 +187,58 @@ export class Workspace implements Bench {
     this.moveTo(histories.redo(this.history));
   }
 
-  addLabel(ring: Ring): void {
-    const taken = new Set(this.doc.map(({ id }) => id));
-    let number = this.doc.length;
-    while (taken.has(`drawn-${number}`)) number++;
-    this.perform(draw(`drawn-${number}`, ring, this.className));
-    this.select(`drawn-${number}`);
-  }
-
-  /** Sets the class of the selected shape, and of those drawn from now on. */
-  chooseClass(name: string): void {
-    this.className = name;
-    if (this.selected && this.selected.status !== "gone") this.perform(classify(this.selected.id, name));
-    else this.changed();
+  /** Takes the task as it is now. Once work has begun, only what lies around the shapes is replaced. */
+  refresh(assignment: Assignment): void {
+    this.assignment = assignment;
+    if (this.begun) {
+      this.receive(assignment.suggestions);
+    } else {
+      const fresh = startingDoc(assignment, this.config.recipe.classes[0].name);
+      if (JSON.stringify(fresh) !== JSON.stringify(this.start))
+        this.history = histories.begin((this.start = fresh));
+    }
+    this.changed();
   }
 
   /** Takes suggestions on a task that had none, and says how many. */
   receive(suggestions: readonly Suggestion[]): number {
     const hadSome = this.doc.some(({ from, traced }) => from.suggestion !== undefined && !traced);
     if (!suggestions.length || hadSome) return 0;
-    const before = this.doc.length;
-    const mapped = this.doc.filter(({ status }) => status !== "gone");
-    this.moveTo(histories.rewrite(this.history, offer(suggestions.map(suggestionShape), mapped)));
-    return this.doc.length - before;
+    const fresh = clearOf(suggestions.map(suggestionShape), mappedIn(this.doc));
+    this.moveTo(histories.rewrite(this.history, offer(fresh)));
+    return fresh.length;
   }
 
-  snap(pointer: Pointer, except?: string): Point | null {
+  /** Lines snap to the task's border too, where the neighbour's stretch begins. */
+  snap(pointer: Pointer, except: readonly string[] = []): Point | null {
     if (!pointer.snapping || this.hidden) return null;
-    return snap(pointer.at, this.mapped(except).map(outlineOf), pointer.reach * SNAP_SHARE);
+    const border = this.config.recipe.shape === "line" ? [this.task] : [];
+    const cut = this.tool.isPassing ? this.selection.map(figureIn) : [];
+    return snap(pointer.at, [...this.mapped(except), ...cut, ...border], pointer.reach * SNAP_SHARE);
   }
 
   async trace(clicks: readonly Click[], except?: string): Promise<Suggestion[]> {
     const [west, , east] = boundsOf(this.task);
-    const avoid = this.mapped(except).filter((geometry) =>
-      clicks.some(({ at }) =>
-        isNear(boundsOf(outlineOf(geometry)), project(at), TRACE_SHARE * (east - west)),
-      ),
-    );
+    const own = mappedIn(this.doc).filter(({ id }) => id !== except);
+    const avoid = [...own, ...this.assignment.neighbours]
+      .map(({ geometry }) => geometry)
+      .filter((one) =>
+        clicks.some(({ at }) => isNear(boundsOf(figureOf(one)), project(at), TRACE_SHARE * (east - west))),
+      );
     const request = { clicks, avoid, class_name: this.className };
     return (await this.hub.trace(this.assignment.lease, request)).outlines;
   }
 
   /** The labels and footprints of this task and its neighbours. */
-  private mapped(except?: string): Geometry[] {
-    const own = this.doc.filter(
-      ({ id, status }) => id !== except && (status === "label" || status === "footprint"),
-    );
-    return [...own, ...this.assignment.neighbours].map(({ geometry }) => geometry);
+  private mapped(except: readonly string[]): Figure[] {
+    const skipped = new Set(except);
+    const own = mappedIn(this.doc).filter(({ id }) => !skipped.has(id));
+    return [...own.map(figureIn), ...settingOf(this.assignment).neighbours.map(({ figure }) => figure)];
   }
 
   private moveTo(history: histories.History): void {
     this.history = history;
-    this.corner = null;
+    this.corner = this.notice = null;
     this.changed();
   }
 }

@@ -1,0 +1,32 @@
+"""A recipe in the reader's language. Texts that an organiser wrote stay as they are."""
+
+from typing import Any
+
+from django.utils.translation import gettext
+
+from hub.recipes.recipe import Recipe
+
+
+def for_reader(recipe: Recipe) -> dict[str, Any]:
+    """What pages and the editor show of a recipe."""
+    return {
+        "shape": recipe.shape,
+        "cells": recipe.cells is not None,
+        **{key: _translated(getattr(recipe, key)) for key in ("title", "thing", "things", "instructions")},
+        "classes": [{**each.model_dump(), "title": _translated(each.title)} for each in recipe.classes],
+        "attributes": [
+            {
+                "name": each.name,
+                "title": _translated(each.title) or each.name,
+                "values": [
+                    {"name": name, "title": _translated(title)} for name, title in each.values.items()
+                ],
+            }
+            for each in recipe.attributes
+            if each.values
+        ],
+    }
+
+
+def _translated(text: str) -> str:
+    return gettext(text) if text else text

@@ -1,0 +1,4 @@
+import { GradingStage } from "./grading/stage";
+import { launch } from "./launch";
+
+await launch((config) => new GradingStage(config));

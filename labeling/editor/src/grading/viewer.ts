@@ -1,0 +1,145 @@
+import { getCenter, getForViewAndSize, getHeight, getWidth, type Extent } from "ol/extent";
+import DragPan from "ol/interaction/DragPan";
+import MouseWheelZoom from "ol/interaction/MouseWheelZoom";
+import PinchZoom from "ol/interaction/PinchZoom";
+import VectorLayer from "ol/layer/Vector";
+import OlMap from "ol/Map";
+import VectorSource from "ol/source/Vector";
+import type { Style } from "ol/style";
+
+import { boundsOfAll } from "../actions/transform";
+import { figureIn, type Shape } from "../document/document";
+import { shapeAt } from "../document/picking";
+import { byId } from "../dom";
+import { boundsOf, metreAt, type Figure } from "../geometry/figure";
+import type { Imagery, WorkConfig } from "../hub/protocol";
+import { coachingMarks } from "../maps/coaching-marks";
+import { figureFeature, refill } from "../maps/features";
+import { creditControl, imageryLayer, imageryView, jumpTo, retryTiles, type Framing } from "../maps/imagery";
+import { Prefetcher, tilesOver } from "../maps/prefetching";
+import { publishExtent } from "../maps/published-extent";
+import { shapeStyler, styles } from "../maps/styles";
+import type { Workspace } from "../work/workspace";
+
+/** The view is this many times as wide as the thing. Around a building, debris and water tell a great deal. */
+const ROOM = { thing: 2.2, cell: 1.25, task: 1.15 };
+const LEAST_METRES = 30;
+const REACH_PX = 14;
+
+/** The imagery before and after, as two maps with one view. */
+export class Viewer {
+  private readonly maps: { map: OlMap; imagery: Imagery }[];
+  private readonly source = new VectorSource();
+  private readonly prefetcher = new Prefetcher();
+  private readonly styleOf: (shape: Shape) => Style[];
+  private work: Workspace | null = null;
+  private shown: Figure | null = null;
+
+  /** With `swipes`, one finger answers, and so does not pan. */
+  constructor(
+    private readonly config: WorkConfig,
+    swipes: boolean,
+  ) {
+    const view = imageryView(config.imagery);
+    const layers: [string, Imagery | null | undefined][] = [
+      ["editor-map", config.imagery],
+      ["before-map", config.before],
+    ];
+    this.styleOf = shapeStyler(config.recipe);
+    this.maps = layers.flatMap(([id, imagery]) => {
+      if (!imagery) return [];
+      const pan: DragPan = new DragPan({
+        condition: () => !swipes || !this.work?.selected || pan.getPointerCount() > 1,
+      });
+      const map = new OlMap({
+        target: byId(id),
+        view,
+        layers: [
+          imageryLayer(imagery),
+          new VectorLayer({ source: this.source, updateWhileInteracting: true }),
+        ],
+        controls:
+          id === "editor-map" || imagery.credit !== config.imagery.credit ? [creditControl(imagery)] : [],
+        interactions: [pan, new PinchZoom(), new MouseWheelZoom()],
+        moveTolerance: 4,
+      });
+      map.on("click", ({ coordinate: [x, y] }) => {
+        const reach = REACH_PX * (view.getResolution() ?? 0);
+        const shape = this.work && !this.work.selected && shapeAt(this.work.doc, [x, y], reach);
+        if (shape) this.work?.pick(shape.id);
+      });
+      return { map, imagery };
+    });
+    publishExtent(this.maps[0].map);
+    this.maps[0].map.on("change:size", () => this.work && this.fit(this.work));
+  }
+
+  /** One thing, or else the whole task with its grades. */
+  show(work: Workspace): void {
+    const { selected } = work;
+    const features = selected
+      ? [figureFeature(figureIn(selected), styles.graded)]
+      : [
+          ...work.doc.map((shape) => figureFeature(figureIn(shape), this.styleOf(shape))),
+          ...coachingMarks(work.coaching),
+        ];
+    refill(this.source, work.hidden ? [] : features);
+    const figure = selected ? figureIn(selected) : work.task;
+    const isSame =
+      work === this.work && String(boundsOf(figure)) === String(this.shown && boundsOf(this.shown));
+    [this.work, this.shown] = [work, figure];
+    if (!isSame) this.fit(work);
+  }
+
+  fit(work: Workspace): void {
+    for (const { map } of this.maps) map.updateSize();
+    const whole = work.doc.length ? boundsOfAll(work.doc) : boundsOf(work.task);
+    const wanted = work.selected
+      ? this.viewOf(figureIn(work.selected))
+      : this.viewAround(whole, ROOM.task, 0);
+    jumpTo(this.maps[0].map.getView(), wanted);
+    for (const { map } of this.maps) map.renderSync();
+  }
+
+  zoomBy(levels: number): void {
+    this.maps[0].map.getView().adjustZoom(levels);
+  }
+
+  /** Fetches the tiles of these things, in this order. */
+  prepare(figures: readonly Figure[]): void {
+    this.prefetcher.want(
+      figures.flatMap((figure) => {
+        const { center, resolution } = this.viewOf(figure);
+        const extent = getForViewAndSize(center, resolution, 0, this.size);
+        return this.maps.flatMap(({ imagery }) => tilesOver(imagery, extent, resolution));
+      }),
+    );
+  }
+
+  reconnected(): void {
+    for (const { map } of this.maps) retryTiles(map);
+  }
+
+  private get size(): number[] {
+    return this.maps[0].map.getSize() ?? [1, 1];
+  }
+
+  private viewOf(figure: Figure): Framing {
+    const room = this.config.recipe.cells ? ROOM.cell : ROOM.thing;
+    return this.viewAround(
+      boundsOf(figure),
+      room,
+      this.config.recipe.cells ? 0 : LEAST_METRES * metreAt(figure),
+    );
+  }
+
+  private viewAround(extent: Extent, room: number, least: number): Framing {
+    const [width, height] = this.size.map((side) => Math.max(1, side));
+    const resolution = Math.max(
+      Math.max(room * getWidth(extent), least) / width,
+      Math.max(room * getHeight(extent), least) / height,
+      this.maps[0].map.getView().getMinResolution(),
+    );
+    return { center: getCenter(extent), resolution };
+  }
+}

@@ -1,0 +1,25 @@
+import type { Command } from "../commands/command";
+import type { Purpose } from "../hub/protocol";
+import { ENDINGS, type Ending } from "../work/endings";
+import { EXITS } from "../work/exits";
+import type { Conductor } from "../work/screen";
+
+function commandFor(ending: Ending, conductor: Conductor): Command {
+  return {
+    label: ending.label,
+    primary: ending.primary,
+    final: true,
+    available: (work) => ending.offered(work),
+    run: (work) => void conductor.finish(work, ending),
+  };
+}
+
+export function endingCommands(purpose: Purpose, conductor: Conductor): Command[] {
+  return ENDINGS[purpose].map((ending) => ({
+    ...commandFor(ending, conductor),
+    keys: ending.primary || purpose === "map" ? ["Mod+Enter"] : [],
+  }));
+}
+
+export const exitCommands = (purpose: Purpose, conductor: Conductor): Command[] =>
+  EXITS[purpose].map((ending) => commandFor(ending, conductor));

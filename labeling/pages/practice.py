@@ -1,0 +1,73 @@
+"""The practice task, which a newcomer meets before their first real one."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control
+from django.views.decorators.gzip import gzip_page
+
+from hub.accounts.models import User
+from hub.api import user_of
+from hub.projects.lifecycle import project_for
+from hub.projects.models import Project
+from hub.recipes.recipe import Recipe, parse_recipe, recipe_source
+from hub.recipes.wording import for_reader
+from labeling.practice import hamlet
+from labeling.practice.illustrations import ILLUSTRATIONS
+from labeling.practice.lessons import lesson, practice_recipe
+
+kept_a_day = cache_control(private=True, max_age=86_400)
+
+
+def is_newcomer(user: User, project: Project) -> bool:
+    return not user.introductions.filter(lesson=practice_recipe(project.recipe)).exists()
+
+
+@gzip_page
+def practice(request: HttpRequest, slug: str) -> HttpResponse:
+    project = project_for(request, slug)
+    name = practice_recipe(project.recipe)
+    user_of(request).introductions.get_or_create(lesson=name)
+    recipe = parse_recipe(recipe_source(name))
+    config = {
+        "purpose": "map",
+        "mapUrl": reverse("map", args=[slug]),
+        "recipe": {**for_reader(recipe), "attributes": []},
+        "imagery": _imagery("after" if name == "damage" else "before"),
+        "before": _imagery("before") if name == "damage" else None,
+        "lesson": lesson(name),
+    }
+    examples = [each for each in ILLUSTRATIONS if each.shape == recipe.shape]
+    context = {"project": project, "config": config, "examples": examples, "is_practice": True}
+    return render(request, template_for(recipe), context)
+
+
+def template_for(recipe: Recipe) -> str:
+    return f"labeling/editor/{'grading' if recipe.shape == 'grade' else 'tracing'}.html"
+
+
+def _imagery(when: str) -> dict[str, Any]:
+    return {
+        "tiles": reverse("practice-tile", args=[when, 0, 0, 0]).replace("/0/0/0.", "/{z}/{x}/{y}."),
+        "maxZoom": hamlet.FINEST_ZOOM,
+        "bounds": hamlet.placed(hamlet.WHOLE).bounds,
+        "credit": _("Generated picture, not a real place"),
+    }
+
+
+@kept_a_day
+def tile(request: HttpRequest, when: str, z: int, x: int, y: int) -> HttpResponse:
+    if z > hamlet.FINEST_ZOOM or max(x, y) >= 2**z:
+        raise Http404
+    return HttpResponse(hamlet.tile(z, x, y, after_storm=when == "after"), "image/webp")
+
+
+@kept_a_day
+def illustration(request: HttpRequest, name: str) -> HttpResponse:
+    for each in ILLUSTRATIONS:
+        if each.name == name:
+            return HttpResponse(hamlet.illustration(each.drawn, each.window), "image/webp")
+    raise Http404

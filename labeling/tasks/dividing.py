@@ -1,0 +1,105 @@
+"""Splitting a task that is too much for one person into quarters, which keep the work done so far."""
+
+import shapely
+from django.db.models import Count
+from django.utils.translation import gettext as _
+
+from hub.errors import Conflict
+from hub.geo.lines import cut_to, is_line
+from hub.geo.plane import to_lonlat, to_plane
+from hub.geo.polygons import joined, polygon_parts, without_slivers
+from labeling.tasks import leases, states
+from labeling.tasks.answers import Answer, carried
+from labeling.tasks.borders import owners
+from labeling.tasks.models import Label, Lease, Submission, Suggestion, Task
+from labeling.tasks.recording import record, record_answer
+from labeling.tasks.surroundings import Surroundings
+
+MOST_DIVISIONS = 2
+INHERITED = ("project", "zoom", "x", "y", "block", "split", "in_test_area", "priority", "suggested_by")
+
+
+def obstacle_to_dividing(task: Task) -> str:
+    """Why the task cannot be divided, or blank."""
+    if task.accepted_id:
+        return _("Some of this task is accepted already, so it cannot be split.")
+    if len(task.part) >= MOST_DIVISIONS or not _quarters(task.geometry):
+        return _("This task is too small to be split.")
+    return ""
+
+
+def divide(lease: Lease, answer: Answer) -> Submission:
+    task = lease.task
+    if obstacle := obstacle_to_dividing(task):
+        raise Conflict(obstacle)
+    submission = record_answer(lease, answer, Submission.Kind.DIVIDED)
+    states.refresh(task.project, [task])
+    inherited = {name: getattr(task, name) for name in INHERITED}
+    quarters = [
+        Task.objects.create(parent=task, part=task.part + letter, geometry=shape, **inherited)
+        for letter, shape in _quarters(task.geometry).items()
+    ]
+    if task.project.recipe.shape == "grade":
+        idle = [each.pk for each in quarters if not Surroundings(each).own_footprints]
+        states.note_work(task.quarters.filter(pk__in=idle), False)
+    _share_suggestions(submission, quarters)
+    hand_down(submission, Submission.Kind.UNFINISHED)
+    for late in task.submissions.filter(kind=Submission.Kind.LATE, reviews=None):
+        hand_down(late, Submission.Kind.LATE)
+    states.refresh(task.project, list(task.quarters.all()))
+    # The mapper goes on where they have done most.
+    to_map = task.quarters.filter(state__in=Task.TO_MAP).alias(done=Count("latest__labels"))
+    if first := to_map.order_by("-done", "pk").first():
+        leases.begin(first, lease.holder, lease.purpose)
+    return submission
+
+
+def hand_down(submission: Submission, kind: Submission.Kind) -> None:
+    """Give each of a divided task's heirs its share of this work."""
+    task = submission.task
+    heirs = list(
+        task.project.tasks.filter(
+            x=task.x, y=task.y, in_test_area=task.in_test_area, part__startswith=task.part
+        )
+    )
+    labels = list(submission.labels.order_by("pk"))
+    found = owners([label.geometry for label in labels], heirs)
+    for heir in heirs:
+        share = [_share(label, heir, owner) for label, owner in zip(labels, found, strict=True)]
+        own = {each.pk for each in Surroundings(heir).own_footprints}
+        doubts = {name: sorted(own & set(getattr(submission, name))) for name in ("gone", "unsure")}
+        if any(share) or any(doubts.values()):
+            record(heir, [each for each in share if each], kind=kind, author=submission.author, **doubts)
+
+
+def _share(label: Label, heir: Task, owner: Task | None) -> Label | None:
+    copy = carried(label)
+    if not is_line(label.geometry):
+        return copy if owner == heir else None
+    copy.geometry = cut_to(label.geometry, heir.geometry)
+    return None if copy.geometry.is_empty else copy
+
+
+def _share_suggestions(submission: Submission, quarters: list[Task]) -> None:
+    task = submission.task
+    offered = task.suggestions.filter(model_id=task.suggested_by, traced=False)
+    copies = list(offered.exclude(pk__in=submission.rejected))
+    for copy, owner in zip(copies, owners([each.geometry for each in copies], quarters), strict=True):
+        copy.pk, copy.task = None, owner or quarters[0]
+    Suggestion.objects.bulk_create(copies)
+
+
+def _quarters(ground: shapely.Geometry) -> dict[str, shapely.Geometry]:
+    """Together they are exactly the ground: only inner edges cut, and a sliver goes with another quarter."""
+    middle = to_lonlat(to_plane(ground).envelope.centroid)
+    corners = {"a": (-181, 90), "b": (181, 90), "c": (-181, -90), "d": (181, -90)}
+    boxes = {letter: shapely.box(middle.x, middle.y, *corner) for letter, corner in corners.items()}
+    cut = {letter: joined(polygon_parts(ground & box)) for letter, box in boxes.items()}
+    found = {letter: shape for letter, shape in cut.items() if not without_slivers(shape).is_empty}
+    if len(found) < 2:
+        return {}
+    for letter, sliver in cut.items():
+        if letter not in found and not sliver.is_empty:
+            nearest = min(found, key=lambda other: found[other].distance(sliver))
+            found[nearest] |= sliver
+    return found

@@ -1,0 +1,61 @@
+"""Writing a submission with its labels."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.utils.translation import ngettext
+
+from hub.errors import HubError
+from hub.geo.polygons import EMPTY
+from hub.imagery.models import Imagery
+from labeling.tasks.answers import Answer, labels_from
+from labeling.tasks.models import Label, Lease, Submission, Task
+from labeling.tasks.surroundings import Surroundings, unanswered
+
+Kind = Submission.Kind
+# These claim that nothing in the task is missing.
+COMPLETE = (Kind.MAPPED, Kind.CORRECTION, Kind.COMBINED)
+
+
+def record_answer(lease: Lease, answer: Answer, kind: Kind, **fields: Any) -> Submission:
+    task = lease.task
+    around = Surroundings(task)
+    labels = labels_from(answer, around)
+    # A footprint that has moved since the lease began may have been the task's own then.
+    moved = [each for each in around.footprints if each.placed_at > lease.started_at]
+    open_to_doubt = {each.pk for each in around.own_footprints + moved} - {
+        each.footprint_id for each in labels
+    }
+    gone = open_to_doubt & set(answer.gone)
+    unsure = open_to_doubt & set(answer.unsure) if task.project.recipe.shape == "grade" else set()
+    if kind in COMPLETE:
+        # Only those that the editor was given need an answer. The ground under any other is left unknown.
+        given = [each for each in around.starting_footprints if each not in moved]
+        _require_none([each.pk for each in unanswered(given, labels, gone | unsure)])
+        fields["ground"] = task.geometry
+    rejected = task.suggestions.filter(pk__in=answer.rejected).values_list("pk", flat=True)
+    fields |= {"gone": sorted(gone), "unsure": sorted(unsure), "rejected": sorted(rejected)}
+    fields |= {"author": lease.holder, "lease": lease, "seconds": answer.seconds, "comment": answer.comment}
+    return record(task, labels, kind=kind, **fields)
+
+
+def record(task: Task, labels: Sequence[Label], **fields: Any) -> Submission:
+    """With no `ground`, the submission finishes none."""
+    imagery = Imagery.objects.only("pk").get(project=task.project_id, role=Imagery.Role.CURRENT)
+    if "ground" not in fields:
+        fields |= {"ground": EMPTY, "is_whole": False}
+    submission = task.submissions.create(imagery=imagery, **fields)
+    for label in labels:
+        label.submission = submission
+    Label.objects.bulk_create(labels, batch_size=1000)
+    return submission
+
+
+def _require_none(pending: list[int]) -> None:
+    if pending:
+        message = ngettext(
+            "%(count)s of this task's footprints needs an answer.",
+            "%(count)s of this task's footprints need an answer.",
+            len(pending),
+        )
+        raise HubError(message % {"count": len(pending)}, footprints=pending)

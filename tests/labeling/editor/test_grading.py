@@ -1,0 +1,128 @@
+import pytest
+from playwright.sync_api import expect
+
+from hub.imagery.importing import import_imagery
+from hub.progress import silent
+from labeling.tasks.answers import Drawn
+from tests.axe import serious_findings
+from tests.labeling.editor.screen import PHONE, MapScreen
+from tests.play import add_footprint, box_in, map_task, small_project, task_at
+
+
+@pytest.fixture
+def project(db, town):
+    project = small_project("town", town, "damage")
+    import_imagery(project, [town / "image.tif"], silent, role="before")
+    return project
+
+
+@pytest.fixture
+def task(project):
+    return task_at(project, 1, 1)
+
+
+@pytest.fixture
+def buildings(project, task):
+    """From north to south, which is the order that they are shown in."""
+    return [add_footprint(project, box_in(task, 30, north)) for north in (62, 34, 4)]
+
+
+def is_centred_on(editor, place):
+    box = editor.map.bounding_box()
+    return editor.pixel(place) == pytest.approx(
+        (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), abs=2
+    )
+
+
+def test_one_key_grades_each_and_undo_goes_back(open_editor, mapper, task, buildings):
+    editor = open_editor(mapper)
+    assert is_centred_on(editor, (34, 66))
+    editor.keys("4", "2", "Control+z")
+    editor.shows("2 of 3")
+    assert is_centred_on(editor, (34, 38))
+    editor.press("Submit")
+    editor.shows("2 are still to be graded")
+    editor.keys("0", "1")
+    assert serious_findings(editor.page) == []
+
+    labels = editor.submit()
+
+    assert [(each.footprint, each.class_name) for each in labels] == [
+        (buildings[0], "destroyed"),
+        (buildings[2], "no-damage"),
+    ]
+    assert labels[0].geometry.equals(buildings[0].geometry)
+    assert task.latest.unsure == [buildings[1].pk]
+
+
+def test_before_and_after_zoom_together_and_can_be_wiped(open_editor, mapper, buildings):
+    editor = open_editor(mapper)
+    before, after = editor.page.locator("#before-map"), editor.page.locator("#editor-map")
+    assert before.bounding_box()["x"] + before.bounding_box()["width"] <= after.bounding_box()["x"]
+    extent = editor.map.get_attribute("data-extent")
+    before.hover()
+    editor.page.mouse.wheel(0, 300)
+    expect(editor.map).not_to_have_attribute("data-extent", extent)
+
+    editor.press("Swipe")
+    editor.page.get_by_label("Wipe from before to after").fill("30")
+
+    assert before.bounding_box() == after.bounding_box()
+    expect(editor.page.locator(".after")).to_have_css("clip-path", "inset(0px 0px 0px 30%)")
+
+
+def test_a_thumb_reaches_every_answer_on_a_phone(open_editor, mapper, buildings):
+    editor = open_editor(mapper, **PHONE)
+    for name in ("Minor damage", "Undo", "Major damage", "Can't tell", "No damage"):
+        box = editor.button(name).bounding_box()
+        assert (box["y"] > 760 * 0.55, box["height"] >= 40) == (True, True), name
+        editor.button(name).tap()
+    assert serious_findings(editor.page) == []
+
+    assert [label.class_name for label in editor.submit()] == ["major-damage", "no-damage"]
+
+
+def test_grades_survive_a_reload(open_editor, mapper, buildings):
+    editor = open_editor(mapper)
+    editor.keys("3")
+    editor.shows("1 of 3 graded")
+
+    editor.page.reload()
+
+    editor.shows("2 of 3")
+    editor.keys("1", "1")
+    assert editor.submit()[0].class_name == "major-damage"
+
+
+def test_a_validator_changes_one_grade(open_editor, mapper, validator, task, buildings):
+    map_task(task, mapper, [Drawn(class_name="no-damage", footprint=each.pk) for each in buildings])
+    editor = open_editor(validator, "review")
+    expect(editor.button("No damage")).to_have_attribute("aria-pressed", "true")
+    editor.keys("1", "4", "n")
+    editor.shows("1 changed")
+
+    editor.press("Save fix")
+
+    editor.shows("Fix saved")
+    assert list(task.project.labels.order_by("footprint").values_list("class_name", flat=True)) == [
+        "no-damage",
+        "destroyed",
+        "no-damage",
+    ]
+
+
+def test_cells_are_swiped_on_a_phone(open_page, town, mapper):
+    task = task_at(small_project("cells", town, "presence"), 1, 1)
+    editor = MapScreen(open_page(mapper, f"/projects/cells/map/?task={task.pk}", **PHONE), task)
+    for start, end in [(100, 280), (280, 100), (200, 215), (280, 100), (100, 280)]:
+        editor.swipe((start, 400), (end, 410))
+    editor.shows("4 of 4 graded")
+
+    north_first = sorted(editor.submit(), key=lambda label: -round(label.geometry.centroid.y, 6))
+
+    assert [sorted(label.class_name for label in pair) for pair in (north_first[:2], north_first[2:])] == [
+        ["no", "yes"]
+    ] * 2
+    assert sum(editor.in_metres(label.geometry).area for label in north_first) == pytest.approx(
+        76.4**2, rel=0.01
+    )
