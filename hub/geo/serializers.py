@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 import shapely
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -46,9 +47,9 @@ class BoxField(serializers.CharField):
         try:
             west, south, east, north = box = tuple(float(edge) for edge in str(data).split(","))
         except ValueError:
-            raise serializers.ValidationError("Give four numbers: west,south,east,north.") from None
+            raise serializers.ValidationError(_("Give four numbers: west,south,east,north.")) from None
         if not (-360 <= west <= east <= 360 and -90 <= south <= north <= 90):
             raise serializers.ValidationError(
-                "The edges must be in degrees, west of east and south of north."
+                _("The edges must be in degrees, west of east and south of north.")
             )
         return box

@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 import shapely
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop, ngettext
 
 from hub.errors import HubError
 from hub.files import require_file
@@ -17,11 +19,23 @@ from hub.geo.lines import as_line, line_parts
 from hub.geo.matching import as_array
 from hub.geo.plane import MAX_LATITUDE
 from hub.geo.polygons import joined, polygon_parts, repaired
-from hub.wording import counted
+from hub.wording import counted, number
 
 # Formats that hold their own data. Others, such as VRT, can point at any file on the hub's disk.
 DRIVERS = {"GeoJSON", "GeoJSONSeq", "KML", "LIBKML", "GPKG", "ESRI Shapefile", "FlatGeobuf"}
 FORMATS = "GeoJSON, KML, GeoPackage or a zipped Shapefile"
+NOT_A_POLYGON, REPAIRED = "skipped: not a polygon", "repaired: the outline crossed itself"
+# What `require_overlap` may be told to call shapes and targets, apart from a file's name.
+PLACES = (
+    gettext_noop("The area"),
+    gettext_noop("The test area"),
+    gettext_noop("The priority area"),
+    gettext_noop("The file of points"),
+    gettext_noop("the imagery"),
+    gettext_noop("the area's imagery"),
+    gettext_noop("the project"),
+    gettext_noop("the project's area"),
+)
 
 
 @dataclass
@@ -39,15 +53,16 @@ def read_polygons(path: Path) -> Shapes:
     for shape, properties in read_features(path):
         polygon = repaired(shape)
         if polygon.is_empty:
-            found.notes["skipped: not a polygon"] += 1
+            found.notes[NOT_A_POLYGON] += 1
             continue
         if not all(part.is_valid for part in polygon_parts(shape)):
-            found.notes["repaired: the outline crossed itself"] += 1
+            found.notes[REPAIRED] += 1
         found.shapes.append(polygon)
         found.properties.append(properties)
     if found.notes and not found.shapes:
         raise HubError(
-            f"{path.name} holds no polygons, only points, lines, or shapes without readable coordinates."
+            _("%(file)s holds no polygons, only points, lines, or shapes without readable coordinates.")
+            % {"file": path.name}
         )
     return found
 
@@ -67,11 +82,25 @@ def read_area(path: Path) -> tuple[shapely.Geometry, list[str]]:
     """All of a file's polygons as one area, with notes on any repairs."""
     found = read_polygons(path)
     if not found.shapes:
-        raise HubError(f"{path.name} holds no polygons.")
-    return joined(found.shapes), [f"{path.name}: {note}" for note in listed(found.notes)]
+        raise HubError(_("%(file)s holds no polygons.") % {"file": path.name})
+    sentences = {
+        NOT_A_POLYGON: ngettext(
+            "%(file)s: %(count)s shape skipped: not a polygon.",
+            "%(file)s: %(count)s shapes skipped: not a polygon.",
+            found.notes[NOT_A_POLYGON],
+        ),
+        REPAIRED: ngettext(
+            "%(file)s: %(count)s shape repaired: the outline crossed itself.",
+            "%(file)s: %(count)s shapes repaired: the outline crossed itself.",
+            found.notes[REPAIRED],
+        ),
+    }
+    notes = [sentences[what] % {"file": path.name, "count": number(n)} for what, n in found.notes.items()]
+    return joined(found.shapes), notes
 
 
 def listed(notes: Counter[str]) -> list[str]:
+    """In English only, for the reports that jobs store."""
     return [f"{counted(count, 'shape')} {what}." for what, count in notes.items() if count]
 
 
@@ -80,17 +109,28 @@ def require_overlap(shapes: list[shapely.Geometry], target: shapely.Geometry, na
     shapely.prepare(target)
     if shapely.intersects(target, as_array(shapes)).any():
         return
+    name, where = (_(each) if each in PLACES else each for each in (name, where))
     if shapely.intersects(target, shapely.transform(as_array(shapes), lambda xy: xy[:, ::-1])).any():
         raise HubError(_swapped(name))
     here, there = shapes[0].centroid, target.representative_point()
     raise HubError(
-        f"{name} does not overlap {where}: it is near latitude {here.y:.4f}, longitude {here.x:.4f}, "
-        f"and {where} near {there.y:.4f}, {there.x:.4f}."
+        _(
+            "%(name)s does not overlap %(where)s: it is near latitude %(latitude)s, longitude %(longitude)s, "
+            "and %(where)s near %(there)s."
+        )
+        # Coordinates keep their decimal points in every language, since a comma parts them.
+        % {
+            "name": name,
+            "where": where,
+            "latitude": f"{here.y:.4f}",
+            "longitude": f"{here.x:.4f}",
+            "there": f"{there.y:.4f}, {there.x:.4f}",
+        }
     )
 
 
 def _swapped(name: str) -> str:
-    return f"In {name}, latitude and longitude look swapped. Longitude must come first."
+    return _("In %(name)s, latitude and longitude look swapped. Longitude must come first.") % {"name": name}
 
 
 def read_features(path: Path) -> list[tuple[shapely.Geometry | None, dict[str, Any]]]:
@@ -107,8 +147,14 @@ def read_features(path: Path) -> list[tuple[shapely.Geometry | None, dict[str, A
             for layer in [name for name, kind in pyogrio.list_layers(source) if kind]:
                 driver = pyogrio.read_info(source, layer)["driver"]
                 if driver not in DRIVERS:
-                    raise HubError(f"{path.name} is in a format that is not read here. Save it as {FORMATS}.")
-                meta, _, wkb, columns = pyogrio.raw.read(
+                    raise HubError(
+                        _(
+                            "%(file)s is in a format that is not read here. "
+                            "Save it as GeoJSON, KML, GeoPackage or a zipped Shapefile."
+                        )
+                        % {"file": path.name}
+                    )
+                meta, _ids, wkb, columns = pyogrio.raw.read(
                     source, layer, force_2d=True, datetime_as_string=True
                 )
                 if driver == "GeoJSON":
@@ -121,7 +167,11 @@ def read_features(path: Path) -> list[tuple[shapely.Geometry | None, dict[str, A
                 )
     except (DataSourceError, DataLayerError) as error:
         raise HubError(
-            f"{path.name} could not be read: it is damaged, cut short, or not {FORMATS} in UTF-8."
+            _(
+                "%(file)s could not be read: it is damaged, cut short, "
+                "or not GeoJSON, KML, GeoPackage or a zipped Shapefile in UTF-8."
+            )
+            % {"file": path.name}
         ) from error
     return features
 
@@ -131,7 +181,12 @@ def _require_every_feature(path: Path, read: int) -> None:
     with contextlib.suppress(ValueError, AttributeError, TypeError, RecursionError):
         if (lost := len(json.loads(path.read_bytes()).get("features", ())) - read) > 0:
             raise HubError(
-                f'In {path.name}, {counted(lost, "feature")} cannot be read. Each needs "type": "Feature".'
+                ngettext(
+                    'In %(file)s, %(count)s feature cannot be read. Each needs "type": "Feature".',
+                    'In %(file)s, %(count)s features cannot be read. Each needs "type": "Feature".',
+                    lost,
+                )
+                % {"file": path.name, "count": number(lost)}
             )
 
 
@@ -152,7 +207,10 @@ def in_lonlat(shapes: np.ndarray, crs: str | None, name: str) -> np.ndarray:
         raise HubError(_swapped(name))
     if not (lon <= 360 and lat <= 90):
         raise HubError(
-            f"{name} is not in longitude and latitude, and does not say which system it uses. "
-            "Save it again in WGS 84 (EPSG:4326)."
+            _(
+                "%(file)s is not in longitude and latitude, and does not say which system it uses. "
+                "Save it again in WGS 84 (EPSG:4326)."
+            )
+            % {"file": name}
         )
     return shapes

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from hub.errors import Conflict, HubError
 from hub.files import stored_path
@@ -68,7 +69,7 @@ def describe_imagery(
     """Correct whichever of these are given. Releases keep those that they were made with."""
     imagery = imagery_of(project)
     if imagery is None:
-        raise Conflict(f"{project} has no imagery yet.")
+        raise Conflict(_("%(project)s has no imagery yet.") % {"project": project})
     _describe(
         imagery,
         imagery.licence if licence is None else licence,
@@ -81,7 +82,7 @@ def describe_imagery(
 def _describe(imagery: Imagery, licence: str, credit: str, date: datetime.date | None) -> None:
     imagery.licence, imagery.credit = spdx(licence), credit
     if date and date > timezone.now().date() + datetime.timedelta(days=1):
-        raise HubError(f"The capture date {date} is in the future.")
+        raise HubError(_("The capture date %(date)s is in the future.") % {"date": date})
     if date:
         imagery.date, imagery.date_is_assumed = date, False
 
@@ -91,10 +92,23 @@ def require_alike(paths: list[Path]) -> None:
     kinds = {}
     for path in paths:
         with rasters.open_raster(path) as raster:
-            kinds[f"{len(look.data_bands(raster))} bands of {raster.dtypes[0]}"] = path.name
+            kinds[len(look.data_bands(raster)), raster.dtypes[0]] = path.name
     if len(kinds) > 1:
-        differences = " and ".join(f"{name} has {kind}" for kind, name in list(kinds.items())[:2])
-        raise HubError(f"The files cannot make one layer: {differences}.")
+        one, other = list(kinds)[:2]
+        raise HubError(
+            _(
+                "The files cannot make one layer: %(file)s has %(bands)s bands of %(type)s "
+                "and %(other_file)s has %(other_bands)s bands of %(other_type)s."
+            )
+            % {
+                "file": kinds[one],
+                "bands": one[0],
+                "type": one[1],
+                "other_file": kinds[other],
+                "other_bands": other[0],
+                "other_type": other[1],
+            }
+        )
 
 
 def _store(project: Project, source: Path, name: str) -> Stored | None:

@@ -11,6 +11,7 @@ import numpy as np
 import rasterio
 import rasterio.shutil
 import shapely
+from django.utils.translation import gettext as _
 from rasterio import features, warp
 from rasterio._err import CPLE_BaseError
 from rasterio.enums import ColorInterp, Compression, MaskFlags
@@ -24,6 +25,7 @@ from hub.errors import HubError
 from hub.files import require_file
 from hub.geo.plane import MAX_LATITUDE, to_plane
 from hub.geo.polygons import joined, repaired
+from hub.wording import number
 
 # Formats that hold their own pixels. Others, such as VRT, can point at any file on the hub's disk.
 DRIVERS = ["GTiff", "JP2OpenJPEG", "JPEG", "PNG", "WEBP", "MBTiles"]
@@ -47,20 +49,30 @@ def open_raster(path: Path, name: str = "") -> Iterator[DatasetReader]:
         ):
             if raster.tags(ns="OVERVIEWS"):
                 raise HubError(
-                    f"{name} refers to another file for its overviews. Save it as a plain GeoTIFF."
+                    _("%(file)s refers to another file for its overviews. Save it as a plain GeoTIFF.")
+                    % {"file": name}
                 )
             if not raster.gcps[1] and (not raster.crs or raster.transform.is_identity):
                 raise HubError(
-                    f"{name} has no coordinate system, so it cannot be put on a map. "
-                    "Use a georeferenced file."
+                    _(
+                        "%(file)s has no coordinate system, so it cannot be put on a map. "
+                        "Use a georeferenced file."
+                    )
+                    % {"file": name}
                 )
             if raster.width * raster.height > MOST_PIXELS:
-                raise HubError(f"{name} has more than {MOST_PIXELS:,} pixels. Cut it into smaller scenes.")
+                raise HubError(
+                    _("%(file)s has more than %(most)s pixels. Cut it into smaller scenes.")
+                    % {"file": name, "most": number(MOST_PIXELS)}
+                )
             yield raster
     except (RasterioError, CPLE_BaseError) as error:
         raise HubError(
-            f"{name} could not be read as imagery: it is damaged, cut short, or not a GeoTIFF, "
-            "JPEG 2000, MBTiles, JPEG or PNG file."
+            _(
+                "%(file)s could not be read as imagery: it is damaged, cut short, or not a GeoTIFF, "
+                "JPEG 2000, MBTiles, JPEG or PNG file."
+            )
+            % {"file": name}
         ) from error
 
 
@@ -100,7 +112,7 @@ def store_as_cog(source: Path, target: Path) -> None:
 
 def _frame_without_seam(raster: DatasetReader) -> str | None:
     """A UTM zone for a scene whose longitudes run past 180°, where map tiles could not find its pixels."""
-    west, _, east, _ = raster.bounds
+    west, _south, east, _north = raster.bounds
     if not (
         raster.crs and raster.crs.is_geographic and max(-west, east) > 180 and east - west < ZONE_DEGREES
     ):
@@ -123,7 +135,9 @@ def coverage(raster: DatasetReader) -> shapely.Geometry:
         if mask.size > SPECK_PIXELS:
             mask = features.sieve(mask, SPECK_PIXELS)
         grid = raster.transform * raster.transform.scale(raster.width / shape[1], raster.height / shape[0])
-        patches = [shapely.geometry.shape(patch) for patch, _ in features.shapes(mask, mask, transform=grid)]
+        patches = [
+            shapely.geometry.shape(patch) for patch, _value in features.shapes(mask, mask, transform=grid)
+        ]
         extent = joined(patches).simplify(grid.a)
     if extent.is_empty:
         return extent

@@ -56,7 +56,9 @@ def project_for(request: Any, slug: str) -> Project:
 
 def require_tasks(project: Project) -> None:
     if not project.area_km2:
-        raise Conflict(f"{project} has no tasks yet. Finish setting it up on its page.")
+        raise Conflict(
+            _("%(project)s has no tasks yet. Finish setting it up on its page.") % {"project": project}
+        )
 
 
 def require_learner(project: Project) -> None:

@@ -12,9 +12,9 @@ from hub.recipes.recipe import Recipe, parse_recipe
 
 
 class Policy(models.TextChoices):
-    SAMPLE = "sample", "Review newcomers, then a sample"
-    REVIEW = "review", "Review everything"
-    SOLO = "solo", "Solo: accept work without review"
+    SAMPLE = "sample", _("Review newcomers, then a sample")
+    REVIEW = "review", _("Review everything")
+    SOLO = "solo", _("Solo: accept work without review")
 
 
 class ProjectManager(models.Manager["Project"]):
@@ -26,11 +26,13 @@ class Project(models.Model):
     slug = models.CharField(
         max_length=50,
         unique=True,
-        validators=[RegexValidator(r"\A[a-z0-9][a-z0-9_-]*\Z", "Use lower-case letters, digits, - and _.")],
-        error_messages={"unique": "another project already has this name."},
+        validators=[
+            RegexValidator(r"\A[a-z0-9][a-z0-9_-]*\Z", _("Use lower-case letters, digits, - and _."))
+        ],
+        error_messages={"unique": _("another project already has this name.")},
     )
-    name = models.CharField(max_length=100)
-    description = models.TextField(blank=True, max_length=2000)
+    name = models.CharField(_("name"), max_length=100)
+    description = models.TextField(_("description"), blank=True, max_length=2000)
     instructions = models.TextField(
         _("instructions"),
         blank=True,
@@ -39,11 +41,11 @@ class Project(models.Model):
     )
     # A copy, so that a later change to the recipe's file cannot change what the labels mean.
     recipe_source = models.TextField()
-    policy = models.CharField("checking", max_length=10, choices=Policy, default=Policy.SAMPLE)
+    policy = models.CharField(_("checking"), max_length=10, choices=Policy, default=Policy.SAMPLE)
     is_open = models.BooleanField(
-        "open to volunteers",
+        _("open to volunteers"),
         default=False,
-        help_text="Anyone who signs up can see the imagery and map. Until then, only the team can.",
+        help_text=_("Anyone who signs up can see the imagery and map. Until then, only the team can."),
     )
     # Both are set when the tasks are made.
     area = ShapeField(null=True, blank=True, spatial_index=False)

@@ -4,8 +4,9 @@ import functools
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from hub.errors import HubError
@@ -107,8 +108,9 @@ def shipped_sources() -> dict[str, str]:
     return {path.stem: path.read_text("utf-8") for path in sorted(SHIPPED.glob("*.toml"))}
 
 
-def shipped_choices() -> list[tuple[str, str]]:
-    return [(name, parse_recipe(source).title) for name, source in shipped_sources().items()]
+def shipped_choices() -> list[tuple[str, Any]]:
+    """The titles are lazy, since the API's serializer asks for them once, for readers of every language."""
+    return [(name, gettext_lazy(parse_recipe(source).title)) for name, source in shipped_sources().items()]
 
 
 def recipe_source(name: str) -> str:

@@ -5,13 +5,14 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from hub.geo.geojson import parse_polygon
-from hub.geo.vectors import FORMATS
 from hub.licences import COMMON, spdx
 from hub.pages.forms import FilesField, as_field_error
 from hub.projects.models import Project
 from hub.recipes.recipe import shipped_choices
 
-OSM_HELP = "An OpenStreetMap extract (.osm.pbf or .osm) or a vector file. Mappers keep or fix its buildings."
+OSM_HELP = _(
+    "An OpenStreetMap extract (.osm.pbf or .osm) or a vector file. Mappers keep or fix its buildings."
+)
 
 
 class SettingsForm(forms.ModelForm):
@@ -27,7 +28,7 @@ class SettingsForm(forms.ModelForm):
 
 class NewProjectForm(SettingsForm):
     recipe = forms.ChoiceField(
-        label="What to map", choices=shipped_choices, widget=forms.RadioSelect, initial="buildings"
+        label=_("What to map"), choices=shipped_choices, widget=forms.RadioSelect, initial="buildings"
     )
     field_order = ["name", "description", "recipe"]
 
@@ -40,19 +41,24 @@ class ImageryFactsForm(forms.Form):
     licences = [*COMMON, "proprietary"]
 
     licence = forms.CharField(
+        label=_("Licence"),
         max_length=100,
         required=False,
         widget=forms.TextInput({"list": "licences", "autocomplete": "off"}),
-        help_text="Such as CC-BY-4.0. A public release holds the imagery only if its licence allows that.",
+        help_text=_("Such as CC-BY-4.0. A public release holds the imagery only if its licence allows that."),
     )
     credit = forms.CharField(
-        max_length=300, required=False, help_text="Who to thank, on maps and in releases."
+        label=_("Credit"),
+        max_length=300,
+        required=False,
+        help_text=_("Who to thank, on maps and in releases."),
     )
     date = forms.DateField(
-        label="Capture date",
+        label=_("Capture date"),
         required=False,
         input_formats=["%Y-%m-%d"],
-        widget=forms.DateInput({"type": "date"}),
+        # A date input reads only this format, whatever the language.
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
     )
 
     def clean_licence(self) -> str:
@@ -61,7 +67,9 @@ class ImageryFactsForm(forms.Form):
 
 
 class ImageryForm(ImageryFactsForm):
-    files = FilesField(label="Imagery", help_text="One or more georeferenced rasters, such as GeoTIFFs.")  # type: ignore[assignment]
+    files = FilesField(  # type: ignore[assignment]
+        label=_("Imagery"), help_text=_("One or more georeferenced rasters, such as GeoTIFFs.")
+    )
     field_order = ["files"]
 
 
@@ -95,7 +103,11 @@ class AnswerForm(forms.Form):
 
 class AreaForm(forms.Form):
     area = forms.CharField(required=False, widget=forms.HiddenInput)
-    area_file = forms.FileField(label="Or upload the area", required=False, help_text=f"{FORMATS}.")
+    area_file = forms.FileField(
+        label=_("Or upload the area"),
+        required=False,
+        help_text=_("GeoJSON, KML, GeoPackage or a zipped Shapefile."),
+    )
 
     def clean_area(self) -> shapely.Geometry | None:
         with as_field_error():
@@ -104,23 +116,26 @@ class AreaForm(forms.Form):
 
 class PlanForm(AreaForm):
     test_area_file = forms.FileField(
-        label="Test area",
+        label=_("Test area"),
         required=False,
-        help_text="Ground kept from the model, to score it. Without a file, a tenth is drawn at random.",
+        help_text=_("Ground kept from the model, to score it. Without a file, a tenth is drawn at random."),
     )
     footprints = forms.FileField(
-        label="Buildings that are already mapped", required=False, help_text=OSM_HELP
+        label=_("Buildings that are already mapped"), required=False, help_text=OSM_HELP
     )
 
 
 class FootprintsForm(forms.Form):
-    file = forms.FileField(label="Footprints", help_text=OSM_HELP)
+    file = forms.FileField(label=_("Footprints"), help_text=OSM_HELP)
 
 
 class LabelsForm(forms.Form):
     file = forms.FileField(
-        label="Labels", help_text=f"{FORMATS}. They count as accepted, and train the model."
+        label=_("Labels"),
+        help_text=_(
+            "GeoJSON, KML, GeoPackage or a zipped Shapefile. They count as accepted, and train the model."
+        ),
     )
     complete_in = forms.FileField(
-        label="Where they are complete", help_text="An area in which no label is missing."
+        label=_("Where they are complete"), help_text=_("An area in which no label is missing.")
     )

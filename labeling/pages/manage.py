@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from hub.footprints.jobs import queue_footprints
@@ -52,12 +53,12 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect(queue_imagery(project, role=Imagery.Role.BEFORE, **before.cleaned_data))
     if settings.is_valid():
         change_project(project, **settings.cleaned_data)
-        messages.success(request, "The settings are saved.")
+        messages.success(request, _("The settings are saved."))
         return redirect(project)
     if imagery.is_valid():
         with errors_on(imagery):
             describe_imagery(project, **imagery.cleaned_data)
-            messages.success(request, "The imagery's details are saved.")
+            messages.success(request, _("The imagery's details are saved."))
             return redirect(project)
     if footprints.is_valid():
         return redirect(queue_footprints(project, **footprints.cleaned_data))
@@ -81,11 +82,9 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
 def open_up(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug)
     change_project(project, is_open=True)
-    messages.success(
-        request,
-        f"Volunteers can now sign up and map at {request.build_absolute_uri(project.get_absolute_url())} "
-        f"{reach_notice(request)}",
-    )
+    address = request.build_absolute_uri(project.get_absolute_url())
+    opened = _("Volunteers can now sign up and map at %(address)s") % {"address": address}
+    messages.success(request, f"{opened} {reach_notice(request)}")
     return redirect(project)
 
 

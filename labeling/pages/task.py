@@ -12,6 +12,7 @@ from hub.geo.geojson import inline_collection
 from hub.imagery.tiles import map_config
 from hub.pages.forms import cleaned
 from hub.projects.lifecycle import project_for
+from hub.recipes.wording import for_reader
 from labeling.pages.forms import AnswerForm
 from labeling.reviews import questions
 from labeling.reviews.completeness import mark_complete, next_with_footprints
@@ -37,6 +38,7 @@ def history(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
     shapes += [("asked", each.about) for each in asked if each.about and not each.answered_at]
     context = {
         "project": project,
+        "recipe": for_reader(project.recipe),
         "task": task,
         "submissions": submissions,
         "quarters": Task.with_divided.filter(parent=task),

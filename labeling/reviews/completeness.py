@@ -31,10 +31,13 @@ def mark_complete(task: Task, validator: User) -> Review:
         raise Conflict(gettext("Footprints have no grades until someone gives them."))
     project.lock()
     if not untouched(task).filter(pk=task.pk).exists():
-        raise Conflict(f"Someone has mapped task {task.pk} or is mapping it.")
+        raise Conflict(gettext("Someone has mapped task %(id)s or is mapping it.") % {"id": task.pk})
     footprints = Surroundings(task).pending_footprints([], [])
     if not footprints:
-        raise Conflict(f"{task} has no footprints. If there is nothing there, say so in the editor.")
+        raise Conflict(
+            gettext("%(task)s has no footprints. If there is nothing there, say so in the editor.")
+            % {"task": task}
+        )
     labels = [kept_footprint(footprint, project.recipe.class_names[0]) for footprint in footprints]
     submission = record(
         task, labels, kind=Submission.Kind.FOOTPRINTS, ground=task.geometry, needs_review=True

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.apps import AppConfig
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from hub.errors import Conflict
 from hub.footprints.signals import footprints_imported, footprints_moved
@@ -23,7 +24,9 @@ def _find_work(project: Any, **kwargs: object) -> None:
 def _protect_work(project: Any, **kwargs: object) -> None:
     started = Q(submissions__isnull=False) | Q(leases__ended=False) | Q(parent__isnull=False)
     if project.tasks.filter(started).exists():
-        raise Conflict(f"People have started work on {project}, so it cannot be discarded.")
+        raise Conflict(
+            _("People have started work on %(project)s, so it cannot be discarded.") % {"project": project}
+        )
 
 
 class TasksConfig(AppConfig):

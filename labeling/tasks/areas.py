@@ -2,6 +2,8 @@
 
 import shapely
 from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from hub.errors import HubError
 from hub.files import discard_upload, keep_uploads, stored_path
@@ -9,7 +11,7 @@ from hub.geo.polygons import repaired
 from hub.geo.vectors import read_area
 from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
-from hub.wording import counted
+from hub.wording import number
 from labeling.tasks.planning import make_tasks
 from labeling.tasks.priorities import put_first
 
@@ -25,7 +27,10 @@ def make_tasks_from(
     area = received_area(project, area, area_file, remarks)
     test_area = _read(project, test_area_file, remarks) if test_area_file else None
     count = make_tasks(project, area, test_area)
-    return [f"Made {counted(count, 'task')} over {project.area_km2:,.3f} km².", *remarks]
+    made = ngettext(
+        "Made %(count)s task over %(area)s km².", "Made %(count)s tasks over %(area)s km².", count
+    )
+    return [made % {"count": number(count), "area": number(project.area_km2, 3)}, *remarks]
 
 
 def prioritise(
@@ -34,10 +39,10 @@ def prioritise(
     require_tasks(project)
     remarks: list[str] = []
     count = put_first(project, received_area(project, area, area_file, remarks))
-    return [
-        f"Priority now goes to {counted(count, 'task')}." if count else "No area comes first now.",
-        *remarks,
-    ]
+    if not count:
+        return [_("No area comes first now."), *remarks]
+    first = ngettext("Priority now goes to %(count)s task.", "Priority now goes to %(count)s tasks.", count)
+    return [first % {"count": number(count)}, *remarks]
 
 
 def received_area(
@@ -45,11 +50,11 @@ def received_area(
 ) -> shapely.Geometry | None:
     """Whichever was given, made valid. Any repair is added to `remarks`."""
     if area is not None and area_file:
-        raise HubError("There is both a drawn area and a file. Give one of them.")
+        raise HubError(_("There is both a drawn area and a file. Give one of them."))
     if area is not None:
         area = repaired(area)
         if area.is_empty:
-            raise HubError("The drawn area encloses nothing.")
+            raise HubError(_("The drawn area encloses nothing."))
     elif area_file:
         area = _read(project, area_file, remarks)
     return area

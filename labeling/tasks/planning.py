@@ -2,6 +2,7 @@
 
 import shapely
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from hub.errors import Conflict, HubError
 from hub.footprints.models import Footprint
@@ -22,22 +23,22 @@ def make_tasks(
     """Cut the area into tasks, skipping ground with no imagery. The area defaults to all that has some."""
     imagery = imagery_of(project)
     if imagery is None:
-        raise Conflict(f"{project} has no imagery yet.")
+        raise Conflict(_("%(project)s has no imagery yet.") % {"project": project})
     if area is None:
         area = imagery.coverage
     require_overlap([area], imagery.coverage, "The area", "the imagery")
     ground = joined(polygon_parts(area & imagery.coverage))
     if ground.is_empty:
-        raise HubError("The area only touches the edge of the imagery.")
+        raise HubError(_("The area only touches the edge of the imagery."))
     if test_area is not None:
         require_overlap([test_area], ground, "The test area", "the area's imagery")
 
     zoom = grid.zoom_for(ground, project.recipe.task_metres)
     pieces = grid.cut(ground, zoom, test_area)
     if not pieces:
-        raise HubError("The area's imagery is less than a metre across. Choose a larger area.")
+        raise HubError(_("The area's imagery is less than a metre across. Choose a larger area."))
     if all(piece.in_test_area for piece in pieces):
-        raise HubError("The test area covers the whole area, which leaves nothing to train on.")
+        raise HubError(_("The test area covers the whole area, which leaves nothing to train on."))
     tasks = [
         Task(
             project=project,
@@ -58,7 +59,9 @@ def make_tasks(
     with transaction.atomic():
         project.lock()
         if project.tasks.exists():
-            raise Conflict(f"{project} already has its tasks, and their splits are permanent.")
+            raise Conflict(
+                _("%(project)s already has its tasks, and their splits are permanent.") % {"project": project}
+            )
         Task.objects.bulk_create(tasks, batch_size=1000)
         Footprint.objects.bulk_create(cells, batch_size=1000)
         grading.find_work(project)

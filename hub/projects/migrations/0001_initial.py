@@ -34,8 +34,8 @@ class Migration(migrations.Migration):
                         ],
                     ),
                 ),
-                ("name", models.CharField(max_length=100)),
-                ("description", models.TextField(blank=True, max_length=2000)),
+                ("name", models.CharField(max_length=100, verbose_name="name")),
+                ("description", models.TextField(blank=True, max_length=2000, verbose_name="description")),
                 (
                     "instructions",
                     models.TextField(
