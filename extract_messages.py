@@ -63,6 +63,14 @@ def _extract(method: str, source: str, path: Path, options: dict[str, bool] | No
     return ((message, context, notes, path) for _, message, notes, context in found)
 
 
+def source_messages() -> dict[str, list[Found]]:
+    """Each catalog's domain, with the messages that belong in it."""
+    return {
+        "django": [*python_messages(), *template_messages(), *recipe_messages()],
+        "djangojs": [*script_messages()],
+    }
+
+
 def refresh(domain: str, messages: Iterable[Found]) -> None:
     template = Catalog()
     for message, context, notes, path in messages:
@@ -80,5 +88,5 @@ def refresh(domain: str, messages: Iterable[Found]) -> None:
 
 if __name__ == "__main__":
     settings.configure()
-    refresh("django", [*python_messages(), *template_messages(), *recipe_messages()])
-    refresh("djangojs", script_messages())
+    for domain, messages in source_messages().items():
+        refresh(domain, messages)

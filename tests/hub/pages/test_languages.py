@@ -1,15 +1,21 @@
+import datetime
 import html
+import json
 import re
 from pathlib import Path
 
 import pytest
+import shapely
 from babel.messages import pofile
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.template.loader import render_to_string
 from django.test import Client
 from django.utils import translation
 from playwright.sync_api import expect
 
 import extract_messages
+from hub.geo.geojson import geometry_json
+from hub.imagery.importing import describe_imagery
 from hub.wording import number
 
 CATALOGS = sorted(extract_messages.LOCALE.glob("*/LC_MESSAGES/*.po"))
@@ -42,6 +48,23 @@ def texts(page):
     return {html.unescape(each).strip() for each in found}
 
 
+def test_the_catalogs_translate_exactly_the_messages_of_the_source(settings):
+    for domain, found in extract_messages.source_messages().items():
+        wanted = {(message, context) for message, context, *_ in found}
+        for language in dict(settings.LANGUAGES).keys() - {"en"}:
+            name = f"{language}/LC_MESSAGES/{domain}.po"
+            with (extract_messages.LOCALE / name).open("rb") as file:
+                entries = [entry for entry in pofile.read_po(file) if entry.id]
+            held = {(entry.id, entry.context) for entry in entries}
+            assert held == wanted, f"{name} is out of date. Run `make messages`, and translate what is new."
+            lacking = [
+                entry.id
+                for entry in entries
+                if entry.fuzzy or not all(entry.string if entry.pluralizable else [entry.string])
+            ]
+            assert lacking == [], f"Translate these in {name}, unmark any fuzzy, and run `make messages`."
+
+
 @pytest.mark.parametrize("path", CATALOGS, ids=lambda path: f"{path.parts[-3]}-{path.stem}")
 def test_translations_keep_their_placeholders_and_say_that_a_machine_made_them(path):
     assert "Machine-translated" in path.read_text("utf-8").partition("msgid")[0]
@@ -60,8 +83,7 @@ def test_pages_keep_no_english_sentence(pages, language, note):
         assert (note in other, "machine-translated" in english) == (True, False)
         shared = texts(re.sub(r'<html lang="en">', "", english)) & texts(other)
         sentences = {each for each in shared if re.search(r"[A-Za-z]{2} [a-z]{2}", each)}
-        # The area's field comes from the labeling package, whose form is not translated yet.
-        assert sentences <= {"Or upload the area", "GeoJSON, KML, GeoPackage or a zipped Shapefile."}, address
+        assert sentences == set(), address
 
 
 def test_numbers_are_french_for_people_but_not_for_programs(pages, organiser):
@@ -73,6 +95,27 @@ def test_numbers_are_french_for_people_but_not_for_programs(pages, organiser):
         page = visit(address, user, "fr")
         values = re.findall(r' (?:value|max|c?[xy]|r|width|height|href|src|action|id)="([^"]*)"', page)
         assert [each for each in values if re.search(r"\d[,\xa0]\d", each)] == [], address
+
+
+def test_a_date_input_keeps_its_format_in_french(project, organiser):
+    describe_imagery(project, date=datetime.date(2024, 5, 1))
+    assert 'value="2024-05-01"' in visit("/projects/town/manage/", organiser, "fr")
+
+
+def test_an_areas_refusals_and_repairs_are_in_the_readers_language(project, organiser, client):
+    def send(*shapes):
+        features = [{"type": "Feature", "geometry": geometry_json(shape)} for shape in shapes]
+        content = json.dumps({"type": "FeatureCollection", "features": features}).encode()
+        data = {"area_file": SimpleUploadedFile("a.geojson", content)}
+        return client.post(
+            "/projects/town/priority/", data, headers={"Accept-Language": "es"}, follow=True
+        ).text
+
+    client.force_login(organiser)
+    assert "El área prioritaria no coincide con el área del proyecto" in send(shapely.box(3, 1, 4, 2))
+    assert "parecen intercambiadas" in send(shapely.transform(project.area, lambda xy: xy[:, ::-1]))
+    saved = send(project.area, project.area.centroid)
+    assert "Ahora tienen prioridad 12 tareas. a.geojson: 1 forma omitida" in saved
 
 
 def test_numbers_in_sentences_are_rounded_and_grouped():
