@@ -63,6 +63,7 @@ export const RECIPE: Recipe = {
   cells: false,
   thing: "building",
   things: "buildings",
+  instructions: "",
   classes: ["house", "shed"].map((name) => ({ name, title: name, colour: "#ffffff" })),
   attributes: [],
 };

@@ -66,6 +66,7 @@ describe("the select tool", () => {
   it.each([
     ["moves a corner, snapping it", [10, 10], [19.6, 10.3], [0, 0, 10, 0, 20, 10, 0, 10]],
     ["pulls a new corner from a wall", [5, 0], [5, -3], [0, 0, 5, -3, 10, 0, 10, 10, 0, 10]],
+    ["pushes a wall up to its neighbour", [10, 2.5], [19.6, 4], [0, 0, 20, 0, 20, 10, 0, 10]],
     ["moves the shape", [4, 4], [5, 6], [1, 2, 11, 2, 11, 12, 1, 12]],
     ["moves the shape until its nearest corner snaps", [8, 8], [17.7, 8.2], [10, 0, 20, 0, 20, 10, 10, 10]],
     ["turns the shape by its handle", [5, 12.4], [-9, 5], [10, 0, 10, 10, 0, 10, 0, 0]],

@@ -23,6 +23,15 @@ def test_a_moved_shape_snaps_by_its_corner(open_editor, mapper, row):
     assert editor.has_corners(moved.geometry, (36, 20), (44, 20), (44, 28), (36, 28), within=0.02)
 
 
+def test_a_wall_is_pushed_up_to_a_neighbour_and_stays_square(open_editor, mapper, row):
+    editor = open_editor(mapper)
+    editor.keys("k")
+    editor.click((32, 24))
+    editor.drag((36, 22), (49.6, 25))
+
+    assert editor.has_corners(editor.submit()[1].geometry, (28, 20), (50, 20), (50, 28), (28, 28), within=0.02)
+
+
 def test_a_shape_turns_by_its_handle(open_editor, mapper, row):
     editor = open_editor(mapper)
     editor.keys("k")

@@ -22,10 +22,13 @@ def with_the_next_fetched(editor, mapper):
 def test_a_reload_loses_nothing(open_editor, mapper):
     editor = open_editor(mapper)
     editor.draw_one()
+    editor.click((40, 20), (50, 20), (45, 30))
 
     editor.page.reload()
 
     editor.shows("Your unsent work is back")
+    editor.shows("2 buildings outlined")
+    editor.press("Undo")
     assert editor.is_the_one(*editor.submit())
     assert editor.kept() == []
 

@@ -11,6 +11,8 @@ export interface Command {
   readonly keys?: readonly string[];
   /** The list of keys describes it together with others. */
   readonly unlisted?: boolean;
+  /** A project of lines does not have it. */
+  readonly forAreas?: boolean;
   readonly colour?: string;
   readonly primary?: boolean;
   /** A double click on it counts once, or its second half would hand in the next task unseen. */
@@ -18,6 +20,8 @@ export interface Command {
   /** Holding its key runs it again and again. */
   readonly repeats?: boolean;
   available?(work: Workspace): boolean;
+  /** Whether it has a button just now. Its key works regardless. */
+  shown?(work: Workspace): boolean;
   pressed?(work: Workspace): boolean;
   run(work: Workspace): void;
 }

@@ -79,12 +79,14 @@ export const whileDrawing: Command[] = [
   {
     label: gettext("Another outline"),
     keys: ["C"],
+    forAreas: true,
     available: ({ selected }) => (tracingOf(selected)?.outlines.length ?? 0) > 1,
     run: nextOutline,
   },
   {
     label: gettext("Add or remove part"),
     keys: ["E"],
+    forAreas: true,
     available: ({ tool, selected }) => tool instanceof TraceTool && tracingOf(selected) !== undefined,
     pressed: ({ tool }) => tool instanceof TraceTool && tool.amending,
     run(work) {

@@ -24,7 +24,8 @@ export const actsOnSelection = (work: Workspace): boolean =>
 const chosen = (work: Workspace): Shape[] => (actsOnSelection(work) ? work.selection.filter(isEditable) : []);
 const hasSome = (work: Workspace) => chosen(work).length > 0;
 const hasOne = (work: Workspace) => chosen(work).length === 1 && work.selected !== null;
-const isOfAreas = (work: Workspace) => work.config.recipe.shape === "outline";
+/** Between two roofs that are being drawn, the buttons should cover as little of the map as they can. */
+const isSelecting = (work: Workspace) => work.toolName === "select" || work.toolName === "box";
 
 /** Copies land under the mouse or, without one, to the east of the originals. */
 function placeCopies(work: Workspace, originals: readonly Shape[]): void {
@@ -38,7 +39,8 @@ export const reshaping: Command[] = [
   {
     label: gettext("Square"),
     keys: ["Q"],
-    available: (work) => hasSome(work) && isOfAreas(work),
+    forAreas: true,
+    available: hasSome,
     run: (work) => work.perform(square(idsOf(chosen(work)))),
   },
   {
@@ -51,18 +53,27 @@ export const reshaping: Command[] = [
         work.tell(gettext("Only shapes that touch can be merged."));
     },
   },
-  { label: gettext("Split"), keys: ["L"], available: hasOne, run: (work) => work.use("split") },
+  {
+    label: gettext("Split"),
+    keys: ["L"],
+    shown: isSelecting,
+    available: hasOne,
+    run: (work) => work.use("split"),
+  },
   {
     label: gettext("Hole"),
     keys: ["I"],
-    available: (work) => hasOne(work) && isOfAreas(work),
+    shown: isSelecting,
+    forAreas: true,
+    available: hasOne,
     run: (work) => work.use("hole"),
   },
   {
     label: gettext("Duplicate"),
     keys: ["Mod+D"],
-    available: (work) =>
-      hasSome(work) && isOfAreas(work) && chosen(work).every(({ status }) => status === "label"),
+    shown: isSelecting,
+    forAreas: true,
+    available: (work) => hasSome(work) && chosen(work).every(({ status }) => status === "label"),
     run: (work) => placeCopies(work, chosen(work)),
   },
   {
@@ -144,6 +155,9 @@ export const byKeyboard: Command[] = [
   {
     label: gettext("Deselect"),
     keys: ["Escape"],
-    run: (work) => (work.corner ? work.select(idsOf(work.selection)) : work.pick(null)),
+    run(work) {
+      work.select(work.corner ? idsOf(work.selection) : []);
+      work.putDown();
+    },
   },
 ];

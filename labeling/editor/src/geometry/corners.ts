@@ -1,5 +1,5 @@
 import { fewestCorners, mapRings, type Figure } from "./figure";
-import type { Point, Ring } from "./plane";
+import { cross, minus, plus, times, type Point, type Ring } from "./plane";
 
 /** A corner of a figure: its address, its place, and the place of the corner after it, if a wall leads there. */
 export interface Corner {
@@ -33,6 +33,23 @@ function replaceCorner(figure: Figure, corner: Corner, replacement: Ring): Figur
 
 export function withCornerMoved(figure: Figure, corner: Corner, to: Point): Figure {
   return replaceCorner(figure, corner, [to]);
+}
+
+/** Pushes the wall after a corner until it runs through a point. The walls at its ends keep their bearings. */
+export function withWallPushed(figure: Figure, corner: Corner, through: Point): Figure {
+  return mapRings(figure, (corners, part, ring) => {
+    if (part !== corner.part || ring !== corner.ring) return corners;
+    const at = (places: number) => corners[(corner.index + places + corners.length) % corners.length];
+    const along = minus(at(1), at(0));
+    const slid = (end: Point, beyond: Point): Point => {
+      const side = minus(end, beyond);
+      // A side that hardly turns from the wall would send its corner far away.
+      const isSteep = Math.abs(cross(along, side)) > 0.5 * Math.hypot(...along) * Math.hypot(...side);
+      const rail: Point = isSteep ? side : [-along[1], along[0]];
+      return plus(end, times(rail, cross(along, minus(through, end)) / cross(along, rail)));
+    };
+    return corners.map((one) => (one === at(0) ? slid(one, at(-1)) : one === at(1) ? slid(one, at(2)) : one));
+  });
 }
 
 export function withCornerAfter(figure: Figure, corner: Corner, at: Point): Figure {

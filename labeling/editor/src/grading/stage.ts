@@ -15,7 +15,9 @@ function hintFor(work: Workspace): string {
   if (work.coaching) return work.coaching.text;
   if (selected) {
     const place = { number: gradingOrder(work).indexOf(selected) + 1, total: doc.length };
-    return gettext("%(number)s of %(total)s", place);
+    // Yes and no mean nothing without their question, which leads the instructions.
+    const [question] = config.recipe.classes.length === 2 ? config.recipe.instructions.split("\n") : [""];
+    return `${question} ${gettext("%(number)s of %(total)s", place)}`.trim();
   }
   return config.purpose === "map"
     ? gettext("Choose any to grade it again, or submit.")

@@ -1,4 +1,5 @@
 import { getCenter, getForViewAndSize, getHeight, getWidth, type Extent } from "ol/extent";
+import type Feature from "ol/Feature";
 import DragPan from "ol/interaction/DragPan";
 import MouseWheelZoom from "ol/interaction/MouseWheelZoom";
 import PinchZoom from "ol/interaction/PinchZoom";
@@ -18,12 +19,15 @@ import { figureFeature, refill } from "../maps/features";
 import { creditControl, imageryLayer, imageryView, jumpTo, retryTiles, type Framing } from "../maps/imagery";
 import { Prefetcher, tilesOver } from "../maps/prefetching";
 import { publishExtent } from "../maps/published-extent";
+import { spotlight } from "../maps/spotlight";
 import { shapeStyler, styles } from "../maps/styles";
 import type { Workspace } from "../work/workspace";
 
 /** The view is this many times as wide as the thing. Around a building, debris and water tell a great deal. */
 const ROOM = { thing: 2.2, cell: 1.25, task: 1.15 };
 const LEAST_METRES = 30;
+/** In zoom levels past the imagery's own. Any closer, and a roof is a blur. */
+const MOST_ENLARGED = 2;
 const REACH_PX = 14;
 
 /** The imagery before and after, as two maps with one view. */
@@ -58,8 +62,7 @@ export class Viewer {
           imageryLayer(imagery),
           new VectorLayer({ source: this.source, updateWhileInteracting: true }),
         ],
-        controls:
-          id === "editor-map" || imagery.credit !== config.imagery.credit ? [creditControl(imagery)] : [],
+        controls: [creditControl(imagery)],
         interactions: [pan, new PinchZoom(), new MouseWheelZoom()],
         moveTolerance: 4,
       });
@@ -78,7 +81,7 @@ export class Viewer {
   show(work: Workspace): void {
     const { selected } = work;
     const features = selected
-      ? [figureFeature(figureIn(selected), styles.graded)]
+      ? this.marking(figureIn(selected))
       : [
           ...work.doc.map((shape) => figureFeature(figureIn(shape), this.styleOf(shape))),
           ...coachingMarks(work.coaching),
@@ -120,6 +123,10 @@ export class Viewer {
     for (const { map } of this.maps) retryTiles(map);
   }
 
+  private marking(figure: Figure): Feature[] {
+    return this.config.recipe.cells ? spotlight(figure) : [figureFeature(figure, styles.graded)];
+  }
+
   private get size(): number[] {
     return this.maps[0].map.getSize() ?? [1, 1];
   }
@@ -138,7 +145,7 @@ export class Viewer {
     const resolution = Math.max(
       Math.max(room * getWidth(extent), least) / width,
       Math.max(room * getHeight(extent), least) / height,
-      this.maps[0].map.getView().getMinResolution(),
+      this.maps[0].map.getView().getResolutionForZoom(this.config.imagery.maxZoom + MOST_ENLARGED),
     );
     return { center: getCenter(extent), resolution };
   }

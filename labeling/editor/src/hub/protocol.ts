@@ -22,6 +22,7 @@ export interface Recipe {
   cells: boolean;
   thing: string;
   things: string;
+  instructions: string;
   classes: { name: string; title: string; colour: string }[];
   attributes: { name: string; title: string; values: { name: string; title: string }[] }[];
 }

@@ -1,11 +1,11 @@
-import type { Doc } from "../document/document";
+import type { History } from "../document/history";
 import type { Assignment, Objection } from "../hub/protocol";
 import type { Shelf } from "./shelf";
 
 /** Holds the whole assignment, so that work can be handed in late after the task has gone to someone else. */
 export interface Draft {
   readonly assignment: Assignment;
-  readonly doc: Doc;
+  readonly history: History;
   readonly comment: string;
   readonly seconds: number;
   /** Why the hub refused it, if it has been sent. */
@@ -21,6 +21,13 @@ interface Stored extends Omit<Draft, "assignment"> {
 
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
 
+/** Steps times shapes. A longer history would slow the saving of every edit. */
+const MOST_HISTORY = 10_000;
+
+function recent({ past, present }: History): History {
+  return { past: past.slice(-Math.ceil(MOST_HISTORY / (present.length + 1))), present, future: [] };
+}
+
 /** The changes to a shelf that remove a draft. */
 export const dropping = (lease: string) => ({ [`draft ${lease}`]: null, [`assignment ${lease}`]: null });
 
@@ -32,6 +39,8 @@ export function objecting(shelf: Shelf, lease: string, objection: Objection): Re
 
 /** One draft for each lease. Its assignment is stored apart, since only the rest changes at every edit. */
 export class Drafts {
+  private written: Assignment | null = null;
+
   constructor(
     private readonly shelf: Shelf,
     private readonly editor: string,
@@ -54,9 +63,16 @@ export class Drafts {
   }
 
   /** Says whether it will outlive the page. */
-  async save({ assignment, doc, comment, seconds }: Draft): Promise<boolean> {
+  async save({ assignment, history, comment, seconds }: Draft): Promise<boolean> {
     const lease = assignment.lease.id;
-    const stored: Stored = { lease, editor: this.editor, doc, comment, seconds, savedAt: Date.now() };
+    const stored: Stored = {
+      lease,
+      editor: this.editor,
+      history: recent(history),
+      comment,
+      seconds,
+      savedAt: Date.now(),
+    };
     const isNew = this.written !== assignment || !this.shelf.get(`assignment ${lease}`);
     this.written = assignment;
     const isSafe = await this.shelf.write({
@@ -70,6 +86,4 @@ export class Drafts {
   drop(lease: string): void {
     void this.shelf.write(dropping(lease));
   }
-
-  private written: Assignment | null = null;
 }

@@ -2,7 +2,8 @@
 import { boundsOfAll } from "../actions/transform";
 import { figureIn, type Shape } from "../document/document";
 import { cornersOf, type Corner } from "../geometry/corners";
-import { distance, midpoint, type Point } from "../geometry/plane";
+import { areaOf, lengthOf } from "../geometry/figure";
+import { closestOnWall, distance, midpoint, nearest, type Point } from "../geometry/plane";
 
 /** A corner to move, or the middle of the wall after it, to pull a new corner from. */
 export interface Handle {
@@ -19,6 +20,14 @@ export function handlesOf(shape: Shape, reach: number): Handle[] {
       ? [own, { kind: "midpoint", corner, at: midpoint(at, next) }]
       : [own];
   });
+}
+
+/** The corner whose wall is under the pointer. On a small shape the walls give way to its inside. */
+export function wallAt(shape: Shape, point: Point, reach: number): Corner | null {
+  const figure = figureIn(shape);
+  const within = Math.min(reach / 2, areaOf(figure) / lengthOf(figure));
+  const onWall = ({ at, next = at }: Corner) => closestOnWall([at, next], point);
+  return nearest(cornersOf(figure), onWall, point, within);
 }
 
 /** Above the shapes, and clear of their corners. */

@@ -2,16 +2,16 @@ import { reshape } from "../actions/reshape";
 import { pivotOf, turned } from "../actions/transform";
 import { figureIn, idsOf, isEditable, type Shape } from "../document/document";
 import { shapeAt } from "../document/picking";
-import { withCornerAfter, withCornerMoved } from "../geometry/corners";
+import { withCornerAfter, withCornerMoved, withWallPushed, type Corner } from "../geometry/corners";
 import { moved, pointsIn, type Figure } from "../geometry/figure";
 import { bearing, distance, minus, nearest, plus, type Point } from "../geometry/plane";
 import { boxDrag, toggleAt } from "./box";
-import { handlesOf, turnerOf, type Handle } from "./handles";
+import { handlesOf, turnerOf, wallAt, type Handle } from "./handles";
 import type { Bench, Drag, Pointer, Sketch, Tool } from "./tool";
 
 type Follow = (to: Pointer) => { change: (figure: Figure) => Figure; snapped?: Point | null };
 
-/** Picks shapes, then moves or turns them, or moves one's corners. Only the selection drags, so panning is safe. */
+/** Picks shapes, then moves or turns them, or moves one's corners and walls. Only the selection drags, so panning is safe. */
 export class SelectTool implements Tool {
   readonly placed = [];
   readonly hint = null;
@@ -56,11 +56,12 @@ export class SelectTool implements Tool {
 
   private reshaping(pointer: Pointer): Follow | null {
     const handle = this.handleAt(pointer);
-    if (!handle) return null;
-    const place = handle.kind === "corner" ? withCornerMoved : withCornerAfter;
+    const corner = handle?.corner ?? this.wallAt(pointer);
+    if (!corner) return null;
+    const place = !handle ? withWallPushed : handle.kind === "corner" ? withCornerMoved : withCornerAfter;
     return (to) => {
       const snapped = this.bench.snap(to, idsOf(this.editable));
-      return { change: (figure) => place(figure, handle.corner, snapped ?? to.at), snapped };
+      return { change: (figure) => place(figure, corner, snapped ?? to.at), snapped };
     };
   }
 
@@ -104,8 +105,13 @@ export class SelectTool implements Tool {
     return nearest(this.handles(reach), (handle) => handle.at, at, reach);
   }
 
+  private wallAt({ at, reach }: Pointer): Corner | null {
+    const shape = this.bench.selected;
+    return shape && isEditable(shape) ? wallAt(shape, at, reach) : null;
+  }
+
   private cursorAt(pointer: Pointer): Sketch["cursor"] {
-    if (pointer.shift || this.handleAt(pointer)) return "crosshair";
+    if (pointer.shift || this.handleAt(pointer) || this.wallAt(pointer)) return "crosshair";
     if (this.grab(pointer)) return "move";
     return shapeAt(this.bench.visible, pointer.at, pointer.reach / 2) ? "pointer" : "grab";
   }

@@ -1,15 +1,18 @@
 import { selectedProblem } from "../commands/mending";
-import type { Shape } from "../document/document";
+import { figureIn, type Shape } from "../document/document";
 import { gettext, ngettext } from "../i18n";
 import type { Workspace } from "../work/workspace";
 
-function aboutShape({ status }: Shape): string {
+function aboutShape(shape: Shape): string {
+  const { status } = shape;
   if (status === "footprint")
     return gettext("Is it still there? Keep it, drag its corners to fix it, or mark it as gone.");
   if (status === "suggestion")
     return gettext("The model suggests this one. Accept it, drag its corners to fix it, or reject it.");
   if (status === "gone") return gettext("This footprint is marked as gone.");
-  return gettext("Drag a corner to move it, a small dot to add one, or the shape itself.");
+  return figureIn(shape).isLine
+    ? gettext("Drag a corner to move it, a small dot to add one, or the shape itself.")
+    : gettext("Drag a corner, a wall or the whole shape. A small dot adds a corner.");
 }
 
 function aboutTask({ visible, config: { purpose, recipe } }: Workspace): string {

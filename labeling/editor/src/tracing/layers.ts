@@ -5,29 +5,18 @@ import VectorSource from "ol/source/Vector";
 import type { Style } from "ol/style";
 
 import { figureIn, type Doc, type Shape } from "../document/document";
-import { boundsOf, figureOf, middleOf, type Figure } from "../geometry/figure";
+import { figureOf, middleOf } from "../geometry/figure";
 import type { Point } from "../geometry/plane";
-import { rectangleAcross } from "../geometry/rectangle";
 import type { Assignment, Recipe } from "../hub/protocol";
 import { coachingMarks } from "../maps/coaching-marks";
 import { figureFeature, pointsFeature, refill } from "../maps/features";
+import { spotlight } from "../maps/spotlight";
 import { shapeStyler, styles } from "../maps/styles";
 import { lastOf } from "../memoise";
 import type { Sketch } from "../tools/tool";
 import type { Coaching } from "../work/coaching";
 import { changesToSubmission } from "../work/comparison";
 import type { Workspace } from "../work/workspace";
-
-function everythingBut(task: Figure): Figure {
-  const [west, south, east, north] = boundsOf(task);
-  const margin = 1000 * (east - west + north - south);
-  const surround = rectangleAcross([west - margin, south - margin], [east + margin, north + margin], 0);
-  const parts = [
-    [surround, ...task.parts.map(([outer]) => outer)],
-    ...task.parts.flatMap(([, ...holes]) => holes.map((hole) => [hole])),
-  ];
-  return { parts, isLine: false };
-}
 
 /** Everything that is drawn over the imagery, in layers by how often it changes. */
 export class Layers {
@@ -78,11 +67,7 @@ export class Layers {
   }
 
   private readonly drawSetting = lastOf(({ task, neighbours, late }: Assignment): void => {
-    const border = figureOf(task.geometry);
-    refill(this.ground, [
-      figureFeature(everythingBut(border), styles.outside),
-      figureFeature(border, styles.border),
-    ]);
+    refill(this.ground, spotlight(figureOf(task.geometry)));
     this.features.clear();
     refill(this.shapes, [
       ...neighbours.map(({ geometry }) => figureFeature(figureOf(geometry), styles.neighbour)),

@@ -62,7 +62,7 @@ export class TracingStage implements Stage {
       byId(id),
     );
     const lasting = { parent: steps, className: "tool", unavailable: "disabled" } as const;
-    this.slots = [
+    const slots: Slot[] = [
       { topic: drawing, parent: tools, commands: toolCommands(config), className: "tool" },
       { topic: drawing, commands: undoing, ...lasting },
       { topic: drawing, parent: selection, commands: whileDrawing },
@@ -84,6 +84,8 @@ export class TracingStage implements Stage {
       })),
       { topic: view, parent: byId("view-buttons"), commands: viewing, className: "map-button" },
     ];
+    const applies = ({ forAreas }: Command) => !forAreas || config.recipe.shape === "outline";
+    this.slots = slots.map((slot) => ({ ...slot, commands: slot.commands.filter(applies) }));
   }
 
   show(work: Workspace): void {
@@ -108,7 +110,9 @@ export class TracingStage implements Stage {
 }
 
 function attributeRow(title: string): HTMLElement {
-  const row = Object.assign(element("div", "buttons"), { role: "group", ariaLabel: title });
+  const row = element("div", "buttons");
+  row.setAttribute("role", "group");
+  row.setAttribute("aria-label", title);
   byId("attribute-rows").append(element("h3", "", title), row);
   return row;
 }

@@ -72,10 +72,10 @@ export class Buttons {
 
   render(work: Workspace): void {
     for (const { command, node, label, unavailable } of this.all) {
-      const isOut = command.available?.(work) === false;
+      const isOut = command.available?.(work) === false || command.shown?.(work) === false;
       if (node[unavailable] !== isOut) node[unavailable] = isOut;
       const isPressed = command.pressed?.(work);
-      if (isPressed !== undefined) node.ariaPressed = String(isPressed);
+      if (isPressed !== undefined) node.setAttribute("aria-pressed", String(isPressed));
       if (command.labelFor) setText(label, command.labelFor(work) ?? command.label);
       node.classList.toggle(
         "coached",

@@ -2,6 +2,8 @@ import type { Command } from "../commands/command";
 import type { Workspace } from "../work/workspace";
 
 const HIDE_KEY = "H";
+/** The next task opens at once, so a key that bounces would hand it in unseen. */
+const BOUNCE_MS = 400;
 
 function chordOf(event: KeyboardEvent): string {
   // The key's place stands in where the layout has no Latin letters, or needs Shift for digits.
@@ -26,6 +28,7 @@ function belongsToTarget(chord: string, target: EventTarget | null): boolean {
 
 /** `current` returns null while keys should do nothing. */
 export function listenForKeys(commands: readonly Command[], current: () => Workspace | null): void {
+  let handedInAt = -Infinity;
   let holding: Workspace | null = null;
   const letGo = () => {
     holding?.hide(false);
@@ -35,6 +38,7 @@ export function listenForKeys(commands: readonly Command[], current: () => Works
   document.addEventListener("keydown", (event) => {
     const work = current();
     const chord = chordOf(event);
+    if (event.repeat && event.key === "Enter" && !work) event.preventDefault();
     if (!work || belongsToTarget(chord, event.target)) return;
     if (chord === HIDE_KEY) {
       holding = work;
@@ -43,7 +47,10 @@ export function listenForKeys(commands: readonly Command[], current: () => Works
     const command = commands.find((one) => one.keys?.includes(chord) && one.available?.(work) !== false);
     if (!command) return;
     event.preventDefault();
-    if (!event.repeat || command.repeats) command.run(work);
+    if ((event.repeat && !command.repeats) || (command.final && event.timeStamp - handedInAt < BOUNCE_MS))
+      return;
+    if (command.final) handedInAt = event.timeStamp;
+    command.run(work);
   });
   document.addEventListener("keyup", (event) => chordOf(event).endsWith(HIDE_KEY) && letGo());
   window.addEventListener("blur", letGo);

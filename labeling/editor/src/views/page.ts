@@ -101,7 +101,7 @@ export class Page implements Screen {
 
   setBusy(busy: boolean): void {
     this.isBusy = busy;
-    this.main.ariaBusy = String(busy);
+    this.main.setAttribute("aria-busy", String(busy));
     closeMenus();
     if (!busy) this.stage.focus();
   }

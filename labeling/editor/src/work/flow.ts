@@ -23,6 +23,8 @@ export class Flow implements Conductor, Keeper {
   readonly drafts: Drafts;
   private readonly outbox: Outbox;
   private readonly preferences = new Preferences();
+  /** Leases that this hub does not know: another hub has had its address. */
+  private readonly foreign = new Set<string>();
   private current: { work: Workspace; upkeep: Upkeep } | null = null;
   private ahead: Assignment | null = null;
   private waiting = 0;
@@ -156,14 +158,10 @@ export class Flow implements Conductor, Keeper {
     return this.drafts.all().filter(isOpen);
   }
 
-  /** Leases that this hub does not know: another hub has had its address. */
-  private readonly foreign = new Set<string>();
-
   private async resume(draft: Draft): Promise<boolean> {
     const { lease } = draft.assignment;
     const work = this.workspaceFor(draft.assignment);
-    work.perform(() => draft.doc);
-    [work.comment, work.seconds] = [draft.comment, draft.seconds];
+    work.restore(draft);
     const reply = await this.hub.start(lease).catch(hubFailure);
     if (reply instanceof Refusal && reply.code !== "lease_lost") {
       if (reply.isLeaseOver) this.drafts.drop(lease.id);

@@ -22,6 +22,7 @@ import type { Point } from "../geometry/plane";
 import { snap } from "../geometry/snapping";
 import type { HubClient } from "../hub/client";
 import type { Assignment, Click, Suggestion, WorkConfig } from "../hub/protocol";
+import type { Draft } from "../keeping/drafts";
 import { lastOf, memoise } from "../memoise";
 import { TOOLS, type ToolName } from "../tools/all";
 import type { Bench, Pointer, Tool } from "../tools/tool";
@@ -66,6 +67,7 @@ export class Workspace implements Bench {
 
   private selectedIds: readonly string[] = [];
   private start: Doc;
+  private isRestored = false;
   private readonly isSameWork = lastOf(sameWork);
   private readonly sighted = lastOf(inSight);
   private readonly chosen = lastOf((shapes: Doc, ids: readonly string[]) => {
@@ -108,7 +110,12 @@ export class Workspace implements Bench {
 
   /** Whether anything at all has been done that would be missed. */
   get begun(): boolean {
-    return this.history.past.length + this.history.future.length > 0 || this.drawing || this.comment !== "";
+    return (
+      this.isRestored ||
+      this.history.past.length + this.history.future.length > 0 ||
+      this.drawing ||
+      this.comment !== ""
+    );
   }
 
   get drawing(): boolean {
@@ -185,6 +192,10 @@ export class Workspace implements Bench {
 
   redo(): void {
     this.moveTo(histories.redo(this.history));
+  }
+
+  restore({ history, comment, seconds }: Draft): void {
+    [this.history, this.comment, this.seconds, this.isRestored] = [history, comment, seconds, true];
   }
 
   /** Takes the task as it is now. Once work has begun, only what lies around the shapes is replaced. */
