@@ -17,11 +17,12 @@ class Table:
     def row(
         self, name: str, value: float | None, form: str, must: float | None = None, aim: float | None = None
     ) -> None:
-        """Whether higher is better follows from which side of the must the aim lies on."""
+        """Higher is better if the aim lies above the must. A must with no aim is an upper limit."""
         verdict = ""
-        if value is not None and must is not None and aim is not None:
-            meets = operator.ge if aim > must else operator.le
-            verdict = "aim met" if meets(value, aim) else "must met" if meets(value, must) else "MISSED"
+        if value is not None and must is not None:
+            meets = operator.ge if aim is not None and aim > must else operator.le
+            is_aimed = aim is not None and meets(value, aim)
+            verdict = "aim met" if is_aimed else "must met" if meets(value, must) else "MISSED"
             self.missed += [name] * (verdict == "MISSED")
         shown = "not run" if value is None else form.format(value)
         targets = ("" if each is None else form.format(each) for each in (must, aim))
