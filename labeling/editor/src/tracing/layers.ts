@@ -1,6 +1,5 @@
-import type Feature from "ol/Feature";
+import type BaseLayer from "ol/layer/Base";
 import VectorLayer from "ol/layer/Vector";
-import VectorImageLayer from "ol/layer/VectorImage";
 import VectorSource from "ol/source/Vector";
 import type { Style } from "ol/style";
 
@@ -17,30 +16,25 @@ import type { Sketch } from "../tools/tool";
 import type { Coaching } from "../work/coaching";
 import { changesToSubmission } from "../work/comparison";
 import type { Workspace } from "../work/workspace";
+import { ShapeLayers } from "./shape-layers";
 
 /** Everything that is drawn over the imagery, in layers by how often it changes. */
 export class Layers {
   private readonly ground = new VectorSource();
-  private readonly shapes = new VectorSource();
   private readonly marks = new VectorSource();
   private readonly sketch = new VectorSource({ useSpatialIndex: false });
-  private readonly features = new Map<Shape, Feature>();
-  private readonly styleOf: (shape: Shape) => Style[];
-
-  private readonly hideable = [
-    // Panning moves one cached picture of the shapes, however many there are.
-    new VectorImageLayer({ source: this.shapes, imageRatio: 1.5 }),
-    new VectorLayer({ source: this.marks, zIndex: 1 }),
-  ];
-
-  readonly all = [
-    new VectorLayer({ source: this.ground, updateWhileInteracting: true, updateWhileAnimating: true }),
-    ...this.hideable,
-    new VectorLayer({ source: this.sketch }),
-  ];
+  private readonly shapes: ShapeLayers;
+  private readonly hideable: readonly BaseLayer[];
+  readonly all: readonly BaseLayer[];
 
   constructor(recipe: Recipe) {
-    this.styleOf = shapeStyler(recipe);
+    this.shapes = new ShapeLayers(shapeStyler(recipe));
+    this.hideable = [...this.shapes.all, new VectorLayer({ source: this.marks, zIndex: 1 })];
+    this.all = [
+      new VectorLayer({ source: this.ground, updateWhileInteracting: true, updateWhileAnimating: true }),
+      ...this.hideable,
+      new VectorLayer({ source: this.sketch }),
+    ];
   }
 
   drawDocument(work: Workspace): void {
@@ -68,8 +62,7 @@ export class Layers {
 
   private readonly drawSetting = lastOf(({ task, neighbours, late }: Assignment): void => {
     refill(this.ground, spotlight(figureOf(task.geometry)));
-    this.features.clear();
-    refill(this.shapes, [
+    this.shapes.reset([
       ...neighbours.map(({ geometry }) => figureFeature(figureOf(geometry), styles.neighbour)),
       ...late
         .flatMap(({ labels }) => labels)
@@ -77,19 +70,7 @@ export class Layers {
     ]);
   });
 
-  /** Shapes never change, so those that the last edit did not replace keep their features. */
-  private readonly drawShapes = lastOf<[Doc, Assignment], void>((visible) => {
-    const current = new Set(visible);
-    const stale = [...this.features].filter(([shape]) => !current.has(shape));
-    for (const [shape] of stale) this.features.delete(shape);
-    this.shapes.removeFeatures(stale.map(([, feature]) => feature));
-
-    const fresh = visible
-      .filter((shape) => !this.features.has(shape))
-      .map((shape) => [shape, figureFeature(figureIn(shape), this.styleOf(shape))] as const);
-    for (const [shape, feature] of fresh) this.features.set(shape, feature);
-    this.shapes.addFeatures(fresh.map(([, feature]) => feature));
-  });
+  private readonly drawShapes = lastOf<[Doc, Assignment], void>((visible) => this.shapes.show(visible));
 
   private readonly drawMarks = lastOf<[Workspace, Doc, Assignment, Coaching | null], void>((work) => {
     const { added, changed, removed } = changesToSubmission(work);
