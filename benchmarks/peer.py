@@ -21,9 +21,10 @@ EDITOR, PRESETS = "@openstreetmap/id@2.42.2", "@openstreetmap/id-tagging-schema@
 HOST = "id.test"
 ADD = """(rings) => {
   const things = rings.flatMap((ring, way) => {
-    const nodes = ring.map((loc, index) => new iD.osmNode({ id: `n${100 * way + index + 1}`, version: "1", loc }));
+    const known = { version: "1" }, tags = { building: "yes" };
+    const nodes = ring.map((loc, at) => new iD.osmNode({ id: `n${100 * way + at + 1}`, loc, ...known }));
     const ids = [...nodes, nodes[0]].map(({ id }) => id);
-    return [...nodes, new iD.osmWay({ id: `w${way + 1}`, version: "1", nodes: ids, tags: { building: "yes" } })];
+    return [...nodes, new iD.osmWay({ id: `w${way + 1}`, nodes: ids, tags, ...known })];
   });
   // By default iD hides all buildings once there are a few hundred in view.
   Object.assign(context.features().features().buildings, { defaultMax: Infinity, currentMax: Infinity });

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from labeling.api import leases, questions, tasks
 from labeling.pages import editor, examples, manage, offset, practice, projects, setup, task
@@ -36,6 +36,8 @@ urlpatterns = [
     path("projects/<slug:slug>/practice/", practice.practice, name="practice"),
     path("practice/tiles/<slug:when>/<int:z>/<int:x>/<int:y>.webp", practice.tile, name="practice-tile"),
     path("practice/examples/<slug:name>.webp", practice.illustration, name="illustration"),
+    path("", include("labeling.events.urls")),
+    path("", include("labeling.volunteers.urls")),
     *(
         path(f"projects/<slug:slug>/{purpose}/", editor.editor, {"purpose": purpose}, name=purpose.value)
         for purpose in Lease.Purpose

@@ -11,9 +11,11 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from hub import licences
+from hub.accounts.models import Role
 from hub.errors import Conflict, HubError
 from hub.files import stored_path
 from hub.projects.models import Project
+from hub.projects.roles import require_role
 from hub.projects.signals import discarding
 from hub.recipes.recipe import parse_recipe, recipe_source
 from hub.validation import save_valid
@@ -49,9 +51,11 @@ def find_project(slug: str) -> Project:
     return project
 
 
-def project_for(request: Any, slug: str) -> Project:
-    """The project, if this request's user may know of it."""
-    return get_object_or_404(Project.objects.visible_to(request.user).defer("area"), slug=slug)
+def project_for(request: Any, slug: str, role: Role = Role.MAPPER) -> Project:
+    """The project, if this request's user may know of it. They must have the role in it."""
+    project = get_object_or_404(Project.objects.visible_to(request.user).defer("area"), slug=slug)
+    require_role(request.user, project, role)
+    return project
 
 
 def require_tasks(project: Project) -> None:

@@ -6,7 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from hub.accounts.models import User, new_token
+from hub.accounts.models import Role, User, new_token
 from hub.geo.fields import ShapeField
 from hub.recipes.recipe import Recipe, parse_recipe
 
@@ -19,7 +19,9 @@ class Policy(models.TextChoices):
 
 class ProjectManager(models.Manager["Project"]):
     def visible_to(self, user: User) -> models.QuerySet["Project"]:
-        return self.all() if user.in_team or user.is_organiser else self.filter(is_open=True)
+        if user.in_team or user.is_organiser:
+            return self.all()
+        return self.filter(models.Q(is_open=True) | models.Q(pk__in=user.memberships.values("project")))
 
 
 class Project(models.Model):
@@ -89,6 +91,20 @@ class Project(models.Model):
         On SQLite every transaction already does.
         """
         Project.objects.select_for_update(no_key=True).values("pk").get(pk=self.pk)
+
+
+class Membership(models.Model):
+    """Someone's place in one project. It lets them in even if the project is not open."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role, default=Role.MAPPER)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "project"], name="one_membership_each")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.project}"
 
 
 class Example(models.Model):

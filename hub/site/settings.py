@@ -67,6 +67,8 @@ INSTALLED_APPS = [
     "labeling.tasks",
     "labeling.reviews",
     "labeling.practice",
+    "labeling.events",
+    "labeling.volunteers",
     "training",
     "training.counts",
     "training.tracing",

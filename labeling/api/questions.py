@@ -35,7 +35,8 @@ class Unanswered(APIView):
 class GiveAnswer(APIView):
     @extend_schema(request=AnswerSerializer, responses={200: QuestionSerializer, 409: refusal("Answered.")})
     def post(self, request: Request, slug: str, question_id: int) -> Response:
-        user_of(request).require(Role.VALIDATOR)
-        question = get_object_or_404(questions.questions_in(project_for(request, slug)), pk=question_id)
+        question = get_object_or_404(
+            questions.questions_in(project_for(request, slug, Role.VALIDATOR)), pk=question_id
+        )
         questions.answer(question, user_of(request), **validated(AnswerSerializer, request))
         return Response(QuestionSerializer(question).data)

@@ -18,8 +18,11 @@ from labeling.tasks.models import Lease
 @gzip_page
 @ensure_csrf_cookie
 def editor(request: HttpRequest, slug: str, purpose: Lease.Purpose) -> HttpResponse:
-    project, user, task = project_for(request, slug), user_of(request), request.GET.get("task", "")
-    user.require(ROLES[purpose])
+    project, user, task = (
+        project_for(request, slug, ROLES[purpose]),
+        user_of(request),
+        request.GET.get("task", ""),
+    )
     require_tasks(project)
     if purpose == Lease.Purpose.MAP and not task and is_newcomer(user, project):
         return redirect("practice", slug)

@@ -9,6 +9,7 @@ from hub.api import user_of
 from hub.imagery.tiles import map_config, preview_url
 from hub.projects.lifecycle import project_for, require_tasks
 from hub.projects.models import Project
+from hub.projects.roles import has_role
 from hub.recipes.wording import for_reader
 from labeling.reviews.models import Review
 from labeling.reviews.questions import questions_in
@@ -41,7 +42,7 @@ def project(request: HttpRequest, slug: str) -> HttpResponse:
     require_tasks(found)
     feedback = Review.objects.filter(submission__author=user, submission__task__project=found)
     asked = questions_in(found)
-    unanswered = asked.filter(answered_at=None) if user.has_role(Role.VALIDATOR) else asked.none()
+    unanswered = asked.filter(answered_at=None) if has_role(user, found, Role.VALIDATOR) else asked.none()
     context = {
         "recipe": for_reader(found.recipe),
         "unanswered": unanswered[:10],

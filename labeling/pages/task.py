@@ -12,6 +12,7 @@ from hub.geo.geojson import inline_collection
 from hub.imagery.tiles import map_config
 from hub.pages.forms import cleaned
 from hub.projects.lifecycle import project_for
+from hub.projects.roles import has_role
 from hub.recipes.wording import for_reader
 from labeling.pages.forms import AnswerForm
 from labeling.reviews import questions
@@ -43,12 +44,12 @@ def history(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
         "submissions": submissions,
         "quarters": Task.with_divided.filter(parent=task),
         "questions": asked,
-        "may_answer": user.has_role(Role.VALIDATOR),
+        "may_answer": has_role(user, project, Role.VALIDATOR),
         "is_held": is_held,
         "shown": shown,
         "footprints": len(footprints),
         "may_complete": footprints
-        and user.has_role(Role.VALIDATOR)
+        and has_role(user, project, Role.VALIDATOR)
         and not is_held
         and project.recipe.shape != "grade",
         "may": {
@@ -64,8 +65,7 @@ def history(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
 
 @require_POST
 def complete(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
-    user_of(request).require(Role.VALIDATOR)
-    task = get_object_or_404(project_for(request, slug).tasks, pk=task_id)
+    task = get_object_or_404(project_for(request, slug, Role.VALIDATOR).tasks, pk=task_id)
     mark_complete(task, user_of(request))
     following = next_with_footprints(task)
     more = _("This is the next task with footprints.") if following else ""
@@ -76,8 +76,7 @@ def complete(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
 
 @require_POST
 def answer(request: HttpRequest, slug: str, question_id: int) -> HttpResponse:
-    user_of(request).require(Role.VALIDATOR)
-    project = project_for(request, slug)
+    project = project_for(request, slug, Role.VALIDATOR)
     question = get_object_or_404(questions.questions_in(project), pk=question_id)
     questions.answer(question, user_of(request), **cleaned(AnswerForm, request))
     messages.success(request, _("Your answer is on its way to the mapper."))

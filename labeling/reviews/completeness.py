@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 
 from hub.accounts.models import Role, User
 from hub.errors import Conflict
+from hub.projects.roles import require_role
 from labeling.reviews.models import Review, Verdict
 from labeling.tasks import leases, states
 from labeling.tasks.answers import kept_footprint
@@ -25,7 +26,7 @@ def untouched(task: Task) -> QuerySet[Task]:
 @transaction.atomic
 def mark_complete(task: Task, validator: User) -> Review:
     """Accept the footprints as the task's labels. They are other people's work, so this is a review."""
-    validator.require(Role.VALIDATOR)
+    require_role(validator, task.project, Role.VALIDATOR)
     project = task.project
     if project.recipe.shape == "grade":
         raise Conflict(gettext("Footprints have no grades until someone gives them."))

@@ -96,3 +96,24 @@ class Question(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class Evidence(models.Model):
+    """What a check showed about one piece of a person's work. Only `states.refresh` writes it."""
+
+    class Source(models.TextChoices):
+        REVIEW = "review"
+        AUDIT = "audit"
+        GOLD = "gold"
+        AGREEMENT = "agreement"
+
+    person = models.ForeignKey(User, models.CASCADE, related_name="evidence")
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="evidence")
+    of_review = models.BooleanField(default=False, help_text="It is about their review of the submission.")
+    shape = models.CharField(max_length=10)
+    source = models.CharField(max_length=10, choices=Source)
+    is_good = models.BooleanField()
+    weight = models.FloatField()
+
+    def __str__(self) -> str:
+        return f"{self.source} of {self.submission}"

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from hub.accounts.models import Role, User
 from hub.errors import Conflict
 from hub.projects.models import Project
+from hub.projects.roles import require_role
 from labeling.reviews.models import Question
 from labeling.tasks.models import Lease, Task
 
@@ -32,7 +33,7 @@ def ask(lease: Lease, key: UUID, text: str, about: shapely.Geometry | None = Non
 
 
 def answer(question: Question, validator: User, text: str) -> None:
-    validator.require(Role.VALIDATOR)
+    require_role(validator, question.task.project, Role.VALIDATOR)
     unanswered = Question.objects.filter(pk=question.pk, answered_at=None)
     if not unanswered.update(answer=text, answered_by=validator, answered_at=timezone.now()):
         raise Conflict(_("Someone has answered this question already."))

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from hub.errors import Conflict, HubError
+from hub.projects.roles import require_role
 from labeling.reviews import late
 from labeling.reviews.models import ON_REVIEW, ON_SUBMISSION, Review, Verdict
 from labeling.tasks import leases, states
@@ -23,7 +24,7 @@ def review(lease: Lease, verdict: Verdict, comment: str = "", correction: Answer
     content = repr((str(verdict), comment, correction and correction.content()))
     with transaction.atomic():
         lease = leases.locked(lease)
-        lease.holder.require(ROLES[purpose])
+        require_role(lease.holder, lease.task.project, ROLES[purpose])
         if not leases.is_repeat(lease, content):
             if leases.is_current(lease):
                 _record(lease, verdict, comment, correction)

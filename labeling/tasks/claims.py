@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 from hub.accounts.models import Role, User
 from hub.errors import Conflict, NotAllowed
 from hub.projects.models import Policy, Project
+from hub.projects.roles import has_role, require_role
 from labeling.reviews.late import tasks_with_late_work
 from labeling.reviews.models import Review
 from labeling.tasks import leases
@@ -63,7 +64,7 @@ def claim_ahead(project: Project, user: User, purpose: Purpose) -> Lease:
 
 def _own_leases(project: Project, user: User, purpose: Purpose) -> QuerySet[Lease]:
     """It also checks the role, and locks the project."""
-    user.require(ROLES[purpose])
+    require_role(user, project, ROLES[purpose])
     project.lock()
     return user.leases.filter(task__project=project, purpose=purpose, ended=False).select_related("task")
 
@@ -88,7 +89,7 @@ def in_serving_order(tasks: QuerySet[Task]) -> QuerySet[Task]:
 
 def waiting_for(project: Project, user: User, purpose: Purpose) -> QuerySet[Task]:
     """The tasks that this person could be given, whether or not someone holds them now."""
-    if not user.has_role(ROLES[purpose]):
+    if not has_role(user, project, ROLES[purpose]):
         return project.tasks.none()
     if purpose == Purpose.MAP:
         return project.tasks.filter(state__in=Task.TO_MAP)
@@ -106,7 +107,7 @@ def claimable(project: Project, user: User, purpose: Purpose) -> QuerySet[Task]:
     accepted = project.tasks.filter(state=Task.State.ACCEPTED)
     if purpose == Purpose.MAP and (project.policy == Policy.SOLO or user.is_organiser):
         return tasks | project.tasks.filter(state__in=Task.SETTLED)
-    if purpose == Purpose.REVIEW and user.has_role(Role.VALIDATOR):
+    if purpose == Purpose.REVIEW and has_role(user, project, Role.VALIDATOR):
         return tasks | _free_of_own_work(accepted.filter(level=Level.UNREVIEWED), user, purpose)
     return tasks
 

@@ -15,6 +15,54 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Evidence",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "of_review",
+                    models.BooleanField(
+                        default=False, help_text="It is about their review of the submission."
+                    ),
+                ),
+                ("shape", models.CharField(max_length=10)),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("review", "Review"),
+                            ("audit", "Audit"),
+                            ("gold", "Gold"),
+                            ("agreement", "Agreement"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("is_good", models.BooleanField()),
+                ("weight", models.FloatField()),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="evidence",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "submission",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="evidence",
+                        to="tasks.submission",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Question",
             fields=[
                 (

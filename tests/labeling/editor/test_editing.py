@@ -29,7 +29,9 @@ def test_a_wall_is_pushed_up_to_a_neighbour_and_stays_square(open_editor, mapper
     editor.click((32, 24))
     editor.drag((36, 22), (49.6, 25))
 
-    assert editor.has_corners(editor.submit()[1].geometry, (28, 20), (50, 20), (50, 28), (28, 28), within=0.02)
+    assert editor.has_corners(
+        editor.submit()[1].geometry, (28, 20), (50, 20), (50, 28), (28, 28), within=0.02
+    )
 
 
 def test_a_shape_turns_by_its_handle(open_editor, mapper, row):

@@ -1,0 +1,76 @@
+"""How likely a person's next piece of work is to be good, and how sure of that one can be."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from scipy.special import betainc, betaincinv
+
+from hub.accounts.models import User
+from hub.projects.models import Project
+from labeling.reviews.models import Evidence
+
+# What is believed of a newcomer, as so many good and bad tasks.
+PRIOR = (0.9, 0.6)
+# Each newer piece of evidence fades the older by this much, so that someone who changes is noticed.
+FADING = 0.9
+MOST_EVIDENCE = 30
+# Trust needs this much belief that most of a person's work is good, and distrust as much that most is not.
+SURE = 0.9
+SURE_OF_BAD = 0.8
+
+
+@dataclass(frozen=True)
+class Trust:
+    """A beta distribution over the share of a person's work that is good."""
+
+    good: float = PRIOR[0]
+    bad: float = PRIOR[1]
+    checks: int = 0
+
+    @property
+    def mean(self) -> float:
+        return self.good / (self.good + self.bad)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """With 90% belief."""
+        return float(betaincinv(self.good, self.bad, 0.05)), float(betaincinv(self.good, self.bad, 0.95))
+
+    @property
+    def is_trusted(self) -> bool:
+        return bool(betainc(self.good, self.bad, 0.5) <= 1 - SURE)
+
+    @property
+    def is_distrusted(self) -> bool:
+        return bool(betainc(self.good, self.bad, 0.5) >= SURE_OF_BAD)
+
+    @property
+    def could_validate(self) -> bool:
+        return self.checks >= 5 and self.interval[0] >= 0.6
+
+
+def weighed(evidence: Sequence[tuple[bool, float]]) -> Trust:
+    """From whether each piece of work was good and how much that counts, newest first."""
+    good, bad = PRIOR
+    for age, (was_good, weight) in enumerate(evidence[:MOST_EVIDENCE]):
+        good += was_good * weight * FADING**age
+        bad += (not was_good) * weight * FADING**age
+    return Trust(good, bad, len(evidence))
+
+
+def trusts(
+    project: Project, people: Iterable[int | None], as_validators: bool = False
+) -> dict[int | None, Trust]:
+    """By user id. Work on any project of the same shape counts. Anyone else gets a newcomer's trust."""
+    rows = Evidence.objects.filter(
+        person__in=list(people), shape=project.recipe.shape, of_review=as_validators
+    )
+    found = defaultdict(list)
+    for person, *piece in rows.order_by("-submission", "-weight").values_list("person", "is_good", "weight"):
+        found[person].append(piece)
+    return defaultdict(Trust, {person: weighed(evidence) for person, evidence in found.items()})  # type: ignore[arg-type]
+
+
+def trust_of(project: Project, person: User) -> Trust:
+    return trusts(project, [person.pk])[person.pk]
