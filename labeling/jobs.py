@@ -1,4 +1,4 @@
-"""Importing uploaded labels in the background."""
+"""Importing labels and weighing votes, in the background."""
 
 from django.core.files.uploadedfile import UploadedFile
 
@@ -8,6 +8,7 @@ from hub.jobs.models import Job
 from hub.jobs.queue import enqueue
 from hub.progress import Progress
 from hub.projects.models import Project
+from labeling.consensus.reliability import relearn
 from labeling.tasks.importing import import_labels, require_outlines
 
 
@@ -23,3 +24,8 @@ def labels(project: Project, progress: Progress, upload: str, area: str) -> str:
     discard_upload(upload)
     discard_upload(area)
     return " ".join(report)
+
+
+@job_kind("Weigh the graders")
+def weigh_graders(project: Project, progress: Progress) -> str:
+    return f"Tasks whose consensus changed: {relearn(project, progress):,}."

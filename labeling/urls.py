@@ -1,7 +1,8 @@
 from django.urls import include, path
 
 from labeling.api import leases, questions, tasks
-from labeling.pages import editor, examples, manage, offset, practice, projects, setup, task
+from labeling.api import quality as quality_api
+from labeling.pages import editor, examples, manage, offset, practice, projects, quality, setup, task
 from labeling.tasks.models import Lease
 
 urlpatterns = [
@@ -19,6 +20,20 @@ urlpatterns = [
     path("api/projects/<slug:slug>/labels/", tasks.Labels.as_view(), name="api-labels"),
     path("api/projects/<slug:slug>/tasks/<int:task_id>/complete/", tasks.Complete.as_view()),
     path("api/projects/<slug:slug>/priority/", tasks.Priority.as_view()),
+    path("api/projects/<slug:slug>/quality/", quality_api.ProjectQuality.as_view()),
+    path(
+        "api/projects/<slug:slug>/submissions/<int:submission_id>/dispute/",
+        quality_api.Dispute.as_view(),
+        name="api-dispute",
+    ),
+    path("api/projects/<slug:slug>/tasks/<int:task_id>/gold/", quality_api.Gold.as_view()),
+    path("api/projects/<slug:slug>/withdrawals/", quality_api.Withdrawals.as_view()),
+    path("api/projects/<slug:slug>/withdrawals/<int:withdrawal_id>/undo/", quality_api.Undo.as_view()),
+    path("projects/<slug:slug>/quality/", quality.overview, name="quality"),
+    path("projects/<slug:slug>/submissions/<int:submission_id>/dispute/", task.dispute, name="dispute"),
+    path("projects/<slug:slug>/tasks/<int:task_id>/gold/", quality.gold, name="gold"),
+    path("projects/<slug:slug>/people/<int:user_id>/withdraw/", quality.withdraw, name="withdraw"),
+    path("projects/<slug:slug>/withdrawals/<int:withdrawal_id>/undo/", quality.undo, name="undo-withdrawal"),
     path("", projects.home, name="home"),
     path("new-project/", setup.new_project, name="new-project"),
     path("projects/<slug:slug>/", projects.project, name="project"),

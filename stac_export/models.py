@@ -37,6 +37,7 @@ class Release(AppendOnly):
     tags = models.JSONField()
     summary = models.JSONField(help_text="Counts, licences and the model's scores.")
     notes = models.JSONField(help_text="What someone who uses it should know.")
+    submission_ids = models.JSONField(default=list, help_text="The accepted work that it holds.")
     size = models.BigIntegerField(help_text="Of its files, in bytes.")
     created_at = models.DateTimeField()
 

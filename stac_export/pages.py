@@ -15,6 +15,7 @@ from hub.pages.forms import bind, errors_on
 from hub.projects.lifecycle import project_for
 from labeling.tasks.models import Label
 from stac_export import access, layout
+from stac_export.flags import flags_on
 from stac_export.jobs import ask_to_publish
 from stac_export.models import Collection, Release
 from stac_export.serving.links import Links
@@ -64,6 +65,7 @@ def release(request: HttpRequest, name: str) -> HttpResponse:
         # Not looked up in the template, where a class named "items" would hide the method.
         "classes": sorted(found.summary["labels_by_class"].items()),
         "origins": [(ORIGINS[name], count) for name, count in found.summary["labels_by_origin"].items()],
+        "flags": flags_on(found),
         "form": form,
         "grants": found.grants.select_related("user").order_by("user__username"),
         "root": links.root,

@@ -45,6 +45,13 @@ def back_to_english():
     translation.deactivate()
 
 
+@pytest.fixture(autouse=True)
+def no_chance(monkeypatch):
+    """Nothing is drawn at random for a review or an audit, unless a test asks for it."""
+    monkeypatch.setattr("labeling.reviews.policy.RANDOM_SHARE", 0)
+    monkeypatch.setattr("labeling.reviews.policy.AUDITED_SHARES", (0, 0))
+
+
 @pytest.fixture
 def shared():
     """The folder of public sample data beside the checkout."""

@@ -8,6 +8,7 @@ from hub.errors import Conflict, HubError
 from hub.files import stored_path
 from hub.projects.models import Project
 from training.models import Model
+from training.withdrawn import tainted
 
 # The weights of this many past champions are kept to roll back to. Releases have their own copies.
 KEPT = 10
@@ -23,7 +24,9 @@ def enter(model: Model) -> Model:
         model.save()
     else:
         model.save(update_fields=["basis", "gain", "won", "metrics"])
-    if model.won and not project.trained.filter(pinned=True).exists():
+    # Work may have been withdrawn while it was training.
+    model.won = model.won and model.pk not in tainted(project)
+    if model.won and not project.trained.filter(pinned=True).exclude(pk__in=tainted(project)).exists():
         _crown(model, pinned=False)
     _forget_old_weights(project)
     return model
@@ -44,7 +47,17 @@ def pin(project: Project, version: int | None) -> None:
             _("%(model)s is too old: only the last %(kept)s champions' weights are kept.")
             % {"model": model, "kept": KEPT}
         )
+    if model.pk in tainted(project):
+        raise Conflict(_("%(model)s learned from work that has been withdrawn.") % {"model": model})
     _crown(model, pinned=True)
+
+
+def dethrone_if_tainted(project: Project) -> None:
+    """It stops suggesting at once, without waiting for its successor."""
+    if project.trained.filter(is_champion=True, pk__in=tainted(project)).update(
+        is_champion=False, pinned=False
+    ):
+        project.tasks.update(suggested_by=None)
 
 
 def _crown(model: Model, pinned: bool) -> None:

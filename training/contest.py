@@ -14,6 +14,7 @@ from training.learners.ground import Examples
 from training.learners.pixel import PixelModel
 from training.learners.pooling import object_size
 from training.models import Model, champion_of
+from training.withdrawn import is_tainted
 
 
 class Contest:
@@ -26,8 +27,10 @@ class Contest:
 
     @property
     def rival(self) -> Model | None:
-        """The champion, unless it may have trained on what is now validation ground."""
+        """The champion, unless it may have trained on what is now validation ground or withdrawn work."""
         champion = champion_of(self.project)
+        if is_tainted(champion):
+            return None
         return (
             champion if champion and (champion.is_borrowed or champion.basis == self.lesson.basis) else None
         )

@@ -11,6 +11,7 @@ from hub.jobs.queue import enqueue, jobs_of, retry
 from hub.projects.models import Project
 from labeling.tasks.models import Split, Task
 from training import jobs
+from training.champions import dethrone_if_tainted
 from training.examples import learnable_submissions
 from training.models import champion_of
 from training.suggesting import LOOK_AHEAD, lacking
@@ -26,6 +27,7 @@ PAUSE = timedelta(minutes=3)
 
 def schedule() -> None:
     for project in with_learners(Project.objects.filter(area__isnull=False)):
+        dethrone_if_tainted(project)
         if is_free(project, jobs.suggest) and _wants_suggestions(project):
             ask(project, jobs.suggest)
         if is_free(project, jobs.train) and _wants_training(project):
@@ -79,7 +81,7 @@ def _wants_report(project: Project) -> bool:
 
 def _wants_training(project: Project) -> bool:
     last = project.trained.filter(is_borrowed=False).only("seconds", "created_at").last()
-    if last is None:
+    if last is None or champion_of(project) is None:
         return project.labels.exclude(submission__task__split=Split.TEST).exists()
     began = last.created_at - timedelta(seconds=last.seconds + 60)
     if not project.tasks.filter(changed_at__gte=began).exists():

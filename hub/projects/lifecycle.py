@@ -16,7 +16,7 @@ from hub.errors import Conflict, HubError
 from hub.files import stored_path
 from hub.projects.models import Project
 from hub.projects.roles import require_role
-from hub.projects.signals import discarding
+from hub.projects.signals import discarding, policy_changed
 from hub.recipes.recipe import parse_recipe, recipe_source
 from hub.validation import save_valid
 
@@ -76,6 +76,8 @@ def change_project(project: Project, **settings: Any) -> None:
     for name, value in settings.items():
         setattr(project, name, value)
     project.save(update_fields=settings)
+    if {"policy", "votes"} & set(settings):
+        policy_changed.send(Project, project=project)
 
 
 def note_licence(project: Project, licence: str) -> None:

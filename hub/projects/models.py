@@ -1,7 +1,7 @@
 import hmac
 from typing import ClassVar
 
-from django.core.validators import RegexValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -14,6 +14,7 @@ from hub.recipes.recipe import Recipe, parse_recipe
 class Policy(models.TextChoices):
     SAMPLE = "sample", _("Review newcomers, then a sample")
     REVIEW = "review", _("Review everything")
+    CONSENSUS = "consensus", _("Consensus: several people do each task, and validators settle disagreements")
     SOLO = "solo", _("Solo: accept work without review")
 
 
@@ -44,6 +45,12 @@ class Project(models.Model):
     # A copy, so that a later change to the recipe's file cannot change what the labels mean.
     recipe_source = models.TextField()
     policy = models.CharField(_("checking"), max_length=10, choices=Policy, default=Policy.SAMPLE)
+    votes = models.PositiveSmallIntegerField(
+        _("people for each task"),
+        default=3,
+        validators=[MinValueValidator(2), MaxValueValidator(9)],
+        help_text=_("Only for consensus."),
+    )
     is_open = models.BooleanField(
         _("open to volunteers"),
         default=False,

@@ -2,3 +2,5 @@ from django.dispatch import Signal
 
 # Sent with `project`, under its lock. A receiver raises Conflict if the project holds anyone's work.
 discarding = Signal()
+# Sent with `project` when the way that its work is accepted has changed.
+policy_changed = Signal()

@@ -15,10 +15,9 @@ from hub.projects.lifecycle import project_for
 from hub.projects.models import Project
 from labeling.api import serializers
 from labeling.reviews.models import Verdict
-from labeling.reviews.questions import questions_beside
 from labeling.reviews.reviewing import review
 from labeling.tasks import leases
-from labeling.tasks.assignments import assignment, suggestions_for
+from labeling.tasks.assignments import assignment, news
 from labeling.tasks.claims import claim, claim_ahead
 from labeling.tasks.models import Lease, Submission
 from labeling.tasks.submitting import Ending, submit
@@ -61,11 +60,7 @@ class Renew(APIView):
     def post(self, request: Request, lease_id: UUID) -> Response:
         """Keep the task, and fetch any suggestions and answers that have arrived."""
         lease = leases.renew(own_lease(request, lease_id))
-        renewal = {
-            "expires_at": lease.expires_at,
-            "suggestions": suggestions_for(lease),
-            "questions": questions_beside(lease.task, lease.holder),
-        }
+        renewal = {"expires_at": lease.expires_at, **vars(news(lease))}
         return Response(serializers.RenewalSerializer(renewal).data)
 
 
@@ -95,8 +90,10 @@ class Submit(APIView):
 
 def _state_after(submission: Submission) -> str:
     """The same for a repeat as for the first time, whatever has become of the task since."""
-    if submission.needs_review:
+    if submission.needs_review or submission.kind in (Submission.Kind.VOTE, Submission.Kind.GOLD):
         return "submitted"
+    if submission.kind == Submission.Kind.DROPPED:
+        return Submission.Kind.UNFINISHED
     return "accepted" if submission.kind == Submission.Kind.MAPPED else submission.kind
 
 
@@ -106,8 +103,8 @@ class GiveVerdict(APIView):
         responses={200: serializers.ReviewSerializer, 409: refusal("lease_lost or already_submitted")},
     )
     def post(self, request: Request, lease_id: UUID) -> Response:
-        """Accept, fix or return a submission; or, on an audit lease, confirm or overturn its review."""
+        """Accept, fix, return or escalate a submission; or, in an audit, confirm or overturn its review."""
         lease, data = own_lease(request, lease_id), validated(serializers.VerdictSerializer, request)
         correction = serializers.answer_from(data) if "labels" in data else None
-        stored = review(lease, Verdict(data["verdict"]), data["comment"], correction)
+        stored = review(lease, Verdict(data["verdict"]), data["comment"], correction, data["pins"])
         return Response(serializers.ReviewSerializer(stored).data)

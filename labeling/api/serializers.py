@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from hub.geo.serializers import GeometryField
-from labeling.reviews.models import ON_REVIEW, ON_SUBMISSION, Question, Review
+from labeling.reviews.models import ON_REVIEW, ON_SUBMISSION, Question, Review, Ruling
 from labeling.tasks.answers import MOST_LABELS, Answer, Drawn
 from labeling.tasks.leases import RENEW_SECONDS
 from labeling.tasks.models import Label, Lease, Submission, Suggestion, Task
@@ -58,7 +58,20 @@ class SubmitSerializer(serializers.Serializer):
     seconds = serializers.FloatField(min_value=0, max_value=1e8, required=False, allow_null=True)
 
 
+class PinSerializer(serializers.Serializer):
+    at = serializers.ListField(
+        child=serializers.FloatField(min_value=-360, max_value=360),
+        min_length=2,
+        max_length=2,
+        help_text="Longitude and latitude.",
+    )
+    text = serializers.CharField(max_length=300)
+
+
 class VerdictSerializer(serializers.Serializer):
+    pins = serializers.ListField(
+        child=PinSerializer(), max_length=200, default=list, help_text="Comments on shapes."
+    )
     verdict = serializers.ChoiceField([each.value for each in ON_SUBMISSION + ON_REVIEW])
     comment = serializers.CharField(default="", allow_blank=True, max_length=2000)
     labels = serializers.ListField(child=DrawnSerializer(), max_length=MOST_LABELS, required=False)
@@ -152,31 +165,69 @@ class ReviewSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Review
-        fields = ["id", "verdict", "comment", "reviewer", "audited", "correction", "created_at"]
+        fields = ["id", "verdict", "comment", "pins", "reviewer", "audited", "correction", "created_at"]
+
+
+class FeedbackSerializer(serializers.Serializer):
+    id = serializers.IntegerField(source="review.pk")
+    task = serializers.IntegerField(source="review.submission.task_id")
+    submission = serializers.IntegerField(source="review.submission_id")
+    summary = serializers.CharField(source="review")
+    comment = serializers.CharField(source="review.comment")
+    pins = PinSerializer(source="review.pins", many=True)
+    can_dispute = serializers.BooleanField()
+
+
+class RulingSerializer(serializers.ModelSerializer):
+    holds = serializers.BooleanField()
+
+    class Meta:
+        model = Ruling
+        fields = ["act", "comment", "holds", "created_at"]
 
 
 class SubmissionSerializer(serializers.ModelSerializer):
     author = serializers.CharField(allow_null=True)
     labels = LabelSerializer(many=True)
     reviews = ReviewSerializer(many=True)
+    rulings = RulingSerializer(many=True)
 
     class Meta:
         model = Submission
-        fields = ["id", "kind", "author", "labels", "gone", "unsure", "comment", "reviews", "created_at"]
+        fields = [
+            "id",
+            "kind",
+            "author",
+            "labels",
+            "gone",
+            "unsure",
+            "comment",
+            "agreement",
+            "reviews",
+            "rulings",
+            "created_at",
+        ]
 
 
-class AssignmentSerializer(serializers.Serializer):
+class NewsSerializer(serializers.Serializer):
+    suggestions = SuggestionSerializer(many=True)
+    questions = QuestionSerializer(many=True)
+    feedback = FeedbackSerializer(many=True, help_text="The latest reviews of this mapper's work.")
+
+
+class AssignmentSerializer(NewsSerializer):
     lease = LeaseSerializer()
     task = TaskSerializer()
     labels = LabelSerializer(many=True, help_text="Earlier work to start from.")
     footprints = FootprintSerializer(many=True, help_text="Each must be kept, fixed or marked as gone.")
     gone = FootprintSerializer(many=True)
     unsure = FootprintSerializer(many=True)
-    suggestions = SuggestionSerializer(many=True)
     neighbours = NeighbourSerializer(many=True)
     other_tasks = serializers.ListField(child=GeometryField(), help_text="The ground of the tasks around.")
     can_split = serializers.BooleanField()
-    questions = QuestionSerializer(many=True)
+    can_leave_work = serializers.BooleanField(help_text="The next mapper would start from it.")
+    notes = serializers.ListField(child=serializers.CharField(), help_text="Why it needs a look.")
+    votes = SubmissionSerializer(many=True, help_text="For a validator: those behind a consensus.")
     late = SubmissionSerializer(many=True, help_text="For a validator: work that came too late to count.")
     submission = SubmissionSerializer(allow_null=True, help_text="The work under review.")
     review = ReviewSerializer(
@@ -184,10 +235,8 @@ class AssignmentSerializer(serializers.Serializer):
     )
 
 
-class RenewalSerializer(serializers.Serializer):
+class RenewalSerializer(NewsSerializer):
     expires_at = serializers.DateTimeField()
-    questions = QuestionSerializer(many=True)
-    suggestions = SuggestionSerializer(many=True)
 
 
 class ReceiptSerializer(serializers.Serializer):

@@ -25,6 +25,7 @@ from labeling.reviews.completeness import mark_complete
 from labeling.tasks import leases
 from labeling.tasks.areas import make_tasks_from, prioritise
 from labeling.tasks.exporting import exported_features
+from labeling.tasks.history import history_for
 from labeling.tasks.models import Lease, Task
 
 GEOJSON = "application/geo+json"
@@ -44,7 +45,7 @@ class ReportSerializer(serializers.Serializer):
 
 
 class TaskHistorySerializer(TaskSerializer):
-    submissions = SubmissionSerializer(many=True)
+    submissions = SubmissionSerializer(source="shown", many=True)
 
     class Meta(TaskSerializer.Meta):
         fields = [*TaskSerializer.Meta.fields, "accepted", "parent", "quarters", "submissions"]
@@ -88,7 +89,7 @@ class Tasks(APIView):
 
 
 def _live_leases(project: Project) -> QuerySet[Lease]:
-    return leases.live().filter(task__project=project, is_ahead=False)
+    return leases.live().filter(task__project=project, is_ahead=False).exclude(trial=Lease.Trial.GOLD)
 
 
 def _version(project: Project) -> str:
@@ -101,10 +102,9 @@ class TaskDetail(APIView):
     @extend_schema(responses=TaskHistorySerializer)
     def get(self, request: Request, slug: str, task_id: int) -> Response:
         """A task with all its submissions and their reviews."""
-        tasks = Task.with_divided.filter(project=project_for(request, slug)).prefetch_related(
-            "submissions__labels", "submissions__reviews"
-        )
-        return Response(TaskHistorySerializer(get_object_or_404(tasks, pk=task_id)).data)
+        task = get_object_or_404(Task.with_divided, project=project_for(request, slug), pk=task_id)
+        task.shown = history_for(task, user_of(request))  # type: ignore[attr-defined]
+        return Response(TaskHistorySerializer(task).data)
 
 
 class Complete(APIView):

@@ -18,7 +18,7 @@ OSM_HELP = _(
 class SettingsForm(forms.ModelForm):
     class Meta:
         model = Project
-        fields = ["name", "description", "instructions", "policy", "is_open"]
+        fields = ["name", "description", "instructions", "policy", "votes", "is_open"]
         widgets = {
             "description": forms.Textarea({"rows": 2}),
             "instructions": forms.Textarea({"rows": 3}),

@@ -11,7 +11,7 @@ from hub.projects.lifecycle import project_for, require_tasks
 from hub.projects.models import Project
 from hub.projects.roles import has_role
 from hub.recipes.wording import for_reader
-from labeling.reviews.models import Review
+from labeling.reviews.disputes import reviews_of
 from labeling.reviews.questions import questions_in
 from labeling.tasks.claims import waiting_for
 from labeling.tasks.models import Lease
@@ -40,7 +40,6 @@ def project(request: HttpRequest, slug: str) -> HttpResponse:
     if user.is_organiser and not found.area_km2:
         return redirect("set-up-project", slug)
     require_tasks(found)
-    feedback = Review.objects.filter(submission__author=user, submission__task__project=found)
     asked = questions_in(found)
     unanswered = asked.filter(answered_at=None) if has_role(user, found, Role.VALIDATOR) else asked.none()
     context = {
@@ -50,7 +49,8 @@ def project(request: HttpRequest, slug: str) -> HttpResponse:
         "project": found,
         "totals": totals(found),
         "waiting": {purpose.value: waiting_for(found, user, purpose).count() for purpose in Lease.Purpose},
-        "feedback": feedback.select_related("reviewer", "submission", "audited").order_by("-pk")[:5],
+        "feedback": reviews_of(user, found)[:5],
+        "is_expert": has_role(user, found, Role.EXPERT),
         "jobs": found.jobs.defer("log")[:3],
         "map": {
             "imagery": map_config(found),

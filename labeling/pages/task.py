@@ -1,5 +1,6 @@
 """A task's own page."""
 
+import shapely
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,11 +16,13 @@ from hub.projects.lifecycle import project_for
 from hub.projects.roles import has_role
 from hub.recipes.wording import for_reader
 from labeling.pages.forms import AnswerForm
-from labeling.reviews import questions
+from labeling.reviews import disputes, questions
 from labeling.reviews.completeness import mark_complete, next_with_footprints
+from labeling.reviews.gold import confirmed
 from labeling.tasks import leases
 from labeling.tasks.claims import claimable
-from labeling.tasks.models import Lease, Task
+from labeling.tasks.history import history_for
+from labeling.tasks.models import Lease, Submission, Task
 from labeling.tasks.surroundings import Surroundings
 
 
@@ -28,13 +31,10 @@ def history(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
     project, user = project_for(request, slug), user_of(request)
     task = get_object_or_404(Task.with_divided, project=project, pk=task_id)
     is_held = project.tasks.filter(leases.held(), pk=task_id).exists()
-    submissions = (
-        task.submissions.select_related("author").prefetch_related("reviews__reviewer").order_by("pk")
-    )
-    around = Surroundings(task)
+    submissions, around = history_for(task, user), Surroundings(task)
     shown = {str(each.pk): each for each in submissions}.get(request.GET.get("submission", ""), around.start)
     footprints = [] if shown else around.own_footprints
-    shapes = [("label", each.geometry) for each in (shown.labels.all() if shown else footprints)]
+    shapes = _on_the_map(shown) if shown else [("label", each.geometry) for each in footprints]
     asked = questions.questions_in(project).filter(task=task)
     shapes += [("asked", each.about) for each in asked if each.about and not each.answered_at]
     context = {
@@ -45,6 +45,10 @@ def history(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
         "quarters": Task.with_divided.filter(parent=task),
         "questions": asked,
         "may_answer": has_role(user, project, Role.VALIDATOR),
+        "disputable": next(
+            (each for each in submissions if each.author == user and disputes.can_dispute(each)), None
+        ),
+        "may_gild": has_role(user, project, Role.EXPERT) and confirmed(project).filter(pk=task_id).exists(),
         "is_held": is_held,
         "shown": shown,
         "footprints": len(footprints),
@@ -61,6 +65,26 @@ def history(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
         },
     }
     return render(request, "labeling/task.html", context)
+
+
+def _on_the_map(shown: Submission) -> list[tuple[str, shapely.Geometry]]:
+    """Its labels or, once a review has corrected them, those, with what the review took away and its pins."""
+    reviews, own = list(shown.reviews.all()), [label.geometry for label in shown.labels.all()]
+    correction = next((each.correction for each in reversed(reviews) if each.correction), None)
+    now = [label.geometry for label in correction.labels.all()] if correction else own
+    return [
+        *(("label", shape) for shape in now),
+        *(("false", shape) for shape in set(own) - set(now)),
+        *(("pin", shapely.Point(pin["at"])) for review in reviews for pin in review.pins),
+    ]
+
+
+@require_POST
+def dispute(request: HttpRequest, slug: str, submission_id: int) -> HttpResponse:
+    project = project_for(request, slug)
+    disputes.dispute(project, submission_id, user_of(request), cleaned(AnswerForm, request)["text"])
+    messages.success(request, _("An expert will look at it."))
+    return redirect(project)
 
 
 @require_POST

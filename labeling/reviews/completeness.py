@@ -8,6 +8,7 @@ from hub.accounts.models import Role, User
 from hub.errors import Conflict
 from hub.projects.roles import require_role
 from labeling.reviews.models import Review, Verdict
+from labeling.reviews.policy import needs_audit
 from labeling.tasks import leases, states
 from labeling.tasks.answers import kept_footprint
 from labeling.tasks.claims import in_serving_order
@@ -20,7 +21,7 @@ LOOK_AHEAD = 50
 
 def untouched(task: Task) -> QuerySet[Task]:
     """The tasks of this one's project that nobody has mapped or holds."""
-    return task.project.tasks.filter(~leases.held(), latest=None)
+    return task.project.tasks.filter(~leases.held(), latest=None, votes=0)
 
 
 @transaction.atomic
@@ -43,7 +44,12 @@ def mark_complete(task: Task, validator: User) -> Review:
     submission = record(
         task, labels, kind=Submission.Kind.FOOTPRINTS, ground=task.geometry, needs_review=True
     )
-    review = Review.objects.create(submission=submission, reviewer=validator, verdict=Verdict.ACCEPT)
+    review = Review.objects.create(
+        submission=submission,
+        reviewer=validator,
+        verdict=Verdict.ACCEPT,
+        needs_audit=needs_audit(project, validator),
+    )
     states.refresh(project, [task])
     return review
 

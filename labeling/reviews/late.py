@@ -3,13 +3,15 @@
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from hub.projects.models import Project
-from labeling.reviews.models import Verdict
-from labeling.tasks.models import Label, Lease, Submission, Task
+from labeling.reviews.models import Ruling, Verdict
+from labeling.tasks.models import Lease, Submission, Task
 
 
 def _waiting() -> QuerySet[Submission]:
-    has_labels = Exists(Label.objects.filter(submission=OuterRef("pk")))
-    return Submission.objects.filter(has_labels, kind=Submission.Kind.LATE, reviews=None)
+    withdrawn = Ruling.objects.filter(
+        submission=OuterRef("pk"), withdrawal__isnull=False, withdrawal__undone_at=None
+    )
+    return Submission.objects.filter(kind=Submission.Kind.LATE, reviews=None).exclude(Exists(withdrawn))
 
 
 def has_late_work(task: Task) -> bool:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from hub.accounts.models import User
 from hub.geo.fields import ShapeField
+from hub.projects.models import Project
 from labeling.history import AppendOnly
 from labeling.tasks.models import Lease, Submission, Task
 
@@ -15,13 +16,14 @@ class Verdict(models.TextChoices):
     ACCEPT = "accept"
     FIX = "fix"
     RETURN = "return"
+    ESCALATE = "escalate"
     CONFIRM = "confirm"
     OVERTURN = "overturn"
     USE = "use"
     SET_ASIDE = "set_aside"
 
 
-ON_SUBMISSION = (Verdict.ACCEPT, Verdict.FIX, Verdict.RETURN)
+ON_SUBMISSION = (Verdict.ACCEPT, Verdict.FIX, Verdict.RETURN, Verdict.ESCALATE)
 ON_REVIEW = (Verdict.CONFIRM, Verdict.OVERTURN)
 ON_LATE_WORK = (Verdict.USE, Verdict.SET_ASIDE)
 # What each verdict comes to, as the mapper would put it. An expert's depends on the verdict that it is about.
@@ -29,6 +31,9 @@ SENTENCES: dict[tuple[str, str | None], Any] = {
     (Verdict.ACCEPT, None): _("Accepted by %(who)s"),
     (Verdict.FIX, None): _("Fixed by %(who)s"),
     (Verdict.RETURN, None): _("Returned by %(who)s"),
+    (Verdict.ESCALATE, None): _("Passed to an expert by %(who)s"),
+    (Verdict.CONFIRM, Verdict.ESCALATE): _("Accepted by %(who)s"),
+    (Verdict.OVERTURN, Verdict.ESCALATE): _("Returned by %(who)s"),
     (Verdict.USE, None): _("Late work used by %(who)s"),
     (Verdict.SET_ASIDE, None): _("Late work set aside by %(who)s"),
     (Verdict.CONFIRM, Verdict.ACCEPT): _("Acceptance confirmed by %(who)s"),
@@ -49,6 +54,8 @@ class Review(AppendOnly):
     lease = models.ForeignKey(Lease, models.SET_NULL, null=True, related_name="reviews")
     verdict = models.CharField(max_length=10, choices=Verdict)
     comment = models.TextField(blank=True)
+    pins = models.JSONField(default=list, help_text="Comments on shapes, each with its `at` and `text`.")
+    needs_audit = models.BooleanField(default=False, help_text="It was drawn for an expert to check.")
     correction = models.OneToOneField(Submission, models.RESTRICT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -73,6 +80,61 @@ class Review(AppendOnly):
         if self.audited and self.correction_id:
             return gettext("Corrected and accepted by %(who)s") % who
         return SENTENCES[self.verdict, self.audited.verdict if self.audited else None] % who
+
+
+class Withdrawal(models.Model):
+    """An organiser has taken one person's work out of a project. Its rulings hold until it is undone."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="withdrawals")
+    person = models.ForeignKey(User, models.SET_NULL, null=True, related_name="withdrawals")
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    undone_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"Withdrawal {self.pk}"
+
+
+class Ruling(AppendOnly):
+    """Anything but a review that bears on whether a submission counts."""
+
+    class Act(models.TextChoices):
+        RELEASE = "release", _("Accepted unseen, as its mapper proved reliable")
+        RECALL = "recall", _("Sent for review, as other work of its mapper failed a check")
+        REOPEN = "reopen", _("Given to another mapper, as other work of its mapper failed checks")
+        DISPUTE = "dispute", _("Disputed by its mapper")
+        WITHDRAW = "withdraw", _("Withdrawn by an organiser")
+        VOID_REVIEW = "void", _("Its review was withdrawn by an organiser")
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="rulings")
+    act = models.CharField(max_length=10, choices=Act)
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="rulings")
+    comment = models.CharField(max_length=1000, blank=True)
+    withdrawal = models.ForeignKey(Withdrawal, models.CASCADE, null=True, related_name="rulings")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.get_act_display()
+
+    @property
+    def holds(self) -> bool:
+        return self.withdrawal is None or self.withdrawal.undone_at is None
+
+
+class Reliability(models.Model):
+    """What a project's votes say of each grader. `dawid_skene.Crowd` explains the arrays."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    people = models.JSONField()
+    shares = models.JSONField()
+    confusions = models.JSONField()
+    rounds = models.PositiveIntegerField(help_text="How many tasks had a consensus at the time.")
+
+    def __str__(self) -> str:
+        return f"Reliability in {self.project}"
 
 
 class Question(models.Model):
@@ -114,6 +176,7 @@ class Evidence(models.Model):
     source = models.CharField(max_length=10, choices=Source)
     is_good = models.BooleanField()
     weight = models.FloatField()
+    checked_at = models.DateTimeField()
 
     def __str__(self) -> str:
         return f"{self.source} of {self.submission}"

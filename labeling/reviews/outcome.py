@@ -1,32 +1,55 @@
-"""What a submission's reviews come to."""
+"""What a submission's reviews and rulings come to."""
 
 from dataclasses import dataclass
 
-from labeling.reviews.models import Review, Verdict
+from labeling.reviews.models import Review, Ruling, Verdict
 from labeling.tasks.models import Level, Submission
+
+Act = Ruling.Act
+# To prefetch, when the outcomes of many submissions are wanted.
+HISTORY = ("reviews", "rulings__withdrawal")
 
 
 @dataclass(frozen=True)
 class Outcome:
     accepted_id: int | None = None
-    """The submission itself, a correction of it, or None while it is returned or awaits review."""
+    """The submission itself, a correction of it, or None while it is returned or awaits a verdict."""
     level: str = ""
     review: Review | None = None
     audit: Review | None = None
+    is_pending: bool = False
+    awaits_audit: bool = False
+    is_reopened: bool = False
+    """It is put aside unseen, and the task is mapped again by someone else."""
+    is_withdrawn: bool = False
 
     @property
     def last_word(self) -> Review | None:
         """The review that holds."""
         return self.audit if self.audit and self.audit.verdict == Verdict.OVERTURN else self.review
 
+    @property
+    def counts(self) -> bool:
+        return not (self.is_reopened or self.is_withdrawn)
+
 
 def outcome_of(submission: Submission) -> Outcome:
+    acts = [ruling.act for ruling in submission.rulings.all() if ruling.holds]
     review, audit = (*submission.reviews.all(), None, None)[:2]
+    if Act.WITHDRAW in acts or Act.REOPEN in acts:
+        return Outcome(is_reopened=Act.REOPEN in acts, is_withdrawn=Act.WITHDRAW in acts)
     if review is None:
-        return Outcome() if submission.needs_review else Outcome(submission.pk, Level.UNREVIEWED)
+        last = next((act for act in reversed(acts) if act in (Act.RELEASE, Act.RECALL)), None)
+        waits = submission.needs_review if last is None else last == Act.RECALL
+        return Outcome(is_pending=True) if waits else Outcome(submission.pk, Level.UNREVIEWED)
+    if audit is None and (review.verdict == Verdict.ESCALATE or Act.VOID_REVIEW in acts):
+        return Outcome(review=review, is_pending=True, awaits_audit=True)
+    # An expert answers an escalation as if the validator had accepted.
+    passed = review.verdict in (Verdict.ACCEPT, Verdict.ESCALATE)
     if audit and audit.verdict == Verdict.OVERTURN:
-        accepted = audit.correction_id or (None if review.verdict == Verdict.ACCEPT else submission.pk)
+        accepted = audit.correction_id or (None if passed else submission.pk)
     else:
-        accepted = review.correction_id or (submission.pk if review.verdict == Verdict.ACCEPT else None)
+        accepted = review.correction_id or (submission.pk if passed else None)
     level = "" if accepted is None else Level.CONFIRMED if audit else Level.VALIDATED
-    return Outcome(accepted, level, review, audit)
+    awaits_audit = audit is None and (review.needs_audit or Act.DISPUTE in acts)
+    return Outcome(accepted, level, review, audit, awaits_audit=awaits_audit)

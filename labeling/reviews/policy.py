@@ -1,25 +1,58 @@
-"""Whether a new submission waits for a validator."""
+"""Which work waits for a validator, and which reviews for an expert."""
 
 import random
+from collections.abc import Mapping
+from typing import Any
 
 from hub.accounts.models import User
 from hub.projects.models import Policy, Project
-from labeling.reviews.outcome import outcome_of
-from labeling.tasks.models import Submission
+from labeling.reviews.late import has_late_work
+from labeling.reviews.models import Review
+from labeling.reviews.signs import risk
+from labeling.reviews.trust import Trust, trust_of, trusts
+from labeling.tasks.models import Submission, Task
 
-CLEAN_RUN = 3
-SAMPLED_SHARE = 0.2
+Reason = Submission.Reason
+# Of all work, whoever did it, so that the reviews of this share speak for the rest.
+RANDOM_SHARE = 0.06
+MOST_RISK = 0.5
+# Of a trusted validator's reviews, and of any other's.
+AUDITED_SHARES = (0.08, 0.2)
 
 
-def needs_review(project: Project, author: User) -> bool:
-    if project.policy == Policy.SAMPLE:
-        return not is_trusted(project, author) or random.random() < SAMPLED_SHARE
-    return project.policy == Policy.REVIEW
+def decision(task: Task, author: User, signs: Mapping[str, float]) -> dict[str, Any]:
+    """The fields of a new submission that say whether it waits, and why."""
+    project = task.project
+    if project.policy == Policy.SOLO:
+        return {}
+    trust = trust_of(project, author)
+    mapped = Submission.objects.filter(author=author, kind=Submission.Kind.MAPPED)
+    if not trust.checks and not mapped.filter(task__project=project).exists():
+        reason = Reason.NEWCOMER
+    elif has_late_work(task):
+        reason = Reason.LATE_WORK
+    elif project.policy != Policy.SAMPLE:
+        reason = Reason.POLICY
+    else:
+        return with_chance(
+            None if passes(trust, signs) else Reason.RISKY if trust.is_trusted else Reason.UNPROVEN
+        )
+    return with_chance(reason)
 
 
-def is_trusted(project: Project, author: User) -> bool:
-    """Whether their last few reviewed submissions to this project were all accepted as they stood."""
-    mapped = Submission.objects.filter(author=author, task__project=project, kind=Submission.Kind.MAPPED)
-    reviewed = mapped.filter(reviews__isnull=False)
-    recent = reviewed.only("needs_review").order_by("-pk").distinct().prefetch_related("reviews")
-    return sum(outcome_of(each).accepted_id == each.pk for each in recent[:CLEAN_RUN]) == CLEAN_RUN
+def with_chance(reason: str | None, may_be_drawn: bool = True) -> dict[str, Any]:
+    is_random = may_be_drawn and random.random() < RANDOM_SHARE
+    reason = reason or (Reason.RANDOM if is_random else "")
+    return {"needs_review": bool(reason), "reason": reason, "is_random": is_random}
+
+
+def passes(trust: Trust, signs: Mapping[str, float]) -> bool:
+    """Whether work may be accepted unseen."""
+    return trust.is_trusted and risk(trust, signs) < MOST_RISK
+
+
+def needs_audit(project: Project, validator: User) -> bool:
+    if not Review.objects.filter(reviewer=validator, submission__task__project=project).exists():
+        return True
+    is_trusted = trusts(project, [validator.pk], as_validators=True)[validator.pk].is_trusted
+    return random.random() < AUDITED_SHARES[not is_trusted]

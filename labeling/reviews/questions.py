@@ -44,8 +44,9 @@ def questions_in(project: Project) -> QuerySet[Question]:
     return Question.objects.filter(task__project=project).select_related("author", "answered_by")
 
 
-def questions_beside(task: Task, user: User) -> list[Question]:
+def questions_beside(task: Task, user: User, only_own: bool) -> list[Question]:
     """Those about this task, and this person's latest elsewhere, since an answer often comes a task later."""
     everywhere = questions_in(task.project)
-    found = {*everywhere.filter(task=task), *everywhere.filter(author=user).order_by("-pk")[:3]}
+    here = everywhere.filter(task=task, author=user) if only_own else everywhere.filter(task=task)
+    found = {*here, *everywhere.filter(author=user).order_by("-pk")[:3]}
     return sorted(found, key=lambda question: question.pk)

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from scipy.special import betainc, betaincinv
-
 from hub.accounts.models import User
 from hub.projects.models import Project
 from labeling.reviews.models import Evidence
@@ -20,6 +18,12 @@ SURE = 0.9
 SURE_OF_BAD = 0.8
 
 
+def beta_quantile(good: float, bad: float, level: float) -> float:
+    from scipy.special import betaincinv  # It would slow the start of every command.
+
+    return float(betaincinv(good, bad, level))
+
+
 @dataclass(frozen=True)
 class Trust:
     """A beta distribution over the share of a person's work that is good."""
@@ -27,6 +31,7 @@ class Trust:
     good: float = PRIOR[0]
     bad: float = PRIOR[1]
     checks: int = 0
+    failed_last: bool = False
 
     @property
     def mean(self) -> float:
@@ -35,15 +40,16 @@ class Trust:
     @property
     def interval(self) -> tuple[float, float]:
         """With 90% belief."""
-        return float(betaincinv(self.good, self.bad, 0.05)), float(betaincinv(self.good, self.bad, 0.95))
+        return beta_quantile(self.good, self.bad, 0.05), beta_quantile(self.good, self.bad, 0.95)
 
     @property
     def is_trusted(self) -> bool:
-        return bool(betainc(self.good, self.bad, 0.5) <= 1 - SURE)
+        """One failed check ends it until the next is passed, however long the record."""
+        return not self.failed_last and beta_quantile(self.good, self.bad, 1 - SURE) >= 0.5
 
     @property
     def is_distrusted(self) -> bool:
-        return bool(betainc(self.good, self.bad, 0.5) >= SURE_OF_BAD)
+        return beta_quantile(self.good, self.bad, SURE_OF_BAD) <= 0.5
 
     @property
     def could_validate(self) -> bool:
@@ -56,7 +62,7 @@ def weighed(evidence: Sequence[tuple[bool, float]]) -> Trust:
     for age, (was_good, weight) in enumerate(evidence[:MOST_EVIDENCE]):
         good += was_good * weight * FADING**age
         bad += (not was_good) * weight * FADING**age
-    return Trust(good, bad, len(evidence))
+    return Trust(good, bad, len(evidence), bool(evidence) and not evidence[0][0])
 
 
 def trusts(
@@ -67,7 +73,9 @@ def trusts(
         person__in=list(people), shape=project.recipe.shape, of_review=as_validators
     )
     found = defaultdict(list)
-    for person, *piece in rows.order_by("-submission", "-weight").values_list("person", "is_good", "weight"):
+    for person, *piece in rows.order_by("-checked_at", "-submission").values_list(
+        "person", "is_good", "weight"
+    ):
         found[person].append(piece)
     return defaultdict(Trust, {person: weighed(evidence) for person, evidence in found.items()})  # type: ignore[arg-type]
 

@@ -149,6 +149,7 @@ def _keep(label: Label, footprint: Footprint) -> None:
 
 
 def _carry(label: Label, source: Label) -> None:
+    label.agreement = source.agreement if _same(label, source) else None
     label.source, label.footprint_id, label.suggestion_id = source, source.footprint_id, source.suggestion_id
     label.origin, label.licence, label.attributes = source.origin, source.licence, source.attributes
     if source.origin == Label.Origin.SUGGESTED and not _same(label, source):

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from hub.errors import Conflict
 from hub.footprints.signals import footprints_imported, footprints_moved
-from hub.projects.signals import discarding
+from hub.projects.signals import discarding, policy_changed
 
 
 def _keep_footprints(project: Any, **kwargs: object) -> list[str]:
@@ -19,6 +19,12 @@ def _find_work(project: Any, **kwargs: object) -> None:
     from labeling.tasks.grading import find_work
 
     find_work(project)
+
+
+def _follow_policy(project: Any, **kwargs: object) -> None:
+    from labeling.consensus.rounds import follow_settings
+
+    follow_settings(project)
 
 
 def _protect_work(project: Any, **kwargs: object) -> None:
@@ -36,4 +42,5 @@ class TasksConfig(AppConfig):
         footprints_imported.connect(_keep_footprints)
         footprints_imported.connect(_find_work)
         footprints_moved.connect(_find_work)
+        policy_changed.connect(_follow_policy)
         discarding.connect(_protect_work)

@@ -1,16 +1,20 @@
 """Everything an editor needs to start on a leased task."""
 
+import copy
 from dataclasses import dataclass
 
 import shapely
 
 from hub.footprints.models import Footprint
+from labeling.reviews.disputes import Feedback, feedback_for
 from labeling.reviews.late import late_work_for
 from labeling.reviews.models import Question, Review
 from labeling.reviews.outcome import outcome_of
 from labeling.reviews.questions import questions_beside
+from labeling.reviews.signs import NAMES
 from labeling.tasks.dividing import obstacle_to_dividing
 from labeling.tasks.models import Label, Lease, Submission, Suggestion, Task
+from labeling.tasks.states import ASIDE, SILENT
 from labeling.tasks.suggestions import offered
 from labeling.tasks.surroundings import Surroundings
 
@@ -22,53 +26,94 @@ class Neighbour:
 
 
 @dataclass(frozen=True)
-class Assignment:
+class News:
+    """What may arrive while a task is open."""
+
+    suggestions: list[Suggestion]
+    questions: list[Question]
+    feedback: list[Feedback]
+
+
+@dataclass(frozen=True)
+class Assignment(News):
     lease: Lease
     task: Task
     labels: list[Label]
     footprints: list[Footprint]
     gone: list[Footprint]
     unsure: list[Footprint]
-    suggestions: list[Suggestion]
     neighbours: list[Neighbour]
     other_tasks: list[shapely.Geometry]
     can_split: bool
-    questions: list[Question]
+    can_leave_work: bool
     late: list[Submission]
+    votes: list[Submission]
     submission: Submission | None
     review: Review | None
+    notes: list[str]
 
 
 def assignment(lease: Lease) -> Assignment:
     task, mapping = lease.task, lease.purpose == Lease.Purpose.MAP
-    around = Surroundings(task)
+    around, latest = Surroundings(task, lease.is_blind), None if mapping else task.latest
+    is_returned = task.state == Task.State.RETURNED
     return Assignment(
+        **vars(news(lease, around)),
         lease=lease,
-        task=task,
+        task=_disguised(task) if lease.trial == Lease.Trial.GOLD else task,
         labels=around.starting_labels,
         footprints=around.starting_footprints,
         gone=[each for each in around.own_footprints if each.pk in around.starting_gone],
         unsure=[each for each in around.own_footprints if each.pk in around.starting_unsure],
-        suggestions=offered(around) if mapping else [],
         neighbours=[
             *(Neighbour(each.geometry, "label") for each in around.neighbouring_labels),
             *(Neighbour(each.geometry, "footprint") for each in around.neighbouring_footprints),
         ],
         other_tasks=[each.geometry for each in around.other_tasks],
         can_split=mapping and not obstacle_to_dividing(task),
-        questions=questions_beside(task, lease.holder),
+        can_leave_work=not lease.is_blind,
         late=late_work_for(lease),
-        submission=None if mapping else task.latest,
-        review=None if mapping and task.state != Task.State.RETURNED else _last_word(task),
+        votes=list(task.submissions.filter(pk__in=latest.votes)) if latest else [],
+        submission=latest,
+        review=_last_word(task) if is_returned or not mapping else None,
+        notes=_notes(latest) if latest else [],
     )
+
+
+def news(lease: Lease, around: Surroundings | None = None) -> News:
+    task, mapping = lease.task, lease.purpose == Lease.Purpose.MAP
+    # Voters who all took the model's word would agree, and prove nothing.
+    is_assisted = mapping and lease.trial != Lease.Trial.VOTE
+    return News(
+        suggestions=offered(around or Surroundings(task, lease.is_blind)) if is_assisted else [],
+        questions=questions_beside(task, lease.holder, only_own=lease.is_blind),
+        feedback=feedback_for(lease.holder, task.project) if mapping else [],
+    )
+
+
+def _disguised(gold: Task) -> Task:
+    task = copy.copy(gold)
+    task.state, task.level = Task.State.OPEN, ""
+    return task
 
 
 def _last_word(task: Task) -> Review | None:
     """Work that was left unfinished after a return does not hide why the task was returned."""
-    kinds = Submission.Kind
-    judged = task.submissions.exclude(kind__in=[kinds.UNFINISHED, kinds.LATE, kinds.CORRECTION])
-    return outcome_of(judged.latest("pk")).last_word
+    judged = task.submissions.filter(pk__lte=task.latest_id).exclude(
+        kind__in=[*ASIDE, *SILENT, Submission.Kind.VOTE]
+    )
+    outcomes = (outcome_of(each) for each in judged.order_by("-pk"))
+    return next((outcome.last_word for outcome in outcomes if outcome.counts), None)
 
 
-def suggestions_for(lease: Lease) -> list[Suggestion]:
-    return offered(Surroundings(lease.task)) if lease.purpose == Lease.Purpose.MAP else []
+def _notes(submission: Submission) -> list[str]:
+    """Why it has come to a validator or an expert."""
+    rulings = [
+        f"{each}: {each.comment}" if each.comment else str(each)
+        for each in submission.rulings.all()
+        if each.holds
+    ]
+    # A blind task's signs owe nothing to the model, because it had no suggestions.
+    signs = [str(NAMES[name]) for name, value in submission.signs.items() if value >= 0.5]
+    reason = [submission.get_reason_display()] if submission.reason else []
+    return list(dict.fromkeys([*reason, *signs, *rulings]))

@@ -8,6 +8,7 @@ from hub.errors import Conflict
 from hub.geo.lines import cut_to, is_line
 from hub.geo.plane import to_lonlat, to_plane
 from hub.geo.polygons import joined, polygon_parts, without_slivers
+from hub.projects.models import Policy
 from labeling.tasks import leases, states
 from labeling.tasks.answers import Answer, carried
 from labeling.tasks.borders import owners
@@ -21,6 +22,8 @@ INHERITED = ("project", "zoom", "x", "y", "block", "split", "in_test_area", "pri
 
 def obstacle_to_dividing(task: Task) -> str:
     """Why the task cannot be divided, or blank."""
+    if task.project.policy == Policy.CONSENSUS:
+        return _("Several people answer this task, so it cannot be split.")
     if task.accepted_id:
         return _("Some of this task is accepted already, so it cannot be split.")
     if len(task.part) >= MOST_DIVISIONS or not _quarters(task.geometry):

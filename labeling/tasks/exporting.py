@@ -15,6 +15,7 @@ from labeling.tasks.models import Label
 # These say who did what where. All other properties say what a thing is.
 TRACEABLE = {
     "origin",
+    "agreement",
     "level",
     "split",
     "task",
@@ -49,6 +50,7 @@ def label_features(project: Project, labels: QuerySet[Label]) -> Iterator[Featur
                 "class": label.class_name,
                 "origin": label.origin,
                 "level": label.level,
+                "agreement": label.agreement,
                 "split": label.split,
                 "license": label.licence,
                 "task": label.task_id,

@@ -170,9 +170,9 @@ def _require_object_sized(found: Shapes, recipe: Recipe) -> None:
 
 def _mapped_by_people(project: Project) -> set[int]:
     """Tasks whose last submission someone made or checked. An import never overrides that."""
-    by_hand = Q(latest__kind__in=[Submission.Kind.MAPPED, Submission.Kind.UNFINISHED]) | Q(
-        latest__reviews__isnull=False
-    )
+    by_hand = Q(
+        latest__kind__in=[Submission.Kind.MAPPED, Submission.Kind.UNFINISHED, Submission.Kind.CONSENSUS]
+    ) | Q(latest__reviews__isnull=False)
     return set(project.tasks.filter(by_hand).values_list("pk", flat=True))
 
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -30,24 +30,40 @@ def live() -> QuerySet[Lease]:
 
 def held() -> Exists:
     """Whether someone is working on the task, for use in a query on tasks."""
-    return Exists(live().filter(task=OuterRef("pk"), is_ahead=False))
+    return Exists(live().filter(task=OuterRef("pk"), trial="", is_ahead=False))
 
 
 def spoken_for() -> Exists:
     """Whether someone is working on the task, or has fetched it to do next."""
-    return Exists(live().filter(task=OuterRef("pk")))
+    return Exists(live().filter(task=OuterRef("pk"), trial=""))
 
 
-def begin(task: Task, holder: User, purpose: str, ahead: bool = False) -> Lease:
+def voters(counting_ahead: bool) -> Subquery:
+    """How many people are at work on a vote, for use in a query on tasks."""
+    voting = live().filter(task=OuterRef("pk"), trial=Lease.Trial.VOTE, is_ahead__in=[False, counting_ahead])
+    return Subquery(voting.values(count=Func("pk", function="COUNT", output_field=IntegerField())))
+
+
+def begin(task: Task, holder: User, purpose: str, ahead: bool = False, trial: str = "") -> Lease:
     now = timezone.now()
-    task.leases.filter(Q(expires_at__lte=now) | Q(is_ahead=True), ended=False).update(ended=True)
+    if not trial:
+        task.leases.filter(Q(expires_at__lte=now) | Q(is_ahead=True), ended=False, trial="").update(
+            ended=True
+        )
     return task.leases.create(
-        holder=holder, purpose=purpose, is_ahead=ahead, seen=task.changed_at, expires_at=now + DURATION
+        holder=holder,
+        purpose=purpose,
+        is_ahead=ahead,
+        trial=trial,
+        seen=task.changed_at,
+        expires_at=now + DURATION,
     )
 
 
 def is_current(lease: Lease) -> bool:
     """Whether its answer would still count. A lapsed lease is good until someone else takes the task."""
+    if lease.is_blind:
+        return not lease.ended and (lease.trial == Lease.Trial.GOLD or lease.task.state in Task.TO_MAP)
     return not lease.ended and lease.seen == lease.task.changed_at
 
 

@@ -65,6 +65,7 @@ class Task(models.Model):
         default=False, help_text="The organiser chose its split; chance did not."
     )
     priority = models.FloatField(help_text="The highest is served first. See `priorities`.")
+    is_gold = models.BooleanField(default=False, help_text="While it is confirmed, it also tests mappers.")
     suggested_by = models.BigIntegerField(null=True, help_text="The model whose suggestions it offers.")
 
     # Derived from submissions and reviews. Only `states.refresh` writes these.
@@ -72,6 +73,8 @@ class Task(models.Model):
     level = models.CharField(max_length=10, choices=Level, blank=True)
     latest = models.ForeignKey("Submission", models.RESTRICT, null=True, related_name="+")
     accepted = models.ForeignKey("Submission", models.RESTRICT, null=True, related_name="+")
+    votes = models.PositiveSmallIntegerField(default=0, help_text="Cast since the last consensus.")
+    is_second_try = models.BooleanField(default=False, help_text="A distrusted mapper's work was put aside.")
     awaits_audit = models.BooleanField(default=False)
     changed_at = models.DateTimeField(null=True)
 
@@ -82,6 +85,7 @@ class Task(models.Model):
         indexes = [
             models.Index(fields=["project", "state", "-priority"]),
             models.Index(fields=["project", "changed_at"]),
+            models.Index(fields=["project"], condition=Q(is_gold=True), name="gold_tasks"),
         ]
         constraints = [
             models.CheckConstraint(
@@ -116,10 +120,17 @@ class Lease(models.Model):
         REVIEW = "review"
         AUDIT = "audit"
 
+    class Trial(models.TextChoices):
+        """Mapping that sees nobody else's answer, and so shuts nobody else out."""
+
+        VOTE = "vote"
+        GOLD = "gold"
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     task = models.ForeignKey(Task, models.CASCADE, related_name="leases")
     holder = models.ForeignKey(User, models.CASCADE, related_name="leases")
     purpose = models.CharField(max_length=10, choices=Purpose)
+    trial = models.CharField(max_length=4, choices=Trial, blank=True)
     seen = models.DateTimeField(null=True, help_text="The task's `changed_at` when the lease began.")
     started_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField()
@@ -133,11 +144,17 @@ class Lease(models.Model):
     )
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["task"], condition=Q(ended=False), name="one_holder")]
+        constraints = [
+            models.UniqueConstraint(fields=["task"], condition=Q(ended=False, trial=""), name="one_holder")
+        ]
         indexes = [models.Index(fields=["holder", "ended"])]
 
     def __str__(self) -> str:
         return f"{self.holder} holds {self.task}"
+
+    @property
+    def is_blind(self) -> bool:
+        return bool(self.trial)
 
 
 class Suggestion(models.Model):
@@ -170,6 +187,23 @@ class Submission(AppendOnly):
         LATE = "late", _("Sent late")
         # A validator's use of late work, on a task whose own submission was reviewed already.
         COMBINED = "combined", _("Combined with late work")
+        VOTE = "vote", _("One of several answers")
+        CONSENSUS = "consensus", _("Consensus")
+        # An answer to a gold task. To its mapper it must look like any other.
+        GOLD = "gold", _("Mapped")
+        # Part of a vote or of a gold task, which was given back.
+        DROPPED = "dropped", _("Left unfinished")
+
+    class Reason(models.TextChoices):
+        """Why it was made to wait for a validator."""
+
+        NEWCOMER = "newcomer", _("It is this mapper's first task.")
+        UNPROVEN = "unproven", _("Too little of this mapper's work has passed a check.")
+        RISKY = "risky", _("It shows signs of poor work.")
+        RANDOM = "random", _("It was drawn at random.")
+        POLICY = "policy", _("This project reviews everything.")
+        LATE_WORK = "late_work", _("Someone else mapped it too.")
+        DISSENT = "dissent", _("The mappers disagree.")
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="submissions")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -181,6 +215,12 @@ class Submission(AppendOnly):
     )
     is_whole = models.BooleanField(default=True, help_text="Its ground is the whole task.")
     needs_review = models.BooleanField(default=False, help_text="What the policy decided when it came.")
+    reason = models.CharField(max_length=10, choices=Reason, blank=True)
+    is_random = models.BooleanField(default=False, help_text="It is in the sample that measures quality.")
+    signs = models.JSONField(default=dict, help_text="Signs of poor work, each from 0 to 1.")
+    suspicion = models.FloatField(default=0, help_text="Their weighted sum.")
+    votes = models.JSONField(default=list, help_text="The submissions that a consensus combines.")
+    agreement = models.FloatField(null=True, help_text="Among those votes, or with a gold task's labels.")
     gone = models.JSONField(default=list, help_text="Footprints that are not there.")
     unsure = models.JSONField(default=list, help_text="Footprints that could not be graded.")
     comment = models.CharField(max_length=500, blank=True)
@@ -208,6 +248,7 @@ class Label(AppendOnly):
     class_name = models.CharField(max_length=40)
     attributes = models.JSONField(default=dict)
     origin = models.CharField(max_length=10, choices=Origin)
+    agreement = models.FloatField(null=True, help_text="In a consensus, the share of votes that have it.")
     licence = models.CharField(max_length=100)
     footprint = models.ForeignKey(Footprint, models.RESTRICT, null=True, related_name="labels")
     suggestion = models.ForeignKey(Suggestion, models.RESTRICT, null=True, related_name="labels")

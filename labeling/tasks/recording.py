@@ -1,6 +1,6 @@
 """Writing a submission with its labels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.utils.translation import ngettext
@@ -14,12 +14,16 @@ from labeling.tasks.surroundings import Surroundings, unanswered
 
 Kind = Submission.Kind
 # These claim that nothing in the task is missing.
-COMPLETE = (Kind.MAPPED, Kind.CORRECTION, Kind.COMBINED)
+COMPLETE = (Kind.MAPPED, Kind.CORRECTION, Kind.COMBINED, Kind.VOTE)
+# Gives further fields for a submission, from its labels.
+Judge = Callable[[Sequence[Label], Surroundings], dict[str, Any]]
 
 
-def record_answer(lease: Lease, answer: Answer, kind: Kind, **fields: Any) -> Submission:
+def record_answer(
+    lease: Lease, answer: Answer, kind: Kind, judge: Judge | None = None, **fields: Any
+) -> Submission:
     task = lease.task
-    around = Surroundings(task)
+    around = Surroundings(task, lease.is_blind)
     labels = labels_from(answer, around)
     # A footprint that has moved since the lease began may have been the task's own then.
     moved = [each for each in around.footprints if each.placed_at > lease.started_at]
@@ -36,7 +40,7 @@ def record_answer(lease: Lease, answer: Answer, kind: Kind, **fields: Any) -> Su
     rejected = task.suggestions.filter(pk__in=answer.rejected).values_list("pk", flat=True)
     fields |= {"gone": sorted(gone), "unsure": sorted(unsure), "rejected": sorted(rejected)}
     fields |= {"author": lease.holder, "lease": lease, "seconds": answer.seconds, "comment": answer.comment}
-    return record(task, labels, kind=kind, **fields)
+    return record(task, labels, kind=kind, **fields, **(judge(labels, around) if judge else {}))
 
 
 def record(task: Task, labels: Sequence[Label], **fields: Any) -> Submission:

@@ -10,12 +10,19 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from hub.projects.models import Project
-from labeling.reviews.outcome import outcome_of
+from labeling.reviews.evidence import evidence_in
+from labeling.reviews.models import Evidence
+from labeling.reviews.outcome import HISTORY, Outcome, outcome_of
 from labeling.tasks.borders import drawn_twice, labels_near
-from labeling.tasks.models import Label, Submission, Task
+from labeling.tasks.models import Label, Level, Submission, Task
 
 # Tasks are brought up to date a square of this many tiles at a time.
 PATCH_SIDE = 8
+Kind = Submission.Kind
+# These decide nothing by themselves.
+ASIDE = (Kind.CORRECTION, Kind.LATE, Kind.GOLD, Kind.DROPPED)
+# These are no answer to the task.
+SILENT = (Kind.DIVIDED, Kind.UNFINISHED)
 
 
 @dataclass
@@ -25,50 +32,79 @@ class Derived:
     latest_id: int | None = None
     accepted_id: int | None = None
     awaits_audit: bool = False
+    votes: int = 0
+    is_second_try: bool = False
 
 
-def derive(task: Task, submissions: Iterable[Submission]) -> Derived:
+def derive(task: Task, history: Iterable[tuple[Submission, Outcome]]) -> Derived:
     """A task's state from its submissions, oldest first."""
     result = Derived(Task.State.OPEN if task.has_work else Task.State.IDLE)
-    for submission in submissions:
-        if submission.kind in (Submission.Kind.CORRECTION, Submission.Kind.LATE):
+    for submission, outcome in history:
+        result.is_second_try |= outcome.is_reopened
+        if submission.kind in ASIDE or not outcome.counts:
             continue
-        outcome = outcome_of(submission)
-        result.latest_id = submission.pk
-        result.awaits_audit = bool(outcome.review and not outcome.audit)
-        if submission.kind == Submission.Kind.DIVIDED:
-            result.state = Task.State.DIVIDED
-        elif submission.kind == Submission.Kind.UNFINISHED:
-            result.state = Task.State.RETURNED if result.state == Task.State.RETURNED else Task.State.OPEN
-        elif submission.kind == Submission.Kind.UNUSABLE and outcome.accepted_id == submission.pk:
-            # It says nothing of what is on the ground, so it is never the accepted work.
-            result.state = Task.State.UNUSABLE
-        elif outcome.accepted_id:
+        if submission.kind == Kind.VOTE:
+            result.votes += 1
+            continue
+        # Combining the same votes again replaces the earlier consensus, even if the new one has to wait.
+        if submission.kind == Kind.CONSENSUS and not result.votes and result.level == Level.UNREVIEWED:
+            result.accepted_id, result.level = None, ""
+        result.latest_id, result.awaits_audit, result.votes = submission.pk, outcome.awaits_audit, 0
+        result.state = _state_after(submission, outcome, result.state)
+        # Bad imagery says nothing of what is on the ground, so it is never the accepted work.
+        if outcome.accepted_id and submission.kind not in SILENT and result.state != Task.State.UNUSABLE:
             result.accepted_id, result.level = outcome.accepted_id, outcome.level
-            is_whole = submission.is_whole or outcome.accepted_id != submission.pk  # A correction always is.
-            result.state = Task.State.ACCEPTED if is_whole else Task.State.OPEN
-        else:
-            result.state = Task.State.RETURNED if outcome.review else Task.State.SUBMITTED
     return result
 
 
-def refresh(project: Project, tasks: Sequence[Task]) -> None:
-    """Bring tasks up to date with their history. Call it in the transaction that holds the project's lock."""
-    patches = defaultdict(list)
+def _state_after(submission: Submission, outcome: Outcome, before: str) -> str:
+    if submission.kind == Kind.DIVIDED:
+        return Task.State.DIVIDED
+    if submission.kind == Kind.UNFINISHED:
+        return Task.State.RETURNED if before == Task.State.RETURNED else Task.State.OPEN
+    if outcome.accepted_id is None:
+        return Task.State.SUBMITTED if outcome.is_pending else Task.State.RETURNED
+    # A correction is always of the whole task.
+    if submission.is_whole or outcome.accepted_id != submission.pk:
+        return Task.State.ACCEPTED
+    return Task.State.UNUSABLE if submission.kind == Kind.UNUSABLE else Task.State.OPEN
+
+
+def refresh(project: Project, tasks: Sequence[Task]) -> set[int]:
+    """Bring tasks up to date with their history. Call it in the transaction that holds the project's lock.
+
+    Returns the ids of the mappers about whom the evidence has changed.
+    """
+    patches, told_on = defaultdict(list), set()
     for task in tasks:
         patches[task.x // PATCH_SIDE, task.y // PATCH_SIDE].append(task)
     for patch in patches.values():
         history = defaultdict(list)
         submissions = Submission.objects.filter(task__in=patch).defer("ground").order_by("pk")
-        for submission in submissions.prefetch_related("reviews"):
-            history[submission.task_id].append(submission)
+        for submission in submissions.prefetch_related(*HISTORY):
+            history[submission.task_id].append((submission, outcome_of(submission)))
         replaced: set[int | None] = set()
+        evidence = []
         for task in patch:
             derived = derive(task, history[task.pk])
             if derived.accepted_id != task.accepted_id:
                 replaced |= {derived.accepted_id, task.accepted_id}
             _store(task, derived)
+            evidence += evidence_in(project.recipe.shape, history[task.pk], derived.accepted_id)
         _restand(project, Label.objects.filter(submission__in=replaced))
+        told_on |= _replace(Evidence.objects.filter(submission__task__in=patch), evidence)
+    return told_on
+
+
+def _replace(stored: QuerySet[Evidence], evidence: list[Evidence]) -> set[int]:
+    old, new = (
+        {(e.person_id, e.of_review, e.submission_id, e.source, e.is_good, e.checked_at) for e in pieces}
+        for pieces in (stored, evidence)
+    )
+    if old != new:
+        stored.delete()
+        Evidence.objects.bulk_create(evidence)
+    return {person for person, of_review, *_ in old ^ new if not of_review}
 
 
 def _store(task: Task, derived: Derived) -> None:
@@ -89,7 +125,8 @@ def rebuild(project: Project) -> None:
     """Work out all derived state again from nothing."""
     project.labels.update(standing_in=None)
     tasks = Task.with_divided.filter(project=project)
-    tasks.update(state=Task.State.OPEN, level="", latest=None, accepted=None, awaits_audit=False)
+    tasks.update(**asdict(Derived()))
+    Evidence.objects.filter(submission__task__project=project).delete()
     refresh(project, list(tasks.filter(Q(submissions__isnull=False) | Q(has_work=False)).distinct()))
 
 

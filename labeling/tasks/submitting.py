@@ -1,16 +1,28 @@
 """The ways in which a mapper hands a task in."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from django.db import models, transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from hub.errors import Conflict
+from hub.jobs.queue import enqueue
 from hub.projects.models import Policy
-from labeling.reviews.late import has_late_work
-from labeling.reviews.policy import needs_review
+from labeling import jobs
+from labeling.consensus import reliability
+from labeling.consensus.rounds import close_rounds
+from labeling.reviews.consequences import settle
+from labeling.reviews.gold import record_gold
+from labeling.reviews.policy import decision
+from labeling.reviews.signs import signs_of, suspicion
 from labeling.tasks import dividing, leases, states
 from labeling.tasks.answers import Answer
-from labeling.tasks.models import Lease, Submission, Task
+from labeling.tasks.models import Label, Lease, Submission, Task
 from labeling.tasks.recording import record_answer
+from labeling.tasks.suggestions import offered
+from labeling.tasks.surroundings import Surroundings
 
 Kind = Submission.Kind
 
@@ -30,19 +42,26 @@ def submit(lease: Lease, answer: Answer, ending: Ending = Ending.DONE) -> Submis
     lease, content = leases.locked(lease), f"{ending} {answer.content()}"
     if leases.is_repeat(lease, content):
         return lease.submission
-    task = lease.task
-    # Half of a second mapping must not take the place of a finished first one.
-    is_aside = ending == Ending.GIVE_BACK and task.state not in Task.TO_MAP
-    if is_aside or not leases.is_current(lease):
-        submission = record_late(lease, answer)
-    elif ending == Ending.SPLIT:
-        submission = dividing.divide(lease, answer)
-    else:
-        submission = _record(lease, answer, ending)
-        states.refresh(task.project, [task])
+    is_current = leases.is_current(lease)
     if ending == Ending.GIVE_BACK:
         leases.give_back(lease)
     leases.close(lease, content)
+    # Work that was done blind is no start for anyone else, and no reason to call a validator.
+    if lease.is_blind and ending == Ending.GIVE_BACK:
+        return record_answer(lease, answer, Kind.DROPPED)
+    if lease.trial == Lease.Trial.GOLD:
+        submission = record_gold(lease, answer, ending == Ending.DONE)
+        settle(lease.task.project, [], [lease.holder_id])
+        return submission
+    # Half of a second mapping must not take the place of a finished first one.
+    if not is_current or (ending == Ending.GIVE_BACK and lease.task.state not in Task.TO_MAP):
+        return record_late(lease, answer)
+    if ending == Ending.SPLIT:
+        return dividing.divide(lease, answer)
+    if ending == Ending.DONE and lease.trial == Lease.Trial.VOTE:
+        return _vote(lease, answer)
+    submission = _record(lease, answer, ending)
+    settle(lease.task.project, [lease.task], [lease.holder_id] if submission.needs_review else [])
     return submission
 
 
@@ -53,6 +72,15 @@ def record_late(lease: Lease, answer: Answer) -> Submission:
     return submission
 
 
+def _vote(lease: Lease, answer: Answer) -> Submission:
+    task, project = lease.task, lease.task.project
+    submission = record_answer(lease, answer, Kind.VOTE)
+    states.refresh(project, [task])
+    if close_rounds(project, [task]) and reliability.is_stale(project):
+        enqueue(jobs.weigh_graders, project)
+    return submission
+
+
 def _record(lease: Lease, answer: Answer, ending: Ending) -> Submission:
     task, project = lease.task, lease.task.project
     if ending == Ending.GIVE_BACK:
@@ -60,7 +88,12 @@ def _record(lease: Lease, answer: Answer, ending: Ending) -> Submission:
     if ending == Ending.BAD_IMAGERY:
         # It takes ground out of the project, so it is never merely sampled.
         return record_answer(lease, answer, Kind.UNUSABLE, needs_review=project.policy != Policy.SOLO)
-    unsure = needs_review(project, lease.holder) or (project.policy != Policy.SOLO and has_late_work(task))
-    return record_answer(
-        lease, answer, Kind.MAPPED, needs_review=unsure, assisted=task.suggested_by is not None
-    )
+
+    def judged(labels: Sequence[Label], around: Surroundings) -> dict[str, Any]:
+        seconds = (
+            (timezone.now() - lease.started_at).total_seconds() if answer.seconds is None else answer.seconds
+        )
+        signs = signs_of(project.recipe.shape, labels, len(answer.gone), seconds, offered(around))
+        return {"signs": signs, "suspicion": suspicion(signs), **decision(task, lease.holder, signs)}
+
+    return record_answer(lease, answer, Kind.MAPPED, judged, assisted=task.suggested_by is not None)

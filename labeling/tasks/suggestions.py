@@ -33,7 +33,7 @@ def offered(around: Surroundings) -> list[Suggestion]:
     task = around.task
     if task.suggested_by is None:
         return []
-    rejected = task.latest.rejected if task.latest else ()
+    rejected = task.latest.rejected if task.latest and not around.is_blind else ()
     stored = task.suggestions.filter(model_id=task.suggested_by, traced=False).order_by("pk")
     return clear_of([each for each in stored if each.pk not in rejected], around.mapped)
 

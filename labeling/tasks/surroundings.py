@@ -38,8 +38,9 @@ def _cut(lines: Sequence[Footprint], ground: shapely.Geometry) -> list[Footprint
 
 
 class Surroundings:
-    def __init__(self, task: Task) -> None:
-        self.task = task
+    def __init__(self, task: Task, is_blind: bool = False) -> None:
+        """With `is_blind`, as if nobody had worked on the task."""
+        self.task, self.is_blind = task, is_blind
         self.window = grown(task.geometry.envelope, MARGIN_METRES)
 
     @cached_property
@@ -50,6 +51,8 @@ class Surroundings:
     @cached_property
     def start(self) -> Submission | None:
         """What work starts from: a reviewer's correction if one stands, and otherwise the last submission."""
+        if self.is_blind:
+            return None
         return self.task.accepted if self.task.state == Task.State.ACCEPTED else self.task.latest
 
     @cached_property

@@ -61,7 +61,8 @@ def publish_release(project: Project, progress: Progress, public: bool) -> Relea
                 require_publishable(project)
                 contents = Contents(_draft(project, folder, public), spool)
                 contents.write(stage(progress, 0.01, 0.95))
-            release = _store(contents, folder, public, progress)
+                held = sorted(accepted_tasks(project).values_list("accepted", flat=True))
+            release = _store(contents, folder, public, held, progress)
         progress(0.99, "Listing the release")
         if not Release.objects.filter(pk=release.pk, folder=folder).update(is_complete=True):
             raise Conflict("Another build of this release has taken over.")
@@ -96,7 +97,7 @@ def _draft(project: Project, folder: str, public: bool) -> Draft:
     )
 
 
-def _store(contents: Contents, folder: str, public: bool, progress: Progress) -> Release:
+def _store(contents: Contents, folder: str, public: bool, held: list[int], progress: Progress) -> Release:
     draft = contents.draft
     release = Release.objects.create(
         name=draft.name,
@@ -109,6 +110,7 @@ def _store(contents: Contents, folder: str, public: bool, progress: Progress) ->
         tags=draft.tags,
         summary=contents.summary,
         notes=contents.notes,
+        submission_ids=held,
         size=sum(path.stat().st_size for path in draft.root.rglob("*") if path.is_file()),
         created_at=draft.created_at,
     )

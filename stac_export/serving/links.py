@@ -8,6 +8,7 @@ from django.urls import reverse
 from stac_export import layout
 from stac_export.access import Signer
 from stac_export.documents.parts import GEOJSON, JSON, Document
+from stac_export.flags import flags_on
 from stac_export.models import Collection, Item, Release
 
 SIGNATURE = "signature"
@@ -41,6 +42,8 @@ class Links:
     def collection(self, collection: Collection) -> Document:
         release = collection.release
         document = self._absolute(release, collection.document, layout.collection_path(collection.name))
+        if flags := flags_on(release):
+            document["trainathon:flags"] = flags
         document["links"] += [
             self.link("self", f"collections/{collection.name}"),
             self.link("parent"),

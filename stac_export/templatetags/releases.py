@@ -9,10 +9,12 @@ from hub.projects.models import Project
 from stac_export import jobs
 from stac_export.building.chips import accepted_tasks
 from stac_export.building.publishing import why_never_published
+from stac_export.flags import flags_on
 from stac_export.models import Release
 
 LISTED = 5
 register = template.Library()
+register.filter("flags", flags_on)
 
 
 @register.simple_tag

@@ -55,11 +55,27 @@ class Migration(migrations.Migration):
                         choices=[
                             ("sample", "Review newcomers, then a sample"),
                             ("review", "Review everything"),
+                            (
+                                "consensus",
+                                "Consensus: several people do each task, and validators settle disagreements",
+                            ),
                             ("solo", "Solo: accept work without review"),
                         ],
                         default="sample",
                         max_length=10,
                         verbose_name="checking",
+                    ),
+                ),
+                (
+                    "votes",
+                    models.PositiveSmallIntegerField(
+                        default=3,
+                        help_text="Only for consensus.",
+                        validators=[
+                            django.core.validators.MinValueValidator(2),
+                            django.core.validators.MaxValueValidator(9),
+                        ],
+                        verbose_name="people for each task",
                     ),
                 ),
                 (

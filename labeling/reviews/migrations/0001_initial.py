@@ -9,6 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("projects", "0001_initial"),
         ("tasks", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
@@ -44,6 +45,7 @@ class Migration(migrations.Migration):
                 ),
                 ("is_good", models.BooleanField()),
                 ("weight", models.FloatField()),
+                ("checked_at", models.DateTimeField()),
                 (
                     "person",
                     models.ForeignKey(
@@ -61,6 +63,125 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Reliability",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("people", models.JSONField()),
+                ("shares", models.JSONField()),
+                ("confusions", models.JSONField()),
+                (
+                    "rounds",
+                    models.PositiveIntegerField(help_text="How many tasks had a consensus at the time."),
+                ),
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="projects.project"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Withdrawal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("undone_at", models.DateTimeField(null=True)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="withdrawals",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="withdrawals",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Ruling",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "act",
+                    models.CharField(
+                        choices=[
+                            ("release", "Accepted unseen, as its mapper proved reliable"),
+                            ("recall", "Sent for review, as other work of its mapper failed a check"),
+                            ("reopen", "Given to another mapper, as other work of its mapper failed checks"),
+                            ("dispute", "Disputed by its mapper"),
+                            ("withdraw", "Withdrawn by an organiser"),
+                            ("void", "Its review was withdrawn by an organiser"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("comment", models.CharField(blank=True, max_length=1000)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="rulings",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "submission",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rulings",
+                        to="tasks.submission",
+                    ),
+                ),
+                (
+                    "withdrawal",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rulings",
+                        to="reviews.withdrawal",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
         ),
         migrations.CreateModel(
             name="Question",
@@ -135,6 +256,7 @@ class Migration(migrations.Migration):
                             ("accept", "Accept"),
                             ("fix", "Fix"),
                             ("return", "Return"),
+                            ("escalate", "Escalate"),
                             ("confirm", "Confirm"),
                             ("overturn", "Overturn"),
                             ("use", "Use"),
@@ -144,6 +266,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("comment", models.TextField(blank=True)),
+                (
+                    "pins",
+                    models.JSONField(
+                        default=list, help_text="Comments on shapes, each with its `at` and `text`."
+                    ),
+                ),
+                (
+                    "needs_audit",
+                    models.BooleanField(default=False, help_text="It was drawn for an expert to check."),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "audited",
@@ -202,7 +334,7 @@ class Migration(migrations.Migration):
                         condition=models.Q(
                             models.Q(
                                 ("audited__isnull", True),
-                                ("verdict__in", ("accept", "fix", "return", "use", "set_aside")),
+                                ("verdict__in", ("accept", "fix", "return", "escalate", "use", "set_aside")),
                             ),
                             models.Q(("audited__isnull", False), ("verdict__in", ("confirm", "overturn"))),
                             _connector="OR",

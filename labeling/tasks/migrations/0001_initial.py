@@ -55,6 +55,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "trial",
+                    models.CharField(blank=True, choices=[("vote", "Vote"), ("gold", "Gold")], max_length=4),
+                ),
+                (
                     "seen",
                     models.DateTimeField(
                         help_text="The task's `changed_at` when the lease began.", null=True
@@ -109,6 +113,10 @@ class Migration(migrations.Migration):
                             ("unfinished", "Left unfinished"),
                             ("late", "Sent late"),
                             ("combined", "Combined with late work"),
+                            ("vote", "One of several answers"),
+                            ("consensus", "Consensus"),
+                            ("gold", "Mapped"),
+                            ("dropped", "Left unfinished"),
                         ],
                         max_length=10,
                     ),
@@ -125,6 +133,40 @@ class Migration(migrations.Migration):
                 (
                     "needs_review",
                     models.BooleanField(default=False, help_text="What the policy decided when it came."),
+                ),
+                (
+                    "reason",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("newcomer", "It is this mapper's first task."),
+                            ("unproven", "Too little of this mapper's work has passed a check."),
+                            ("risky", "It shows signs of poor work."),
+                            ("random", "It was drawn at random."),
+                            ("policy", "This project reviews everything."),
+                            ("late_work", "Someone else mapped it too."),
+                            ("dissent", "The mappers disagree."),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "is_random",
+                    models.BooleanField(
+                        default=False, help_text="It is in the sample that measures quality."
+                    ),
+                ),
+                ("signs", models.JSONField(default=dict, help_text="Signs of poor work, each from 0 to 1.")),
+                ("suspicion", models.FloatField(default=0, help_text="Their weighted sum.")),
+                (
+                    "votes",
+                    models.JSONField(default=list, help_text="The submissions that a consensus combines."),
+                ),
+                (
+                    "agreement",
+                    models.FloatField(
+                        help_text="Among those votes, or with a gold task's labels.", null=True
+                    ),
                 ),
                 ("gone", models.JSONField(default=list, help_text="Footprints that are not there.")),
                 ("unsure", models.JSONField(default=list, help_text="Footprints that could not be graded.")),
@@ -180,6 +222,12 @@ class Migration(migrations.Migration):
                             ("imported", "Imported"),
                         ],
                         max_length=10,
+                    ),
+                ),
+                (
+                    "agreement",
+                    models.FloatField(
+                        help_text="In a consensus, the share of votes that have it.", null=True
                     ),
                 ),
                 ("licence", models.CharField(max_length=100)),
@@ -279,6 +327,12 @@ class Migration(migrations.Migration):
                 ),
                 ("priority", models.FloatField(help_text="The highest is served first. See `priorities`.")),
                 (
+                    "is_gold",
+                    models.BooleanField(
+                        default=False, help_text="While it is confirmed, it also tests mappers."
+                    ),
+                ),
+                (
                     "suggested_by",
                     models.BigIntegerField(help_text="The model whose suggestions it offers.", null=True),
                 ),
@@ -309,6 +363,14 @@ class Migration(migrations.Migration):
                         ],
                         max_length=10,
                     ),
+                ),
+                (
+                    "votes",
+                    models.PositiveSmallIntegerField(default=0, help_text="Cast since the last consensus."),
+                ),
+                (
+                    "is_second_try",
+                    models.BooleanField(default=False, help_text="A distrusted mapper's work was put aside."),
                 ),
                 ("awaits_audit", models.BooleanField(default=False)),
                 ("changed_at", models.DateTimeField(null=True)),
@@ -380,6 +442,10 @@ class Migration(migrations.Migration):
             model_name="task",
             index=models.Index(fields=["project", "changed_at"], name="tasks_task_project_6593bc_idx"),
         ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(condition=models.Q(("is_gold", True)), fields=["project"], name="gold_tasks"),
+        ),
         migrations.AddConstraint(
             model_name="task",
             constraint=models.CheckConstraint(
@@ -420,7 +486,7 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="lease",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("ended", False)), fields=("task",), name="one_holder"
+                condition=models.Q(("ended", False), ("trial", "")), fields=("task",), name="one_holder"
             ),
         ),
     ]

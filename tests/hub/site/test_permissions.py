@@ -43,6 +43,14 @@ RULES = {
     **{f"{root}{P}priority/": ORGANISER for root in ("", "api/")},
     "api/leases/<uuid:lease_id>/trace/": MAPPER,
     f"api/{P}questions/": MAPPER,
+    **{
+        f"{root}{P}{part}/": EXPERT
+        for root in ("", "api/")
+        for part in ("quality", "tasks/<int:task_id>/gold")
+    },
+    **{f"{root}{P}submissions/<int:submission_id>/dispute/": MAPPER for root in ("", "api/")},
+    **{f"{root}{P}withdrawals/<int:withdrawal_id>/undo/": ORGANISER for root in ("", "api/")},
+    **dict.fromkeys([f"api/{P}withdrawals/", f"{P}people/<int:user_id>/withdraw/"], ORGANISER),
     **{f"{root}{P}questions/<int:question_id>/answer/": VALIDATOR for root in ("", "api/")},
     f"api/{P}offset/": (MAPPER, ORGANISER),
     **dict.fromkeys([f"{P}offset/", f"{P}examples/<int:example_id>/remove/"], ORGANISER),

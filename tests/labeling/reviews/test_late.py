@@ -2,8 +2,8 @@ import pytest
 
 from hub.errors import HubError
 from hub.projects.lifecycle import change_project
-from labeling.reviews.policy import is_trusted
 from labeling.reviews.reviewing import review
+from labeling.reviews.trust import trust_of
 from labeling.tasks.answers import Drawn
 from labeling.tasks.assignments import assignment
 from labeling.tasks.claims import claim, waiting_for
@@ -29,13 +29,12 @@ def taking(*labels):
     return [Drawn(label.geometry, label=label.pk) for label in labels]
 
 
-def test_it_forces_a_review_of_a_trusted_mapper(project, task, mapper, validator, send_late, monkeypatch):
+def test_it_forces_a_review_of_a_trusted_mapper(project, task, mapper, validator, send_late):
     for column in range(3):
         finish(task_at(project, column, 0), mapper, validator)
     change_project(project, policy="sample")
-    monkeypatch.setattr("random.random", lambda: 0.99)
     late = send_late()
-    assert is_trusted(project, mapper)
+    assert trust_of(project, mapper).is_trusted
     assert map_task(task, mapper).needs_review
     judge(task, validator, "fix", taking(late.labels.get()))
     assert (late.reviews.get().verdict, project.labels.get().source.submission) == ("use", late)

@@ -1,0 +1,46 @@
+"""How far two answers to one task agree, from 0 to 1."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hub.geo.lines import body
+from hub.geo.matching import covered_share, matches
+from labeling.tasks.models import Label, Suggestion
+
+# Intersection over union. Two outlines agree wholly from the second, and not at all below the first.
+APART, TOGETHER = 0.4, 0.7
+
+Shapes = Sequence[Label | Suggestion]
+
+
+def agreement(shape: str, left: Shapes, right: Shapes) -> float:
+    """Like F1, with one agreed object thrown in, so that one slip in a nearly empty task is no verdict."""
+    shared = {"outline": _outlines, "line": _lines, "grade": _grades}[shape](left, right)
+    return (2 * shared + 1) / (len(left) + len(right) + 1)
+
+
+def _outlines(left: Shapes, right: Shapes) -> float:
+    shared = 0.0
+    for i, j in matches([each.geometry for each in left], [each.geometry for each in right], APART):
+        one, other = left[i].geometry, right[j].geometry
+        iou = (common := (one & other).area) / (one.area + other.area - common)
+        shared += min(1, (iou - APART) / (TOGETHER - APART)) * (
+            1 if left[i].class_name == right[j].class_name else 0.5
+        )
+    return shared
+
+
+def _lines(left: Shapes, right: Shapes) -> float:
+    """Two people break a network into lines differently, so each line counts by how much of it is covered."""
+    ones, others = ([body(each.geometry) for each in side] for side in (left, right))
+    shares = np.concatenate([covered_share(ones, others), covered_share(others, ones)])
+    return float(np.minimum(1, shares / TOGETHER).sum()) / 2
+
+
+def _grades(left: Shapes, right: Shapes) -> float:
+    ones, others = (
+        {(each.footprint_id, each.class_name) for each in side if isinstance(each, Label)}
+        for side in (left, right)
+    )
+    return len(ones & others)

@@ -1,0 +1,47 @@
+"""What new evidence about a person means for their work that nobody has looked at."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db.models import Q
+
+from hub.projects.models import Policy, Project
+from labeling.reviews.models import Ruling
+from labeling.reviews.policy import passes
+from labeling.reviews.trust import Trust, trusts
+from labeling.tasks import leases, states
+from labeling.tasks.models import Submission, Task
+
+Act, Reason = Ruling.Act, Submission.Reason
+
+
+def settle(project: Project, tasks: Sequence[Task], people: Iterable[int] = ()) -> None:
+    """Bring tasks up to date, and then the unreviewed work of `people` and of whomever that tells on."""
+    waiting, done = states.refresh(project, tasks) | set(people), set()
+    while waiting and project.policy == Policy.SAMPLE:
+        person = min(waiting)
+        done.add(person)
+        waiting = (waiting | states.refresh(project, _rule_on(project, person))) - done
+
+
+def _rule_on(project: Project, person: int) -> list[Task]:
+    trust = trusts(project, [person])[person]
+    theirs = Submission.objects.filter(author=person, kind=Submission.Kind.MAPPED, reviews=None)
+    # A task that someone has open keeps its state, or their answer would come too late.
+    unseen = project.tasks.filter(Q(latest__in=theirs) & ~Q(leases.held())).select_related("latest")
+    acts = {task: act for task in unseen.defer("latest__ground") if (act := _act(task, trust))}
+    Ruling.objects.bulk_create(Ruling(submission_id=task.latest_id, act=act) for task, act in acts.items())
+    return list(acts)
+
+
+def _act(task: Task, trust: Trust) -> str | None:
+    submission, is_accepted = task.latest, task.state == Task.State.ACCEPTED
+    assert submission
+    # These wait for a validator whatever is known of the mapper.
+    if submission.is_random or submission.reason in (Reason.NEWCOMER, Reason.LATE_WORK):
+        return None
+    # Another mapper's time is cheaper than a validator's, but no task is handed round twice.
+    if trust.is_distrusted and not task.is_second_try:
+        return Act.REOPEN
+    if is_accepted:
+        return None if trust.is_trusted or not trust.checks else Act.RECALL
+    return Act.RELEASE if passes(trust, submission.signs) else None

@@ -1,0 +1,82 @@
+"""What a task's history shows about the people in it."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from labeling.reviews.agreement import agreement
+from labeling.reviews.models import Evidence, Verdict
+from labeling.reviews.outcome import Outcome
+from labeling.tasks.models import Label, Submission
+
+Kind = Submission.Kind
+Source = Evidence.Source
+WEIGHTS = {Source.REVIEW: 1.0, Source.AUDIT: 2.0, Source.GOLD: 1.5, Source.AGREEMENT: 1.0}
+# Two careful people differ over dense roofs, but a validator's fix changes only what is wrong.
+AGREES, BARELY_FIXED = 0.75, 0.85
+
+
+def evidence_in(
+    shape: str, history: Sequence[tuple[Submission, Outcome]], accepted_id: int | None
+) -> list[Evidence]:
+    def found() -> Iterator[Evidence]:
+        accepted = next((each for each, _ in history if each.pk == accepted_id), None)
+        for submission, outcome in history:
+            author, review, audit = submission.author_id, outcome.review, outcome.audit
+            if outcome.is_withdrawn:
+                continue
+            if submission.kind == Kind.GOLD:
+                yield gold_evidence(submission)
+            elif review and not outcome.is_pending and submission.kind in (Kind.MAPPED, Kind.UNUSABLE):
+                is_good = proved_good(shape, submission, outcome)
+                yield _piece(
+                    author,
+                    submission,
+                    Source.AUDIT if audit else Source.REVIEW,
+                    is_good,
+                    (audit or review).created_at,
+                )
+            elif (
+                (outcome.is_reopened or submission.kind == Kind.VOTE)
+                and accepted
+                and accepted.pk > submission.pk
+            ):
+                is_good = _alike(shape, submission.pk, accepted.pk) >= AGREES
+                yield _piece(author, submission, Source.AGREEMENT, is_good, accepted.created_at)
+            if review and audit and review.verdict != Verdict.ESCALATE:
+                is_upheld = audit.verdict == Verdict.CONFIRM
+                yield _piece(
+                    review.reviewer_id, submission, Source.AUDIT, is_upheld, audit.created_at, of_review=True
+                )
+
+    pieces = [piece for piece in found() if piece.person_id]
+    for piece in pieces:
+        piece.shape = shape
+    return pieces
+
+
+def proved_good(shape: str, submission: Submission, outcome: Outcome) -> bool:
+    """Whether its reviews left it as it was, or nearly."""
+    kept = outcome.accepted_id
+    return kept == submission.pk or bool(kept and _alike(shape, submission.pk, kept) >= BARELY_FIXED)
+
+
+def _alike(shape: str, one: int, other: int) -> float:
+    return agreement(shape, *(list(Label.objects.filter(submission=key)) for key in (one, other)))
+
+
+def gold_evidence(submission: Submission) -> Evidence:
+    """Its agreement with the gold labels was measured when it came."""
+    is_good = (submission.agreement or 0) >= AGREES
+    return _piece(submission.author_id, submission, Source.GOLD, is_good, submission.created_at)
+
+
+def _piece(
+    person_id: int | None,
+    submission: Submission,
+    source: Source,
+    is_good: bool,
+    at: datetime,
+    of_review: bool = False,
+) -> Evidence:
+    facts = {"source": source, "is_good": is_good, "weight": WEIGHTS[source], "of_review": of_review}
+    return Evidence(person_id=person_id, submission=submission, checked_at=at, **facts)

@@ -1,0 +1,106 @@
+"""Signs of poor work that can be read off a submission, before anyone has looked at it."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import shapely
+from django.utils.translation import gettext_lazy as _
+
+from hub.geo.matching import as_array, covered_share, overlaps
+from hub.geo.plane import to_plane
+from labeling.reviews.agreement import agreement
+from labeling.reviews.trust import Trust
+from labeling.tasks.models import Label, Suggestion
+
+# Each sign runs from 0 to 1. At 1 it adds this much to the log odds that the work is bad.
+WEIGHTS = {
+    "haste": 2.0,
+    "wholesale": 2.0,
+    "disagreement": 2.0,
+    "overlaps": 1.5,
+    "unsquared": 1.0,
+    "gone": 1.5,
+    "uniform": 0.5,
+    "dissent": 2.0,
+}
+NAMES = {
+    "haste": _("It was done in haste."),
+    "wholesale": _("Every suggestion was accepted as it came."),
+    "disagreement": _("It differs from what the model is sure of."),
+    "overlaps": _("Many shapes overlap."),
+    "unsquared": _("Many corners are not square."),
+    "gone": _("Many footprints are marked as gone."),
+    "uniform": _("Everything has the same grade."),
+    "dissent": _("The mappers disagree."),
+}
+# Seconds for each object, below which nobody can have looked at it properly.
+LEAST_SECONDS = {"outline": 2.5, "line": 2.5, "grade": 0.8}
+# With fewer objects than this, a share says little.
+FEWEST = 5
+SURE = 0.7
+
+
+def signs_of(
+    shape: str, labels: Sequence[Label], gone: int, seconds: float, suggestions: Sequence[Suggestion]
+) -> dict[str, float]:
+    """Those that show at all. `suggestions` are what the mapper was offered."""
+    # An empty task takes some looking too.
+    signs = {"haste": _ramp(seconds / (len(labels) + 4) / LEAST_SECONDS[shape], 1, 0.4)}
+    if shape == "grade":
+        signs["uniform"] = float(len(labels) >= 3 * FEWEST and len({each.class_name for each in labels}) == 1)
+    else:
+        kept = sum(each.footprint_id is not None for each in labels)
+        signs["gone"] = _ramp(gone / max(gone + kept, FEWEST), 0.3, 0.8)
+    if shape == "outline":
+        signs |= _from_geometry([each for each in labels if each.origin != Label.Origin.IMPORTED])
+        signs |= _from_model([each for each in labels if each.footprint_id is None], suggestions)
+    return {name: round(value, 2) for name, value in signs.items() if value > 0.005}
+
+
+def suspicion(signs: Mapping[str, float]) -> float:
+    return sum(WEIGHTS[name] * value for name, value in signs.items())
+
+
+def risk(trust: Trust, signs: Mapping[str, float]) -> float:
+    """A rough chance that the work is bad. It orders work, and is not calibrated."""
+    return 1 / (1 + math.exp(math.log(trust.good / trust.bad) - suspicion(signs)))
+
+
+def _from_geometry(labels: Sequence[Label]) -> dict[str, float]:
+    if not labels:
+        return {}
+    shapes, count = as_array([each.geometry for each in labels]), max(len(labels), FEWEST)
+    i, j, common = overlaps(shapes, shapes)
+    overlapping = set(i[(i != j) & (common > 0.15 * shapely.area(shapes[i]))])
+    drawn = [each.geometry for each in labels if each.origin == Label.Origin.DRAWN]
+    return {
+        "overlaps": _ramp(len(overlapping) / count, 0.1, 0.4),
+        "unsquared": _ramp(sum(map(_is_askew, drawn)) / count, 0.4, 0.9),
+    }
+
+
+def _is_askew(shape: shapely.Geometry) -> bool:
+    """Whether a shape of a few corners has them well off square, on the whole."""
+    walls = np.diff(shapely.get_coordinates(to_plane(shape)), axis=0)
+    bearings = np.arctan2(walls[:, 1], walls[:, 0])
+    off = np.arccos(np.cos(4 * (bearings - np.roll(bearings, 1)))) / 4
+    return len(walls) <= 8 and bool(np.degrees(np.median(off)) > 6)
+
+
+def _from_model(labels: Sequence[Label], suggestions: Sequence[Suggestion]) -> dict[str, float]:
+    if len(suggestions) < FEWEST:
+        return {}
+    untouched = sum(each.origin == Label.Origin.SUGGESTED for each in labels)
+    signs = {"wholesale": _ramp(untouched / max(len(suggestions), len(labels)), 0.85, 1)}
+    sure = [each for each in suggestions if each.confidence >= SURE]
+    if len(sure) >= FEWEST:
+        # Only the labels at those places are compared, since the model misses much that is right.
+        there = covered_share([each.geometry for each in labels], [each.geometry for each in sure]) > 0.25
+        alike = agreement("outline", [each for each, near in zip(labels, there, strict=True) if near], sure)
+        signs["disagreement"] = _ramp(alike, 0.55, 0.2)
+    return signs
+
+
+def _ramp(value: float, zero_at: float, one_at: float) -> float:
+    return min(1, max(0, (value - zero_at) / (one_at - zero_at)))
