@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from hub.errors import HubError
 from hub.jobs.kinds import GENERAL, MODEL, TRACING
+from hub.pages.access import LISTENING
 from hub.site.celery import app
 from hub.site.child import GRACE_SECONDS
 
@@ -113,6 +114,7 @@ def supervise(address: Address) -> None:
     # People in the room may know this machine by any name or address.
     hosts = ",".join([*settings.ALLOWED_HOSTS, address.host]) if address.is_loopback else "*"
     environment = {"TRAINATHON_ALLOWED_HOSTS": hosts, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+    environment[LISTENING] = f"{address.ip} {address.port}"
     roles = [
         ["web", address.ip, str(address.port)],
         ["worker", GENERAL, "4", "5"],

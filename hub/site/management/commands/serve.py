@@ -5,6 +5,7 @@ from django.core.management import CommandParser
 
 from hub.accounts.links import create_link, needs_organiser
 from hub.commands import HubCommand
+from hub.pages.access import network_urls
 from hub.site.supervisor import Address, only_hub, supervise
 
 
@@ -21,10 +22,8 @@ class Command(HubCommand):
             self.say(f"Data is kept in {settings.DATA_DIR}")
             self.prepare(address, options)
             self.say(f"Starting the hub at {address.url}/ (Ctrl-C stops it)")
-            if not address.is_loopback:
-                self.say(
-                    f"Others on this network reach it at this machine's address, on port {address.port}."
-                )
+            for url in network_urls(address.ip, address.port):
+                self.say(f"Others on the network reach it at {url}/")
             supervise(address)
 
     def prepare(self, address: Address, options: dict[str, Any]) -> None:
