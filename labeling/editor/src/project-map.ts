@@ -22,6 +22,8 @@ interface LiveConfig {
   tasksUrl: string;
   labelsUrl: string;
   taskUrl: string;
+  /** For a map that nobody steers: it shows every task again whenever its size changes. */
+  staysFitted?: boolean;
 }
 
 interface InlineConfig {
@@ -39,13 +41,17 @@ function showProgress(map: OlMap, config: LiveConfig): void {
   for (const part of [legend, trouble]) map.addControl(new Control({ element: part }));
 
   let fitted = false;
+  const fit = () => {
+    const extent = fitted ? tasks.extent : imageryExtent(config.imagery);
+    fitWhenShown(map, extent, [16, 16, legend.offsetHeight + 36, 16]);
+  };
   const show = (collection: TaskCollection) => {
     tasks.show(collection);
     if (fitted) return reloadLabels();
     fitted = collection.features.length > 0;
-    const extent = fitted ? tasks.extent : imageryExtent(config.imagery);
-    fitWhenShown(map, extent, [16, 16, legend.offsetHeight + 36, 16]);
+    fit();
   };
+  if (config.staysFitted) map.on("change:size", fit);
   poll(config.tasksUrl, show, (ok) => (trouble.hidden = ok));
 
   map.on("click", ({ coordinate }) => {
