@@ -2,11 +2,13 @@
 
 from playwright.sync_api import expect
 
+from hub.geo.plane import to_plane
 from hub.projects.lifecycle import change_project
 from labeling.events.announcements import announce
 from labeling.events.joining import join
 from labeling.tasks.models import Lease
 from tests.axe import serious_findings
+from tests.hubs import wait_for
 from tests.labeling.editor.screen import PHONE, MapScreen
 from tests.labeling.events.steps import boxes, prove, unhurried
 from tests.play import judge, map_task
@@ -73,3 +75,18 @@ def test_the_pages_are_accessible_and_fit_a_phone(open_page, event, tasks, mappe
                 if page.evaluate("document.documentElement.scrollWidth") > width:
                     found.append(f"{address} is wider than {width}")
     assert found == []
+
+
+def test_the_map_fills_the_wall_again_in_full_screen(open_page, event, project, organiser):
+    wall = open_page(organiser, f"/events/{event.pk}/projector/")
+    _, south, _, north = to_plane(project.area).bounds
+
+    def share_filled():
+        _, bottom, _, top = map(float, wall.locator("[data-extent]").get_attribute("data-extent").split(","))
+        return (north - south) / (top - bottom)
+
+    wait_for(lambda: 0.6 < share_filled() < 1, 10)
+    before = share_filled()
+    wall.set_viewport_size({"width": 2560, "height": 1600})
+    wait_for(lambda: share_filled() != before, 10)
+    assert wait_for(lambda: 0.6 < share_filled() < 1, 10)
