@@ -212,6 +212,7 @@ class SubmissionSerializer(serializers.ModelSerializer):
 class NewsSerializer(serializers.Serializer):
     suggestions = SuggestionSerializer(many=True)
     questions = QuestionSerializer(many=True)
+    announcements = serializers.ListField(child=serializers.CharField(), help_text="Newest first.")
     feedback = FeedbackSerializer(many=True, help_text="The latest reviews of this mapper's work.")
 
 

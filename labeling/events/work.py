@@ -15,7 +15,7 @@ from labeling.tasks.models import Label, Level, Submission
 
 Kind = Submission.Kind
 # These answer a task beside other people. Only evidence says whether they were any good.
-TRIALS = ("vote", "gold")
+TRIALS = (Submission.Kind.VOTE, Submission.Kind.GOLD)
 # Each of these starts a task's result afresh, so that earlier mapping no longer has a part in it.
 REPLACING = (Kind.MAPPED, Kind.UNUSABLE, Kind.IMPORTED, Kind.FOOTPRINTS)
 
@@ -79,7 +79,7 @@ def accepted_pieces(event: Event, projects: Sequence[Project]) -> list[Piece]:
         task=OuterRef("task"), kind__in=REPLACING, pk__gt=OuterRef("pk"), pk__lte=OuterRef("task__accepted")
     )
     accepted = submissions_in(event, projects).filter(
-        ~Exists(replaced), kind__in=[Kind.MAPPED, "vote"], task__accepted__gte=F("pk")
+        ~Exists(replaced), kind__in=[Kind.MAPPED, Kind.VOTE], task__accepted__gte=F("pk")
     )
     review = Review.objects.filter(submission=OuterRef("pk"), submission__needs_review=True)
     rows = _with_proof(accepted).values(

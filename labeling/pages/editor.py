@@ -32,6 +32,7 @@ def editor(request: HttpRequest, slug: str, purpose: Lease.Purpose) -> HttpRespo
         "task": int(task[:18]) if task.isdecimal() else None,
         "user": user.pk,
         "claimUrl": reverse("api-claim", args=[slug]),
+        "disputeUrl": reverse("api-dispute", args=[slug, 0]),
         "projectUrl": project.get_absolute_url(),
         "recipe": for_reader(recipe),
         "hasModel": recipe.learner is not None,

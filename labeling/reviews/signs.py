@@ -42,11 +42,15 @@ SURE = 0.7
 
 
 def signs_of(
-    shape: str, labels: Sequence[Label], gone: int, seconds: float, suggestions: Sequence[Suggestion]
+    shape: str, labels: Sequence[Label], gone: int, seconds: float | None, suggestions: Sequence[Suggestion]
 ) -> dict[str, float]:
     """Those that show at all. `suggestions` are what the mapper was offered."""
     # An empty task takes some looking too.
-    signs = {"haste": _ramp(seconds / (len(labels) + 4) / LEAST_SECONDS[shape], 1, 0.4)}
+    signs = (
+        {}
+        if seconds is None
+        else {"haste": _ramp(seconds / (len(labels) + 4) / LEAST_SECONDS[shape], 1, 0.4)}
+    )
     if shape == "grade":
         signs["uniform"] = float(len(labels) >= 3 * FEWEST and len({each.class_name for each in labels}) == 1)
     else:

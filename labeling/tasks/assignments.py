@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import shapely
 
 from hub.footprints.models import Footprint
+from labeling.events.announcements import for_mapper
 from labeling.reviews.disputes import Feedback, feedback_for
 from labeling.reviews.late import late_work_for
 from labeling.reviews.models import Question, Review
@@ -32,6 +33,7 @@ class News:
     suggestions: list[Suggestion]
     questions: list[Question]
     feedback: list[Feedback]
+    announcements: list[str]
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ def assignment(lease: Lease) -> Assignment:
         ],
         other_tasks=[each.geometry for each in around.other_tasks],
         can_split=mapping and not obstacle_to_dividing(task),
-        can_leave_work=not lease.is_blind,
+        can_leave_work=mapping and not lease.is_blind,
         late=late_work_for(lease),
         votes=list(task.submissions.filter(pk__in=latest.votes)) if latest else [],
         submission=latest,
@@ -88,6 +90,7 @@ def news(lease: Lease, around: Surroundings | None = None) -> News:
         suggestions=offered(around or Surroundings(task, lease.is_blind)) if is_assisted else [],
         questions=questions_beside(task, lease.holder, only_own=lease.is_blind),
         feedback=feedback_for(lease.holder, task.project) if mapping else [],
+        announcements=[each.text for each in for_mapper(lease.holder, task.project)],
     )
 
 

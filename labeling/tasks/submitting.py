@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import models, transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from hub.errors import Conflict
@@ -90,10 +89,7 @@ def _record(lease: Lease, answer: Answer, ending: Ending) -> Submission:
         return record_answer(lease, answer, Kind.UNUSABLE, needs_review=project.policy != Policy.SOLO)
 
     def judged(labels: Sequence[Label], around: Surroundings) -> dict[str, Any]:
-        seconds = (
-            (timezone.now() - lease.started_at).total_seconds() if answer.seconds is None else answer.seconds
-        )
-        signs = signs_of(project.recipe.shape, labels, len(answer.gone), seconds, offered(around))
+        signs = signs_of(project.recipe.shape, labels, len(answer.gone), answer.seconds, offered(around))
         return {"signs": signs, "suspicion": suspicion(signs), **decision(task, lease.holder, signs)}
 
     return record_answer(lease, answer, Kind.MAPPED, judged, assisted=task.suggested_by is not None)

@@ -18,6 +18,7 @@ export async function launch(stageFor: (config: WorkConfig) => Stage): Promise<v
     return coach.start();
   }
   const flow = new Flow(config, page, await Shelf.open(config.user));
+  page.news.disputer = { projectUrl: config.projectUrl, dispute: (...said) => flow.dispute(...said) };
   page.connect(flow, [
     ...(config.purpose === "map" ? [asking(flow)] : []),
     ...exitCommands(config.purpose, flow),

@@ -14,6 +14,7 @@ import { imageryExtent } from "./maps/imagery";
 import { addLabelLayer, geojson, labelStyle } from "./maps/label-layer";
 import { poll } from "./maps/polling";
 import { publishExtent } from "./maps/published-extent";
+import { pinStyle } from "./maps/styles";
 import { TaskLayer, type TaskCollection } from "./maps/task-layer";
 import { STATE_NAMES, stateLegend } from "./maps/task-states";
 
@@ -70,13 +71,18 @@ function showProgress(map: OlMap, config: LiveConfig): void {
 }
 
 function showFeatures(map: OlMap, { imagery, features }: InlineConfig): void {
-  const source = new VectorSource({ features: geojson.readFeatures(features) });
+  const read = geojson.readFeatures(features);
+  const [source, pins] = [
+    new VectorSource({ features: read }),
+    read.filter((one) => one.get("kind") === "pin"),
+  ];
   const border = new Style({ stroke: new Stroke({ color: "#ffffff", width: 2 }) });
   const imagined = new Style({ stroke: new Stroke({ color: "#ff4fd8", width: 3, lineDash: [2, 5] }) });
   const styles: Record<string, Style | undefined> = { task: border, false: imagined, asked: imagined };
   map.addLayer(
     new VectorLayer({ source, style: (feature) => styles[feature.get("kind") as string] ?? labelStyle }),
   );
+  pins.forEach((pin, index) => pin.setStyle(pinStyle(index + 1)));
   const extent = source.getExtent();
   fitWhenShown(map, extent && !isEmpty(extent) ? extent : imageryExtent(imagery), [24, 24, 24, 24]);
 }

@@ -69,6 +69,19 @@ describe("each check", () => {
     expect(drawing(area(corners)).problems).toEqual([]);
   });
 
+  it("trims a shape that lies across another into both of its ends", () => {
+    const work = drawing(area(ring(-8, 3, 19, 3, 19, 6, -8, 6)));
+    work.perform(work.problems[0].fix.action);
+    expect(work.doc.slice(2).map((shape) => Math.round(areaOf(figureIn(shape))))).toEqual([27, 24]);
+  });
+
+  it("untangles an outline that only touches itself", () => {
+    const work = drawing(area(ring(40, 40, 60, 40, 60, 60, 50, 60, 55, 50, 45, 50, 50, 60, 40, 60)));
+    work.perform(work.problems[0].fix.action);
+    expect(work.problems.filter(({ blocks }) => blocks)).toEqual([]);
+    expect(areaOf(figureIn(work.doc[2]))).toBeCloseTo(350, -1);
+  });
+
   it("gives a footprint the outline that repeats it", () => {
     const work = drawing(area(boxRing(21, 1)));
     work.perform(work.problems[0].fix.action);

@@ -44,6 +44,14 @@ describe("the outline tool", () => {
     expect(cornersIn(work.doc[2])).toEqual([10, 0, 20, 5, 15, 19.7]);
   });
 
+  it("finishes what is drawn when another tool is taken", () => {
+    const work = workspace();
+    work.use("polygon");
+    click(work, 0, 0, 10, 0, 5, 8);
+    work.use("select");
+    expect(work.doc).toHaveLength(1);
+  });
+
   it("places one corner for two clicks that snap to the same place", () => {
     const work = workspace({ labels: [label(1, box(0, 0))] });
     work.use("polygon");

@@ -83,7 +83,7 @@ describe("endings", () => {
   it("offer no verdict that would drop edits unasked", () => {
     const work = workspace({ labels: [label(1, box(0, 0))] });
     expect([offered("review", work), offered("audit", work)]).toEqual([
-      ["Return", "Accept"],
+      ["Ask an expert", "Return", "Accept"],
       ["Overturn", "Confirm"],
     ]);
     work.perform(discard(["label-1"]));
@@ -91,7 +91,7 @@ describe("endings", () => {
       ["Return", "Save fix"],
       ["Overturn with my edits"],
     ]);
-    expect(ENDINGS.review[0].prompt?.(work)).not.toBeNull();
+    expect(ENDINGS.review[1].prompt?.(work)).not.toBeNull();
   });
 });
 

@@ -82,7 +82,7 @@ RULES = {
     **{f"{root}{P}counts/refresh/": ORGANISER for root in ("", "api/")},
 }
 # These go by a token or by a release's own access, and have their own tests.
-ELSEWHERE = re.compile(r"sign-out/|set-up/|enter/|stac|releases/")
+ELSEWHERE = re.compile(r"sign-out/|set-up/|enter/|stac|releases/|join/|(api/)?events/")
 
 
 def routes(resolver=None, prefix=""):

@@ -82,6 +82,12 @@ def test_a_thumb_reaches_every_answer_on_a_phone(open_editor, mapper, buildings)
     assert [label.class_name for label in editor.submit()] == ["major-damage", "no-damage"]
 
 
+def test_a_double_click_grades_only_one(open_editor, mapper, buildings):
+    editor = open_editor(mapper)
+    editor.button("Destroyed").dblclick()
+    editor.shows("1 of 3 graded")
+
+
 def test_grades_survive_a_reload(open_editor, mapper, buildings):
     editor = open_editor(mapper)
     editor.keys("3")
@@ -114,6 +120,10 @@ def test_a_validator_changes_one_grade(open_editor, mapper, validator, task, bui
 def test_cells_are_swiped_on_a_phone(open_page, town, mapper):
     task = task_at(small_project("cells", town, "presence"), 1, 1)
     editor = MapScreen(open_page(mapper, f"/projects/cells/map/?task={task.pk}", **PHONE), task)
+    editor.press("Zoom in")
+    editor.swipe((100, 400), (280, 400))
+    editor.press("Zoom out")
+    editor.shows("0 of 4 graded")
     for start, end in [(100, 280), (280, 100), (200, 215), (280, 100), (100, 280)]:
         editor.swipe((start, 400), (end, 410))
     editor.shows("4 of 4 graded")

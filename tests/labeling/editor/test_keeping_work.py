@@ -33,6 +33,23 @@ def test_a_reload_loses_nothing(open_editor, mapper):
     assert editor.kept() == []
 
 
+def test_a_second_tab_takes_the_task_over_with_its_work(open_editor, mapper, task):
+    first = open_editor(mapper)
+    first.draw_one()
+    page = first.page.context.new_page()
+    page.goto(first.page.url)
+    second = MapScreen(page, task)
+    first.shows("open in another tab")
+    second.press("Rectangle")
+    second.click((40, 20), (50, 20), (45, 30))
+    second.shows("2 buildings outlined")
+
+    first.press("Continue here")
+
+    second.shows("open in another tab")
+    assert len(first.submit()) == 2
+
+
 def test_a_killed_browser_loses_nothing(browser, room_url, mapper, task, tmp_path):
     def start():
         context = browser.browser_type.launch_persistent_context(tmp_path / "profile", **LAUNCH)

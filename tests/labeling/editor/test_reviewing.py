@@ -1,6 +1,8 @@
 import pytest
+import shapely
 from playwright.sync_api import expect
 
+from tests.labeling.editor.screen import MapScreen
 from tests.play import box_in, judge, map_task
 
 
@@ -103,3 +105,55 @@ def test_a_double_click_does_not_accept_the_next_task_unseen(
     editor.page.wait_for_url(f"**{project.get_absolute_url()}")
     second.refresh_from_db()
     assert second.state == "submitted"
+
+
+def test_the_submit_key_finishes_the_return_that_asked_for_a_comment(open_editor, validator, task, submitted):
+    editor = open_editor(validator, "review")
+    editor.keys("u")
+    editor.page.keyboard.type("Do it again", delay=45)
+    editor.keys("Control+Enter")
+
+    editor.shows("Task returned")
+    assert submitted.reviews.get().comment == "Do it again"
+
+
+def test_a_pinned_reason_reaches_the_mapper_at_work_who_disputes_it(
+    open_editor, open_page, mapper, validator, expert, project, task, submitted
+):
+    elsewhere = project.tasks.filter(state="open").first()
+    busy = MapScreen(open_page(mapper, f"/projects/town/map/?task={elsewhere.pk}"), elsewhere)
+    editor = open_editor(validator, "review")
+    editor.shows("It is this mapper's first task")
+    editor.press("Some are missing")
+    editor.click((34, 34))
+    editor.press("Several roofs in one")
+    editor.keys("u")
+    editor.shows("Task returned")
+    (pin,) = submitted.reviews.get().pins
+    assert box_in(task, 30, 30).contains(shapely.Point(pin["at"]))
+
+    busy.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    for text in (f"Task {task.pk}: Returned by validator", "Some are missing.", "Several roofs in one"):
+        busy.shows(text)
+    busy.press("Dispute")
+    busy.page.get_by_role("textbox", name="Why is the review wrong?").fill("It is one house.")
+    busy.press("Send")
+    busy.shows("An expert will look")
+
+    audit = open_editor(expert, "audit")
+    audit.shows("It is one house.")
+
+
+def test_an_expert_answers_an_escalation_with_one_key(open_editor, validator, expert, task, submitted):
+    editor = open_editor(validator, "review")
+    comment(editor, "Tents or tarps?")
+    editor.press("Ask an expert")
+    editor.shows("Passed to an expert")
+
+    audit = open_editor(expert, "audit")
+    audit.shows("validator asks for your verdict")
+    audit.keys("j")
+
+    audit.shows("Task accepted")
+    task.refresh_from_db()
+    assert (task.accepted, task.level) == (submitted, "confirmed")

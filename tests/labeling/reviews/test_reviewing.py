@@ -1,5 +1,3 @@
-import random
-
 import pytest
 
 from hub.errors import HubError, NotAllowed
@@ -115,23 +113,6 @@ def test_accepted_work_is_otherwise_not_open_to_mappers(task, mapper, validator)
     finish(task, mapper, validator)
     with pytest.raises(TaskUnavailable):
         map_task(task, mapper)
-
-
-def test_newcomers_are_reviewed_until_trusted_and_again_after_a_bad_sample(
-    project, mapper, validator, monkeypatch
-):
-    change_project(project, policy="sample")
-    tasks = [task_at(project, column, row) for row in range(2) for column in range(4)]
-    monkeypatch.setattr(random, "random", lambda: 0.9)
-    assert [finish(task, mapper, validator).needs_review for task in tasks[:3]] == [True] * 3
-    assert not map_task(tasks[3], mapper).needs_review
-    assert (tasks[3].state, tasks[3].level) == ("accepted", "unreviewed")
-
-    monkeypatch.setattr(random, "random", lambda: 0.1)
-    assert map_task(tasks[4], mapper).needs_review
-    judge(tasks[4], validator, "return")
-    monkeypatch.setattr(random, "random", lambda: 0.9)
-    assert map_task(tasks[5], mapper).needs_review
 
 
 def test_an_export_traces_each_label_without_naming_anyone(project, task, mapper, validator, expert):

@@ -1,13 +1,15 @@
 /** Taking a shape apart. Every piece keeps the original's origin, and with it its licence. */
 import { adding, changing, figureIn, inTurn, type Action } from "../document/document";
-import { largest, sliced, without } from "../geometry/clipping";
+import { sliced, without } from "../geometry/clipping";
 import { areaOf, metreAt, type Figure } from "../geometry/figure";
 import { splitAt } from "../geometry/lines";
 import type { Point } from "../geometry/plane";
-import { reshape, withFigure } from "./reshape";
+import { withFigure } from "./reshape";
 
 /** Less is the tip of a corner that a cut happened to graze. */
 const CRUMB_M2 = 0.05;
+
+const SCRAP_SHARE = 0.1;
 
 const isPiece = (area: Figure) => areaOf(area) > CRUMB_M2 * metreAt(area) ** 2;
 
@@ -43,7 +45,10 @@ export function cutOut(id: string, hole: Figure): Action {
   });
 }
 
-/** Takes away what lies under another shape, and any crumbs that this cuts off. */
+/** Takes away what lies under another shape. Of the pieces that this leaves, only scraps are dropped. */
 export function trim(id: string, other: Figure): Action {
-  return reshape([id], (area) => largest(without(area, other)));
+  return replacing(id, (area) => {
+    const pieces = without(area, other).sort((a, b) => areaOf(b) - areaOf(a));
+    return pieces.filter((piece) => areaOf(piece) >= SCRAP_SHARE * areaOf(pieces[0]));
+  });
 }

@@ -35,6 +35,7 @@ function answer(label: string, status: Status, action: (ids: string[]) => Action
     name,
     keys: action === accept ? ["Y"] : DISCARD_KEYS,
     primary: action === accept,
+    advances: true,
     available: (work) => actsOnSelection(work) && isFirst(work) && !(action === discard && work.corner),
     run(work) {
       const shapes = withStatus(work.selection, status);

@@ -17,6 +17,8 @@ export interface Command {
   readonly primary?: boolean;
   /** A double click on it counts once, or its second half would hand in the next task unseen. */
   readonly final?: boolean;
+  /** The second half of a very quick double click is a slip, which would answer the next thing unseen. */
+  readonly advances?: boolean;
   /** Holding its key runs it again and again. */
   readonly repeats?: boolean;
   available?(work: Workspace): boolean;

@@ -74,7 +74,7 @@ export const whileDrawing: Command[] = [
     label: gettext("Cancel"),
     keys: ["Escape"],
     available: (work) => work.drawing || (work.tool.isPassing === true && work.toolName !== "box"),
-    run: (work) => (work.tool.isPassing ? work.putDown() : work.use(work.toolName)),
+    run: (work) => (work.tool.isPassing ? work.putDown() : work.use(work.toolName, true)),
   },
   {
     label: gettext("Another outline"),

@@ -47,6 +47,7 @@ export function gradeCommands({ classes }: Recipe): Command[] {
     label: title,
     colour,
     keys: [NUMBER_KEYS[index], ...arrows.slice(index, index + 1)],
+    advances: true,
     available: hasOne,
     pressed: ({ selected }) => selected?.status === "label" && selected.className === name,
     run: (work) => grade(work, (ids) => classify(ids, name)),
@@ -54,6 +55,7 @@ export function gradeCommands({ classes }: Recipe): Command[] {
   const unsure: Command = {
     label: gettext("Can't tell"),
     keys: ["0", "X"],
+    advances: true,
     available: hasOne,
     pressed: ({ selected }) => selected?.status === "unsure",
     run: (work) => grade(work, doubt),

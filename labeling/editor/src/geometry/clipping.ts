@@ -96,7 +96,8 @@ export function united(areas: readonly Figure[], gap = 2 * HAIR): Figure[] {
 /** Valid areas from an outline that may cross or touch itself. */
 export function tidied(area: Figure): Figure[] {
   const frame = new Frame([area]);
-  return frame.figuresFrom(withoutHairs(union(frame.paths(area), NonZero)));
+  // Not grown back, or a place where it touches itself would touch again.
+  return frame.figuresFrom(grown(union(frame.paths(area), NonZero), -HAIR));
 }
 
 /** The pieces that an area falls into along a line. */

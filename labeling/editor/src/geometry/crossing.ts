@@ -1,5 +1,5 @@
 import { largest, tidied } from "./clipping";
-import { mapRings, wallsIn, type Figure } from "./figure";
+import { figureOf, geometryOf, mapRings, wallsIn, type Figure } from "./figure";
 import { closestOnWall, crossing, distance, wallsOf, type Point, type Ring, type Wall } from "./plane";
 
 /** Below the precision at which corners are stored. */
@@ -21,7 +21,9 @@ export function selfCrossing(figure: Figure): Point | null {
 /** The area that a crossed outline was meant to have. Null if it encloses nothing. */
 export function untangled(figure: Figure): Figure | null {
   const reordered = mapRings(figure, inOrder);
-  return selfCrossing(reordered) ? largest(tidied(reordered)) : reordered;
+  const mended = selfCrossing(reordered) ? largest(tidied(reordered)) : reordered;
+  // Rounding may close a gap again, so it is the stored form that is checked.
+  return mended && !selfCrossing(figureOf(geometryOf(mended))) ? mended : null;
 }
 
 /** Corners clicked out of turn are the usual cause. Each reversal shortens the ring, so this ends. */

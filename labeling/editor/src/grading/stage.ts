@@ -1,6 +1,6 @@
 import { hiding, type Command } from "../commands/command";
 import { beginGrading, gradeCommands, gradingOrder, moving } from "../commands/grading";
-import { figureIn, isPending, startingDoc, type Doc } from "../document/document";
+import { figureIn, isPending, startingDoc, type Doc, type Shape } from "../document/document";
 import { byId, setText } from "../dom";
 import type { Assignment, WorkConfig } from "../hub/protocol";
 import { gettext } from "../i18n";
@@ -10,6 +10,15 @@ import type { Workspace } from "../work/workspace";
 import { listenForSwipes } from "./swiping";
 import { Viewer } from "./viewer";
 
+/** For a validator: what each voter, and anyone who was late, made of it. */
+function othersOn({ assignment: { votes, late }, config }: Workspace, { from }: Shape): string {
+  const grades = [...votes, ...late].map(({ labels }) => {
+    const name = labels.find(({ footprint }) => footprint === from.footprint)?.class_name;
+    return config.recipe.classes.find((one) => one.name === name)?.title ?? gettext("Can't tell");
+  });
+  return grades.length ? ` · ${gettext("Others said: %(grades)s", { grades: grades.join(", ") })}` : "";
+}
+
 function hintFor(work: Workspace): string {
   const { selected, config, doc } = work;
   if (work.coaching) return work.coaching.text;
@@ -17,7 +26,7 @@ function hintFor(work: Workspace): string {
     const place = { number: gradingOrder(work).indexOf(selected) + 1, total: doc.length };
     // Yes and no mean nothing without their question, which leads the instructions.
     const [question] = config.recipe.classes.length === 2 ? config.recipe.instructions.split("\n") : [""];
-    return `${question} ${gettext("%(number)s of %(total)s", place)}`.trim();
+    return `${question} ${gettext("%(number)s of %(total)s", place)}${othersOn(work, selected)}`.trim();
   }
   return config.purpose === "map"
     ? gettext("Choose any to grade it again, or submit.")
@@ -120,7 +129,10 @@ export class GradingStage implements Stage {
   private connectSwipes(grades: readonly Command[]): void {
     const buttons = byId("grade-buttons").children as HTMLCollectionOf<HTMLButtonElement>;
     const leaning = (side: 0 | 1 | null) =>
-      setText(byId("leaning"), side === null || !this.work?.selected ? "" : grades[side].label);
-    listenForSwipes(byId("panes"), leaning, (side) => buttons[side].click());
+      setText(
+        byId("leaning"),
+        side === null || !this.work?.selected || this.viewer.isZoomedIn ? "" : grades[side].label,
+      );
+    listenForSwipes(byId("panes"), leaning, (side) => this.viewer.isZoomedIn || buttons[side].click());
   }
 }

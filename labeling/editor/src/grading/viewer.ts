@@ -17,6 +17,7 @@ import type { Imagery, WorkConfig } from "../hub/protocol";
 import { coachingMarks } from "../maps/coaching-marks";
 import { figureFeature, refill } from "../maps/features";
 import { creditControl, imageryLayer, imageryView, jumpTo, retryTiles, type Framing } from "../maps/imagery";
+import { pinMarks } from "../maps/pin-marks";
 import { Prefetcher, tilesOver } from "../maps/prefetching";
 import { publishExtent } from "../maps/published-extent";
 import { spotlight } from "../maps/spotlight";
@@ -38,6 +39,7 @@ export class Viewer {
   private readonly styleOf: (shape: Shape) => Style[];
   private work: Workspace | null = null;
   private shown: Figure | null = null;
+  private fitted = 0;
 
   /** With `swipes`, one finger answers, and so does not pan. */
   constructor(
@@ -53,7 +55,7 @@ export class Viewer {
     this.maps = layers.flatMap(([id, imagery]) => {
       if (!imagery) return [];
       const pan: DragPan = new DragPan({
-        condition: () => !swipes || !this.work?.selected || pan.getPointerCount() > 1,
+        condition: () => !swipes || !this.work?.selected || this.isZoomedIn || pan.getPointerCount() > 1,
       });
       const map = new OlMap({
         target: byId(id),
@@ -86,7 +88,7 @@ export class Viewer {
           ...work.doc.map((shape) => figureFeature(figureIn(shape), this.styleOf(shape))),
           ...coachingMarks(work.coaching),
         ];
-    refill(this.source, work.hidden ? [] : features);
+    refill(this.source, work.hidden ? [] : [...features, ...pinMarks(work)]);
     const figure = selected ? figureIn(selected) : work.task;
     const isSame =
       work === this.work && String(boundsOf(figure)) === String(this.shown && boundsOf(this.shown));
@@ -101,7 +103,13 @@ export class Viewer {
       ? this.viewOf(figureIn(work.selected))
       : this.viewAround(whole, ROOM.task, 0);
     jumpTo(this.maps[0].map.getView(), wanted);
+    this.fitted = wanted.resolution;
     for (const { map } of this.maps) map.renderSync();
+  }
+
+  /** Then a drag is for looking around, and is no answer. */
+  get isZoomedIn(): boolean {
+    return (this.maps[0].map.getView().getResolution() ?? 0) < 0.9 * this.fitted;
   }
 
   zoomBy(levels: number): void {

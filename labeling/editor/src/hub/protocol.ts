@@ -4,7 +4,7 @@ import type { Position } from "geojson";
 import type { Geometry } from "../geometry/figure";
 
 export type Purpose = "map" | "review" | "audit";
-export type ReviewVerdict = "accept" | "fix" | "return";
+export type ReviewVerdict = "accept" | "fix" | "return" | "escalate";
 export type Verdict = ReviewVerdict | "confirm" | "overturn";
 export type Origin = "drawn" | "suggested" | "edited" | "imported";
 export type Attributes = Readonly<Record<string, string | number>>;
@@ -40,6 +40,8 @@ export interface EditorConfig extends WorkConfig {
   task: number | null;
   user: number;
   claimUrl: string;
+  /** With 0 for the submission's id. */
+  disputeUrl: string;
   projectUrl: string;
 }
 
@@ -90,6 +92,23 @@ export interface Question {
   answered_by: string | null;
 }
 
+/** A comment on one shape. */
+export interface Pin {
+  at: Position;
+  text: string;
+}
+
+/** A review of the mapper's own work. */
+export interface Feedback {
+  id: number;
+  task: number;
+  submission: number;
+  summary: string;
+  comment: string;
+  pins: Pin[];
+  can_dispute: boolean;
+}
+
 export interface Click {
   at: Position;
   /** Whether the place is part of the object. */
@@ -114,12 +133,17 @@ export interface Assignment {
   other_tasks: Geometry[];
   can_split: boolean;
   questions: Question[];
+  feedback: Feedback[];
+  announcements: string[];
+  can_leave_work: boolean;
+  notes: string[];
   late: Submission[];
+  votes: Submission[];
   submission: Submission | null;
-  review: { verdict: Verdict; comment: string; reviewer: string | null } | null;
+  review: { verdict: Verdict; comment: string; pins: Pin[]; reviewer: string | null } | null;
 }
 
-export type Renewal = Pick<Assignment, "suggestions" | "questions">;
+export type Renewal = Pick<Assignment, "suggestions" | "questions" | "feedback" | "announcements">;
 
 /** Where a label came from. The hub works out its origin from these. */
 export interface Provenance {
@@ -155,7 +179,8 @@ export function emptyAssignment(geometry: Geometry): Assignment {
   return {
     lease: { id: "", url: "", renew_seconds: 0 },
     task: { id: 0, geometry, blind: false },
-    ...{ ...lists, other_tasks: [], questions: [], late: [] },
+    ...{ ...lists, other_tasks: [], questions: [], late: [], votes: [] },
+    ...{ feedback: [], announcements: [], notes: [], can_leave_work: false },
     ...{ can_split: false, submission: null, review: null },
   };
 }

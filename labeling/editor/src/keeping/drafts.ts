@@ -1,5 +1,5 @@
 import type { History } from "../document/history";
-import type { Assignment, Objection } from "../hub/protocol";
+import type { Assignment, Objection, Pin } from "../hub/protocol";
 import type { Shelf } from "./shelf";
 
 /** Holds the whole assignment, so that work can be handed in late after the task has gone to someone else. */
@@ -7,6 +7,7 @@ export interface Draft {
   readonly assignment: Assignment;
   readonly history: History;
   readonly comment: string;
+  readonly pins: readonly Pin[];
   readonly seconds: number;
   /** Why the hub refused it, if it has been sent. */
   readonly objection?: Objection;
@@ -63,13 +64,14 @@ export class Drafts {
   }
 
   /** Says whether it will outlive the page. */
-  async save({ assignment, history, comment, seconds }: Draft): Promise<boolean> {
+  async save({ assignment, history, comment, pins, seconds }: Draft): Promise<boolean> {
     const lease = assignment.lease.id;
     const stored: Stored = {
       lease,
       editor: this.editor,
       history: recent(history),
       comment,
+      pins,
       seconds,
       savedAt: Date.now(),
     };

@@ -8,16 +8,26 @@ const store = createStore("trainathon-1", "shelf");
  * some seconds after a write, and a crash would lose them. Storage may be full or forbidden at any time.
  */
 export class Shelf {
-  private constructor(
-    private readonly prefix: string,
-    private readonly items: Map<string, unknown>,
-  ) {}
+  private items = new Map<string, unknown>();
+  private writes = 0;
+  /** Some of the items are in memory only. */
+  private hasFailed = false;
+
+  private constructor(private readonly prefix: string) {}
 
   static async open(user: number): Promise<Shelf> {
-    const prefix = `${user} `;
+    const shelf = new Shelf(`${user} `);
+    await shelf.reload();
+    return shelf;
+  }
+
+  /** Takes in what other tabs have written. */
+  async reload(): Promise<void> {
+    const { prefix, writes } = this;
     const read = async () => entries<string, unknown>(store);
-    const own = (await read().catch(() => [])).filter(([key]) => key.startsWith(prefix));
-    return new Shelf(prefix, new Map(own.map(([key, value]) => [key.slice(prefix.length), value])));
+    const own = (await read().catch(() => null))?.filter(([key]) => key.startsWith(prefix));
+    if (!own || this.hasFailed || writes !== this.writes) return;
+    this.items = new Map(own.map(([key, value]) => [key.slice(prefix.length), value]));
   }
 
   get<T>(key: string): T | undefined {
@@ -30,6 +40,7 @@ export class Shelf {
 
   /** Makes all of the changes or none, and says whether they will outlive the page. Null removes an item. */
   async write(changes: Record<string, object | null>): Promise<boolean> {
+    this.writes++;
     const pairs = Object.entries(changes);
     for (const [key, value] of pairs) {
       if (value) this.items.set(key, value);
@@ -47,7 +58,7 @@ export class Shelf {
       });
     return commit().then(
       () => true,
-      () => false,
+      () => !(this.hasFailed = true),
     );
   }
 }

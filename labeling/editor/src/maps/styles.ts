@@ -89,6 +89,8 @@ export const remarkStyles = {
   extra: badge("×", "#c4281f"),
 };
 
+export const pinStyle = (number: number): Style[] => badge(String(number), "#6a2c91");
+
 /** A ring, so that the corner shows through it, with its number beside it. */
 export function numberedSpot(number: number): Style[] {
   const text = new Text({
@@ -119,8 +121,13 @@ export const shapeStyles = {
 
 export function shapeStyler({ classes, shape }: Recipe): (shape: Shape) => Style[] {
   const byClass = new Map(
-    classes.map(({ name, colour }, index) => {
-      const number = classes.length > 1 ? [lettering(String(index + 1), "#ffffff")] : [];
+    classes.map(({ name, title, colour }, index) => {
+      // Yes and no are better told by their letters than by their keys.
+      const sign =
+        shape === "grade" && classes.length === 2 && classes[0].title[0] !== classes[1].title[0]
+          ? title[0]
+          : String(index + 1);
+      const number = classes.length > 1 ? [lettering(sign, "#ffffff")] : [];
       return [
         name,
         [...cased(colour, shape === "line" ? 3 : 1.75, shape === "grade" ? 0.3 : 0.1), ...number],

@@ -1,6 +1,7 @@
 import type { Position } from "geojson";
 
-import { figureIn, isPending, type Doc } from "../document/document";
+import { offer } from "../actions/offer";
+import { changing, figureIn, inTurn, isPending, type Doc } from "../document/document";
 import { figureOf, type Geometry } from "../geometry/figure";
 import { project } from "../geometry/mercator";
 import { emptyAssignment, type WorkConfig } from "../hub/protocol";
@@ -43,6 +44,7 @@ const isDone = (doc: Doc, step: Step) =>
 /** Leads a newcomer through a practice task. Nothing is sent to the hub. */
 export class Coach implements Conductor {
   private readonly work: Workspace;
+  private readonly given: Doc;
   private coached: Doc | null = null;
   private step?: Step;
   /** What is missing is shown only once they have said that they are done. */
@@ -66,6 +68,7 @@ export class Coach implements Conductor {
     };
     const hub = { trace: () => Promise.resolve({ outlines: [] }) };
     this.work = new Workspace(config, assignment, new Preferences(), hub, () => this.show());
+    this.given = this.work.doc;
   }
 
   start(): void {
@@ -95,11 +98,25 @@ export class Coach implements Conductor {
         ? undefined
         : this.config.lesson.steps.find((step) => !isDone(work.doc, step));
       work.coaching = this.config.lesson.grades ? this.onGrades(before) : this.onTracing();
-      const pending = this.step !== last && this.step && shapesAt(work.doc, this.step).find(isPending);
       // After the command in hand, which may select something itself.
-      if (pending) queueMicrotask(() => work.pick(pending.id));
+      if (this.step && this.step !== last) queueMicrotask(() => this.present());
     }
     this.screen.show(work);
+  }
+
+  /** Selects the shape that the step is about, as it first was, whatever has been done to it since. */
+  private present(): void {
+    const { work, step } = this;
+    const shape = step && shapesAt(this.given, step).find(isPending);
+    if (!shape) return;
+    if (!work.doc.includes(shape))
+      work.perform(
+        inTurn(
+          changing([shape.id], () => shape),
+          offer([shape]),
+        ),
+      );
+    work.pick(shape.id);
   }
 
   private remarks(): Remark[] {

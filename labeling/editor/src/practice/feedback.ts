@@ -1,6 +1,6 @@
 /** Comparing practice work with the known answer. */
 import { figureIn, withStatus, type Doc } from "../document/document";
-import { middleOf, type Figure } from "../geometry/figure";
+import { middleOf, pointsIn, type Figure } from "../geometry/figure";
 import { likeness } from "../geometry/likeness";
 import type { Remark } from "../work/coaching";
 
@@ -35,6 +35,7 @@ export function remarksOn(doc: Doc, answer: readonly Figure[]): Remark[] {
 export function remarksOnGrades(doc: Doc, grades: readonly string[]): Remark[] {
   return doc.map((shape, index) => {
     const isRight = shape.status === "label" && shape.className === grades[index];
-    return { kind: isRight ? "right" : "extra", at: middleOf(figureIn(shape)) };
+    // At a corner, because its grade is written in its middle.
+    return { kind: isRight ? "right" : "extra", at: pointsIn(figureIn(shape))[0] };
   });
 }

@@ -6,9 +6,10 @@ import type { Style } from "ol/style";
 import { figureIn, type Doc, type Shape } from "../document/document";
 import { figureOf, middleOf } from "../geometry/figure";
 import type { Point } from "../geometry/plane";
-import type { Assignment, Recipe } from "../hub/protocol";
+import type { Assignment, Pin, Recipe } from "../hub/protocol";
 import { coachingMarks } from "../maps/coaching-marks";
 import { figureFeature, pointsFeature, refill } from "../maps/features";
+import { pinMarks } from "../maps/pin-marks";
 import { spotlight } from "../maps/spotlight";
 import { shapeStyler, styles } from "../maps/styles";
 import { lastOf } from "../memoise";
@@ -41,7 +42,7 @@ export class Layers {
     for (const layer of this.hideable) layer.setVisible(!work.hidden);
     this.drawSetting(work.assignment);
     this.drawShapes(work.visible, work.assignment);
-    this.drawMarks(work, work.doc, work.assignment, work.coaching);
+    this.drawMarks(work, work.doc, work.assignment, work.coaching, work.pins);
   }
 
   drawSketch({ selection, corner, hidden, drawing }: Workspace, sketch: Sketch): void {
@@ -60,11 +61,11 @@ export class Layers {
     ]);
   }
 
-  private readonly drawSetting = lastOf(({ task, neighbours, late }: Assignment): void => {
+  private readonly drawSetting = lastOf(({ task, neighbours, late, votes }: Assignment): void => {
     refill(this.ground, spotlight(figureOf(task.geometry)));
     this.shapes.reset([
       ...neighbours.map(({ geometry }) => figureFeature(figureOf(geometry), styles.neighbour)),
-      ...late
+      ...[...late, ...votes]
         .flatMap(({ labels }) => labels)
         .map(({ geometry }) => figureFeature(figureOf(geometry), styles.late)),
     ]);
@@ -72,17 +73,20 @@ export class Layers {
 
   private readonly drawShapes = lastOf<[Doc, Assignment], void>((visible) => this.shapes.show(visible));
 
-  private readonly drawMarks = lastOf<[Workspace, Doc, Assignment, Coaching | null], void>((work) => {
-    const { added, changed, removed } = changesToSubmission(work);
-    const middles = (shapes: readonly Shape[]) => shapes.map((shape) => middleOf(figureIn(shape)));
-    refill(this.marks, [
-      ...changed.map(({ before }) => figureFeature(figureIn(before), styles.original)),
-      ...removed.map((shape) => figureFeature(figureIn(shape), styles.absent)),
-      pointsFeature(middles(added), styles.added),
-      pointsFeature(middles(changed.map(({ after }) => after)), styles.changed),
-      pointsFeature(middles(removed), styles.removed),
-      ...work.problems.map(({ at, blocks }) => pointsFeature([at], blocks ? styles.fault : styles.warning)),
-      ...coachingMarks(work.coaching),
-    ]);
-  });
+  private readonly drawMarks = lastOf<[Workspace, Doc, Assignment, Coaching | null, readonly Pin[]], void>(
+    (work) => {
+      const { added, changed, removed } = changesToSubmission(work);
+      const middles = (shapes: readonly Shape[]) => shapes.map((shape) => middleOf(figureIn(shape)));
+      refill(this.marks, [
+        ...changed.map(({ before }) => figureFeature(figureIn(before), styles.original)),
+        ...removed.map((shape) => figureFeature(figureIn(shape), styles.absent)),
+        pointsFeature(middles(added), styles.added),
+        pointsFeature(middles(changed.map(({ after }) => after)), styles.changed),
+        pointsFeature(middles(removed), styles.removed),
+        ...work.problems.map(({ at, blocks }) => pointsFeature([at], blocks ? styles.fault : styles.warning)),
+        ...coachingMarks(work.coaching),
+        ...pinMarks(work),
+      ]);
+    },
+  );
 }

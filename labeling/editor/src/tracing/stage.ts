@@ -92,6 +92,7 @@ export class TracingStage implements Stage {
     this.work = work;
     setText(byId("hint"), hintFor(work));
     byId("selection").hidden = !byId("selection-buttons").querySelector("button:not([hidden])");
+    byId("selection").classList.toggle("drawing", work.drawing);
     renderCards(work);
     this.map.show(work);
   }

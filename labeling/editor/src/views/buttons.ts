@@ -4,6 +4,8 @@ import { gettext } from "../i18n";
 import type { Workspace } from "../work/workspace";
 import type { Slot } from "./stage";
 
+const SLIP_MS = 280;
+
 const KEY_NAMES: Record<string, string> = {
   Mod: /Mac|iP/.test(navigator.userAgent) ? "⌘" : gettext("Ctrl"),
   Shift: gettext("Shift"),
@@ -57,8 +59,11 @@ export class Buttons {
 
   add({ parent, commands, className = "button small", unavailable = "hidden" }: Slot): void {
     for (const command of parent ? commands : []) {
-      const press = ({ detail: clicks }: MouseEvent) => {
-        if (!command.final || clicks < 2) this.run(command, clicks > 0);
+      let last = 0;
+      const press = ({ detail: clicks, timeStamp }: MouseEvent) => {
+        const isSlip = clicks > 1 && (command.final || (command.advances && timeStamp - last < SLIP_MS));
+        last = timeStamp;
+        if (!isSlip) this.run(command, clicks > 0);
       };
       const label = element("span", "label", command.label);
       const node = button(className, press, ...faceOf(command, label));

@@ -15,10 +15,23 @@ function commandFor(ending: Ending, conductor: Conductor): Command {
 }
 
 export function endingCommands(purpose: Purpose, conductor: Conductor): Command[] {
-  return ENDINGS[purpose].map((ending) => ({
-    ...commandFor(ending, conductor),
-    keys: ending.primary || purpose === "map" ? ["Mod+Enter"] : [],
-  }));
+  const intended: Command = {
+    label: "",
+    keys: ["Mod+Enter"],
+    unlisted: true,
+    final: true,
+    shown: () => false,
+    available: (work) => work.intended?.offered(work) === true,
+    run: (work) => work.intended && void conductor.finish(work, work.intended),
+  };
+  const keysOf = ({ key, primary }: Ending) => [
+    ...(key ? [key] : []),
+    ...(primary || purpose === "map" ? ["Mod+Enter"] : []),
+  ];
+  return [
+    intended,
+    ...ENDINGS[purpose].map((ending) => ({ ...commandFor(ending, conductor), keys: keysOf(ending) })),
+  ];
 }
 
 export const exitCommands = (purpose: Purpose, conductor: Conductor): Command[] =>

@@ -1,4 +1,5 @@
 import type { Command } from "../commands/command";
+import { remark, stockReasons } from "../commands/remarking";
 import type { Doc } from "../document/document";
 import { byId, setText } from "../dom";
 import type { Assignment, WorkConfig } from "../hub/protocol";
@@ -12,13 +13,17 @@ import { listKeys } from "./key-list";
 import { listenForKeys } from "./keyboard";
 import { closeMenus, connectMenus } from "./menus";
 import { announce, prompt, showTrouble } from "./messages";
+import { News } from "./news";
 import { renderPanel } from "./panel";
 import type { Slot, Stage } from "./stage";
+
+const MOST_PINNED = 300;
 
 /** Joins the template, the stage and the keyboard to whichever task is open. */
 export class Page implements Screen {
   readonly announce = announce;
   readonly prompt = prompt;
+  readonly news = new News();
 
   private work: Workspace | null = null;
   /** The document that the shown error is about. */
@@ -56,6 +61,7 @@ export class Page implements Screen {
     };
     const slots: Slot[] = [
       ...this.stage.slots,
+      { topic: gettext("The task"), parent: byId("reason-buttons"), commands: this.remarking() },
       {
         topic: gettext("The task"),
         parent: byId("ending-buttons"),
@@ -73,11 +79,14 @@ export class Page implements Screen {
   show(work: Workspace): void {
     if (work !== this.work) {
       this.work = work;
-      this.comment.value = work.comment;
       this.reveal(this.main);
       byId("cards").scrollTop = 0;
     }
-    if (work.doc !== this.objectedTo) setText(byId("objection"), "");
+    if (this.comment.value !== work.comment) this.comment.value = work.comment;
+    this.news.render(work.assignment.feedback, work.assignment.announcements);
+    this.news.tell(work.assignment);
+    if (work.doc !== this.objectedTo || (work.intended && (work.pins.length || work.comment)))
+      setText(byId("objection"), "");
     this.buttons.render(work);
     renderPanel(work);
     this.stage.show(work);
@@ -115,6 +124,26 @@ export class Page implements Screen {
 
   prepare(assignment: Assignment): void {
     this.stage.prepare(assignment);
+  }
+
+  private remarking(): Command[] {
+    const pin = async (work: Workspace) => {
+      const text = gettext("The mapper will see it on the selected shape.");
+      const reply = await prompt({
+        text,
+        field: gettext("Comment"),
+        needsText: true,
+        yes: gettext("Pin it"),
+      });
+      if (reply) remark(work, reply.text.slice(0, MOST_PINNED));
+    };
+    const own: Command = {
+      label: gettext("Pin a comment"),
+      keys: ["Z"],
+      available: (work) => work.selection.length > 0,
+      run: (work) => void pin(work),
+    };
+    return this.config.purpose === "map" ? [] : [...stockReasons(this.config.recipe), own];
   }
 
   /** The task that buttons and keys act on, unless the page is waiting for the hub or for an answer. */

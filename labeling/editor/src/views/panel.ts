@@ -1,12 +1,13 @@
 import { addMissing, useInstead } from "../actions/late";
 import { withStatus } from "../document/document";
 import { button, byId, element, setText } from "../dom";
-import type { ReviewVerdict, Submission } from "../hub/protocol";
+import type { Assignment, Pin, ReviewVerdict, Submission } from "../hub/protocol";
 import { gettext, ngettext } from "../i18n";
 import { lastOf } from "../memoise";
 import { changesToSubmission } from "../work/comparison";
 import { overturnOutcome } from "../work/endings";
 import type { Workspace } from "../work/workspace";
+import { pinList } from "./news";
 import { renderQuestions } from "./questions";
 
 /** Shows a card under the given title, or hides it when there is none. */
@@ -24,6 +25,7 @@ function reviewTitle({ config, assignment: { review } }: Workspace): string | fa
     accept: gettext("%(reviewer)s accepted this task", who),
     fix: gettext("%(reviewer)s fixed this task", who),
     return: gettext("%(reviewer)s returned this task", who),
+    escalate: gettext("%(reviewer)s asks for your verdict", who),
   };
   return titles[config.purpose === "map" ? "return" : (review.verdict as ReviewVerdict)] ?? titles.fix;
 }
@@ -65,6 +67,25 @@ const renderLateWork = lastOf((work: Workspace, late: readonly Submission[]): vo
   byId("late-list").replaceChildren(...late.map(entry));
 });
 
+const renderNotes = lastOf(({ notes, review, votes }: Assignment): void => {
+  byId("notes").hidden = !notes.length;
+  byId("note-list").replaceChildren(...notes.map((note) => element("li", "", note)));
+  byId("votes-note").hidden = !votes.length;
+  byId("review-pins").replaceChildren(...pinList(review?.pins ?? []));
+});
+
+const renderPins = lastOf((work: Workspace, pins: readonly Pin[]): void => {
+  const entry = (pin: Pin) => {
+    const remove = () => {
+      work.pins = pins.filter((other) => other !== pin);
+      work.changed();
+    };
+    return element("li", "", `${pin.text} `, button("button small", remove, gettext("Remove it")));
+  };
+  byId("pin-list").replaceChildren(...pins.map(entry));
+  byId<HTMLOListElement>("pin-list").start = (work.assignment.review?.pins.length ?? 0) + 1;
+});
+
 /** Writes the state of the task into the page around the map. */
 export function renderPanel(work: Workspace): void {
   const { config, assignment } = work;
@@ -81,5 +102,7 @@ export function renderPanel(work: Workspace): void {
   setText(byId("review-comment"), assignment.review?.comment ?? "");
   card("changes", differences(work));
   renderLateWork(work, assignment.late);
+  renderNotes(assignment);
+  renderPins(work, work.pins);
   renderQuestions(assignment.questions, task.id);
 }

@@ -10,6 +10,7 @@ import type { Workspace } from "./workspace";
 export interface Ending {
   readonly label: string;
   readonly primary?: boolean;
+  readonly key?: string;
   /** The person goes back to the project, and not on to another task. */
   readonly leaves?: boolean;
   /** The next task depends on this answer, so one that was fetched ahead will not do. */
@@ -54,7 +55,7 @@ function unfinished(work: Workspace): Obstacle | null {
 
 function uncommented(work: Workspace): Obstacle | null {
   const message = gettext("Write a comment first, so that they know what to do better.");
-  return work.comment.trim() ? null : { message, needsComment: true };
+  return work.comment.trim() || work.pins.length ? null : { message, needsComment: true };
 }
 
 function doubts(work: Workspace): Prompt | null {
@@ -107,11 +108,14 @@ const submit: Ending = {
 function verdict(name: Verdict, label: string, done: string, withEdits = false) {
   return {
     label,
-    request({ doc, comment, config }: Workspace) {
+    key: withEdits
+      ? "J"
+      : { accept: "J", confirm: "J", fix: "J", return: "U", overturn: "U", escalate: "M" }[name],
+    request({ doc, comment, pins, config }: Workspace) {
       const { labels, gone, unsure } = answerOf(doc, config.recipe);
       return {
         path: "review/",
-        body: { verdict: name, comment: comment.trim(), ...(withEdits && { labels, gone, unsure }) },
+        body: { verdict: name, comment: comment.trim(), pins, ...(withEdits && { labels, gone, unsure }) },
       };
     },
     done: { otherwise: done },
@@ -122,6 +126,7 @@ const isEdited = (work: Workspace) => work.edited;
 const isUntouched = (work: Workspace) => !work.edited;
 /** Only late work has brought the task back to a validator. */
 const isReviewed = (work: Workspace) => work.assignment.review !== null;
+const isEscalated = (work: Workspace) => work.assignment.review?.verdict === "escalate";
 const whileDrawing = (work: Workspace) => (work.drawing ? invalid(work) : null);
 const OVERTURNED = gettext("Review overturned.");
 
@@ -131,6 +136,11 @@ export const ENDINGS: Record<Purpose, readonly Ending[]> = {
     { ...submit, label: gettext("Nothing here"), primary: false, offered: (work) => !hasShapes(work) },
   ],
   review: [
+    {
+      ...verdict("escalate", gettext("Ask an expert"), gettext("Passed to an expert.")),
+      offered: (work) => isUntouched(work) && !isReviewed(work),
+      obstacle: uncommented,
+    },
     {
       ...verdict("return", gettext("Return"), gettext("Task returned with your comment.")),
       offered: (work) => !isReviewed(work),
@@ -160,12 +170,20 @@ export const ENDINGS: Record<Purpose, readonly Ending[]> = {
     },
   ],
   audit: [
-    { ...verdict("overturn", gettext("Overturn"), OVERTURNED), offered: isUntouched, obstacle: uncommented },
-    {
-      ...verdict("confirm", gettext("Confirm"), gettext("Review confirmed.")),
-      primary: true,
-      offered: isUntouched,
-    },
+    // To the hub, an escalation is an acceptance that awaits an expert's word.
+    ...[false, true].flatMap((escalated): Ending[] => {
+      const offered = (work: Workspace) => isUntouched(work) && isEscalated(work) === escalated;
+      const against = escalated
+        ? verdict("overturn", gettext("Return"), gettext("Task returned with your comment."))
+        : verdict("overturn", gettext("Overturn"), OVERTURNED);
+      const inFavour = escalated
+        ? verdict("confirm", gettext("Accept"), gettext("Task accepted."))
+        : verdict("confirm", gettext("Confirm"), gettext("Review confirmed."));
+      return [
+        { ...against, offered, obstacle: uncommented },
+        { ...inFavour, offered, primary: true },
+      ];
+    }),
     {
       ...verdict("overturn", gettext("Overturn with my edits"), OVERTURNED, true),
       primary: true,
@@ -182,5 +200,6 @@ export function overturnOutcome({ assignment, edited }: Workspace): string {
     accept: gettext("Overturning sends this task back to be mapped again."),
     fix: gettext("Overturning drops the fix and accepts the mapper's original."),
     return: gettext("Overturning accepts the mapper's original."),
+    escalate: "",
   }[assignment.review?.verdict as ReviewVerdict];
 }

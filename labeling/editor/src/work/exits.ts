@@ -34,37 +34,34 @@ const split: Ending = {
   staysNear: true,
 };
 
-const leavesWork = (work: Workspace, reply?: Reply) => work.edited && reply?.choice !== "other";
+const leavesWork = (work: Workspace, reply?: Reply) =>
+  work.edited && work.assignment.can_leave_work && reply?.choice !== "other";
 
 const giveBack: Ending = {
   label: gettext("Give back"),
   leaves: true,
   offered: always,
   obstacle: (work, reply) => (reply && leavesWork(work, reply) ? invalid(work) : null),
-  prompt: (work) =>
-    work.edited
-      ? {
-          text: gettext("The next mapper can go on from what you have done."),
-          yes: gettext("Leave them my work"),
-          other: gettext("Drop my work"),
-        }
-      : null,
+  prompt(work) {
+    if (!work.edited) return null;
+    if (!work.assignment.can_leave_work) {
+      return {
+        text: gettext("Giving the task back drops your edits."),
+        yes: gettext("Give back and drop them"),
+      };
+    }
+    return {
+      text: gettext("The next mapper can go on from what you have done."),
+      yes: gettext("Leave them my work"),
+      other: gettext("Drop my work"),
+    };
+  },
   request: (work, reply) => (leavesWork(work, reply) ? submission(work, { ending: "give_back" }) : RELEASE),
   done: { otherwise: "" },
 };
 
-const giveBackReview: Ending = {
-  ...giveBack,
-  obstacle: undefined,
-  prompt: (work) =>
-    work.edited
-      ? { text: gettext("Giving the task back drops your edits."), yes: gettext("Give back and drop them") }
-      : null,
-  request: () => RELEASE,
-};
-
 export const EXITS: Record<Purpose, readonly Ending[]> = {
   map: [badImagery, split, giveBack],
-  review: [giveBackReview],
-  audit: [giveBackReview],
+  review: [giveBack],
+  audit: [giveBack],
 };

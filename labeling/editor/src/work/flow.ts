@@ -1,7 +1,7 @@
 import { offer } from "../actions/offer";
 import { footprintShape, withStatus } from "../document/document";
 import { HubClient } from "../hub/client";
-import type { Assignment, EditorConfig, Objection } from "../hub/protocol";
+import type { Assignment, EditorConfig, Feedback, Objection } from "../hub/protocol";
 import { hubFailure, Refusal, type Unreachable } from "../hub/requests";
 import { gettext } from "../i18n";
 import { Drafts, type Draft } from "../keeping/drafts";
@@ -12,7 +12,7 @@ import { Preferences } from "./preferences";
 import { questionParcel } from "./questions";
 import type { Conductor, Screen } from "./screen";
 import { Upkeep, type Keeper } from "./upkeep";
-import { unsentVacancy, vacancyFor } from "./vacancies";
+import { elsewhereVacancy, unsentVacancy, vacancyFor } from "./vacancies";
 import { Workspace } from "./workspace";
 
 const RETRY_MS = 3000;
@@ -25,6 +25,8 @@ export class Flow implements Conductor, Keeper {
   private readonly preferences = new Preferences();
   /** Leases that this hub does not know: another hub has had its address. */
   private readonly foreign = new Set<string>();
+  /** Each tab says which lease it opens, so that no task is ever worked on in two. */
+  private readonly tabs = new BroadcastChannel("trainathon-leases");
   private current: { work: Workspace; upkeep: Upkeep } | null = null;
   private ahead: Assignment | null = null;
   private waiting = 0;
@@ -33,8 +35,10 @@ export class Flow implements Conductor, Keeper {
   constructor(
     private readonly config: EditorConfig,
     private readonly screen: Screen,
-    shelf: Shelf,
+    private readonly shelf: Shelf,
   ) {
+    this.tabs.onmessage = ({ data: lease }) =>
+      lease === this.current?.work.assignment.lease.id && this.yieldTask();
     this.hub = new HubClient(config);
     this.drafts = new Drafts(shelf, `${config.claimUrl} ${config.purpose}`);
     this.outbox = new Outbox(shelf, {
@@ -53,6 +57,7 @@ export class Flow implements Conductor, Keeper {
     const reply = prompt ? await this.screen.prompt(prompt) : undefined;
     if (reply === null || work !== this.current?.work) return;
     obstacle ??= reply && ending.obstacle?.(work, reply);
+    work.intended = obstacle?.needsComment ? ending : null;
     if (obstacle) return this.screen.object(obstacle);
 
     this.screen.setBusy(true);
@@ -78,9 +83,19 @@ export class Flow implements Conductor, Keeper {
     await this.outbox.flush();
   }
 
+  async dispute({ id, submission }: Feedback, comment: string): Promise<void> {
+    const url = this.config.disputeUrl.replace(/\/0\/dispute\/$/, `/${submission}/dispute/`);
+    const done = { otherwise: gettext("An expert will look at it.") };
+    await this.outbox.add({ key: `dispute-${id}`, url, body: { comment }, done });
+    await this.outbox.flush();
+    // The dispute ends any hold on that task.
+    await this.current?.upkeep.contact();
+  }
+
   /** Opens unsent work if there is any, and otherwise the named task or the next one. */
   async next(task: number | null = null): Promise<void> {
     clearTimeout(this.retry);
+    await this.shelf.reload();
     if (!this.ahead) await this.outbox.flush();
     if (this.current) return;
     const [ahead, draft] = [
@@ -143,6 +158,12 @@ export class Flow implements Conductor, Keeper {
     if (!this.outbox.holds(assignment.lease.id)) return this.open(this.workspaceFor(assignment), true);
     this.screen.showVacancy(unsentVacancy(() => void this.next()));
     this.retry = setTimeout(() => void this.next(), RETRY_MS);
+  }
+
+  private yieldTask(): void {
+    this.close();
+    this.ahead = null;
+    this.screen.showVacancy(elsewhereVacancy(() => void this.next()));
   }
 
   private async leave(): Promise<void> {
@@ -208,6 +229,7 @@ export class Flow implements Conductor, Keeper {
   private open(work: Workspace, isFresh: boolean): void {
     this.current?.upkeep.stop();
     this.current = { work, upkeep: new Upkeep(work, this, isFresh) };
+    this.tabs.postMessage(work.assignment.lease.id);
     this.screen.show(work);
   }
 

@@ -1,5 +1,5 @@
 import type { HubClient } from "../hub/client";
-import type { Assignment, Question } from "../hub/protocol";
+import type { Assignment } from "../hub/protocol";
 import { hubFailure, Refusal, type Unreachable } from "../hub/requests";
 import { gettext, ngettext } from "../i18n";
 import type { Drafts } from "../keeping/drafts";
@@ -24,7 +24,7 @@ export interface Keeper {
 /** What goes on behind an open task: keeping its lease and its draft, fetching the next, and counting the time. */
 export class Upkeep {
   private readonly running = new AbortController();
-  private saved: Pick<Workspace, "doc" | "comment">;
+  private saved: Pick<Workspace, "doc" | "comment" | "pins">;
   private isSaving = false;
   private warned = false;
   private renewals = 0;
@@ -37,7 +37,7 @@ export class Upkeep {
     private readonly keeper: Keeper,
     private isFresh: boolean,
   ) {
-    this.saved = { doc: work.doc, comment: work.comment };
+    this.saved = { doc: work.doc, comment: work.comment, pins: work.pins };
     const { signal } = this.running;
     const clock = setInterval(() => (work.seconds += document.hidden ? 0 : 1), 1000);
     signal.addEventListener("abort", () => [clock, this.timer].forEach(clearTimeout));
@@ -53,7 +53,7 @@ export class Upkeep {
     if (this.isSaving) return;
     this.isSaving = true;
     while (this.isUnsaved && !this.isStopped) {
-      this.saved = { doc: this.work.doc, comment: this.work.comment };
+      this.saved = { doc: this.work.doc, comment: this.work.comment, pins: this.work.pins };
       if ((await this.keeper.drafts.save(this.work)) || this.warned) continue;
       this.warned = true;
       this.keeper.announce(gettext("This browser cannot keep a draft, so do not reload before you submit."));
@@ -70,11 +70,11 @@ export class Upkeep {
   }
 
   private get isUnsaved(): boolean {
-    const { doc, comment, begun } = this.work;
-    return begun && (doc !== this.saved.doc || comment !== this.saved.comment);
+    const { doc, comment, pins, begun } = this.work;
+    return begun && (doc !== this.saved.doc || comment !== this.saved.comment || pins !== this.saved.pins);
   }
 
-  private async contact(onlyAhead = false): Promise<void> {
+  async contact(onlyAhead = false): Promise<void> {
     if (this.isBusy || this.work.leaseLost) return;
     this.isBusy = true;
     clearTimeout(this.timer);
@@ -106,13 +106,10 @@ export class Upkeep {
       if (!this.isStopped) work.refresh(assignment);
       return;
     }
-    const { suggestions, questions } = await keeper.hub.renew(work.assignment.lease);
+    const { suggestions, questions, feedback, announcements } = await keeper.hub.renew(work.assignment.lease);
     if (this.isStopped) return;
-    const answered = (all: readonly Question[]) => all.filter(({ answer }) => answer).length;
-    if (answered(questions) > answered(work.assignment.questions))
-      keeper.announce(gettext("A validator has answered."));
-    // The questions are no part of what is drawn, so the assignment stays the same object.
-    work.assignment.questions = questions;
+    // These are no part of what is drawn, so the assignment stays the same object.
+    Object.assign(work.assignment, { questions, feedback, announcements });
     const count = work.receive(suggestions);
     if (count) {
       keeper.announce(

@@ -11,6 +11,13 @@ export const unsentVacancy = (retry: () => void): Vacancy => ({
   retry,
 });
 
+export const elsewhereVacancy = (retry: () => void): Vacancy => ({
+  title: gettext("This task is open in another tab"),
+  detail: gettext("Your work has gone there with it."),
+  retryLabel: gettext("Continue here"),
+  retry,
+});
+
 export function vacancyFor(
   failure: Refusal | Unreachable,
   purpose: Purpose,

@@ -21,12 +21,13 @@ import { project } from "../geometry/mercator";
 import type { Point } from "../geometry/plane";
 import { snap } from "../geometry/snapping";
 import type { HubClient } from "../hub/client";
-import type { Assignment, Click, Suggestion, WorkConfig } from "../hub/protocol";
+import type { Assignment, Click, Pin, Suggestion, WorkConfig } from "../hub/protocol";
 import type { Draft } from "../keeping/drafts";
 import { lastOf, memoise } from "../memoise";
 import { TOOLS, type ToolName } from "../tools/all";
 import type { Bench, Pointer, Tool } from "../tools/tool";
 import type { Coaching } from "./coaching";
+import type { Ending } from "./endings";
 import type { Preferences } from "./preferences";
 
 /** Snapping pulls from less far than a handle is grabbed, or it would close the alleys between houses. */
@@ -52,6 +53,9 @@ export class Workspace implements Bench {
   corner: Corner | null = null;
   className: string;
   comment = "";
+  pins: readonly Pin[] = [];
+  /** The verdict that is waiting for its comment. */
+  intended: Ending | null = null;
   seconds = 0;
   hidden = false;
   leaseLost = false;
@@ -114,7 +118,8 @@ export class Workspace implements Bench {
       this.isRestored ||
       this.history.past.length + this.history.future.length > 0 ||
       this.drawing ||
-      this.comment !== ""
+      this.comment !== "" ||
+      this.pins.length > 0
     );
   }
 
@@ -138,8 +143,9 @@ export class Workspace implements Bench {
 
   /** Selects a shape ready for editing, whichever tool was in hand. */
   pick(id: string | null): void {
-    [this.selectedIds, this.picked] = [id ? [id] : [], true];
     this.putDown();
+    [this.selectedIds, this.picked] = [id ? [id] : [], true];
+    this.changed();
   }
 
   step(direction: 1 | -1): void {
@@ -148,7 +154,9 @@ export class Workspace implements Bench {
     );
   }
 
-  use(toolName: ToolName): void {
+  /** An outline that is under way is finished, and not lost, unless it is `cancelled`. */
+  use(toolName: ToolName, cancelled = false): void {
+    if (!cancelled && !this.tool.isPassing) this.tool.finish?.();
     this.toolName = toolName;
     this.tool = new TOOLS[toolName](this);
     this.corner = this.notice = null;
@@ -194,7 +202,8 @@ export class Workspace implements Bench {
     this.moveTo(histories.redo(this.history));
   }
 
-  restore({ history, comment, seconds }: Draft): void {
+  restore({ history, comment, pins, seconds }: Draft): void {
+    this.pins = pins;
     [this.history, this.comment, this.seconds, this.isRestored] = [history, comment, seconds, true];
   }
 
