@@ -2,6 +2,7 @@ import hashlib
 import secrets
 from typing import ClassVar
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
@@ -33,6 +34,10 @@ class User(AbstractBaseUser):
     role = models.CharField(max_length=10, choices=Role, default=Role.MAPPER)
     in_team = models.BooleanField(default=False, help_text="The team sees projects that are not open yet.")
     joined_at = models.DateTimeField(auto_now_add=True)
+    osm_id = models.CharField(
+        max_length=300, null=True, blank=True, unique=True, help_text="The server, and their number on it."
+    )
+    osm_name = models.CharField(max_length=255, blank=True, help_text="Only shown. It identifies nobody.")
 
     objects: ClassVar[UserManager] = UserManager()
     USERNAME_FIELD = "username"
@@ -55,6 +60,11 @@ class User(AbstractBaseUser):
     @property
     def is_organiser(self) -> bool:
         return self.has_role(Role.ORGANISER)
+
+    @property
+    def can_come_back(self) -> bool:
+        """Whether they could sign in again with nobody's help."""
+        return self.has_usable_password() or bool(self.osm_id and settings.OSM_SIGN_IN)
 
 
 def new_token() -> str:
@@ -87,3 +97,17 @@ class SignInLink(models.Model):
 
     def __str__(self) -> str:
         return f"Sign-in link for {self.user or 'the first organiser'}"
+
+
+class Guess(models.Model):
+    """A recent try at an account's password that was not right."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="guesses")
+    from_own_browser = models.BooleanField()
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "guesses"
+
+    def __str__(self) -> str:
+        return f"Guess at the password of {self.user}"

@@ -1,9 +1,12 @@
 """Signing up and in, one's own account, and the organiser's list of people."""
 
+from typing import Any
+
+from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth import login, logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm
 from django.contrib.auth.views import LoginView
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -13,8 +16,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from hub.accounts import links
-from hub.accounts.forms import RoleForm, SignInForm, SignUpForm, plain_passwords
+from hub.accounts import guesses, links
+from hub.accounts.forms import ChangePasswordForm, NameForm, RoleForm, SignInForm, SignUpForm, plain_passwords
 from hub.accounts.models import Role, User
 from hub.accounts.people import change_role, create_key
 from hub.api import user_of
@@ -28,7 +31,26 @@ CAME_BY_LINK = "came_by_link"
 class SignIn(LoginView):
     template_name = "accounts/sign_in.html"
     form_class = SignInForm
-    extra_context = {"needs_organiser": links.needs_organiser}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(
+            needs_organiser=links.needs_organiser(), offers_osm=settings.OSM_SIGN_IN, **kwargs
+        )
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        return guesses.mark_browser(super().form_valid(form), user_of(self.request))
+
+
+@require_POST
+@login_not_required
+def sign_out(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return redirect("sign-in")
+    user = user_of(request)
+    if not user.can_come_back and "anyway" not in request.POST:
+        return render(request, "accounts/sign_out.html")
+    logout(request)
+    return guesses.mark_browser(redirect("sign-in"), user)
 
 
 @login_not_required
@@ -36,7 +58,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     form = bind(SignUpForm, request)
     if form.is_valid():
         login(request, form.save())
-        return redirect(SignIn(request=request).get_success_url())
+        return guesses.mark_browser(redirect(SignIn(request=request).get_success_url()), form.instance)
     return render(request, "accounts/sign_up.html", {"form": form})
 
 
@@ -70,14 +92,23 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
 def account(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     knows_none = request.session.get(CAME_BY_LINK) or not user.has_usable_password()
-    form = bind(SetPasswordForm if knows_none else PasswordChangeForm, request, user=user)
+    # A copy, or a name that is refused would still show in the page's heading.
+    name_form = bind(NameForm, request, prefix="name", instance=User.objects.get(pk=user.pk))
+    if name_form.is_valid():
+        name_form.save(commit=False).save(update_fields=["username"])
+        messages.success(request, _("Your name is saved."))
+        return redirect("account")
+    kind = SetPasswordForm if knows_none else ChangePasswordForm
+    form = kind(user, label_suffix="") if name_form.is_bound else bind(kind, request, user=user)
     plain_passwords(form, "new_password1", "new_password2")
     if form.is_valid():
         update_session_auth_hash(request, form.save())
+        guesses.forget(user)
         request.session.pop(CAME_BY_LINK, None)
         messages.success(request, _("Your password is saved."))
-        return redirect("home")
-    return render(request, "accounts/account.html", {"form": form})
+        return guesses.mark_browser(redirect("home"), user)
+    context = {"form": form, "name_form": name_form, "offers_osm": settings.OSM_SIGN_IN}
+    return render(request, "accounts/account.html", context)
 
 
 @require_POST

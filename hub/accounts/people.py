@@ -22,11 +22,16 @@ def find_user(name: str) -> User:
         raise HubError(_("There is no user named %(name)s.") % {"name": name}) from None
 
 
+def require_another_organiser(user: User) -> None:
+    """Refuse to lose the last one. Call it in the transaction that would."""
+    if list(User.objects.select_for_update().filter(role=Role.ORGANISER).order_by("pk")) == [user]:
+        raise HubError(_("The hub needs an organiser. Make someone else one first."))
+
+
 @transaction.atomic
 def change_role(user: User, role: Role, in_team: bool) -> None:
-    organisers = list(User.objects.select_for_update().filter(role=Role.ORGANISER))
-    if organisers == [user] and role != Role.ORGANISER:
-        raise HubError(_("The hub needs an organiser. Make someone else one first."))
+    if role != Role.ORGANISER:
+        require_another_organiser(user)
     user.role, user.in_team = role, in_team
     user.save(update_fields=["role", "in_team"])
 

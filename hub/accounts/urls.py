@@ -1,12 +1,12 @@
-from django.contrib.auth.views import LogoutView
-from django.urls import path
+from django.conf import settings
+from django.urls import URLPattern, URLResolver, include, path
 
 from hub.accounts import api, pages
 
-urlpatterns = [
+urlpatterns: list[URLPattern | URLResolver] = [
     path("sign-in/", pages.SignIn.as_view(), name="sign-in"),
     path("sign-up/", pages.sign_up, name="sign-up"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("sign-out/", pages.sign_out, name="sign-out"),
     path("set-up/<slug:token>/", pages.set_up, name="set-up"),
     path("enter/<slug:token>/", pages.enter, name="enter"),
     path("account/", pages.account, name="account"),
@@ -16,3 +16,5 @@ urlpatterns = [
     path("people/<int:user_id>/link/", pages.new_link, name="new-link"),
     path("api/me/", api.Me.as_view()),
 ]
+if settings.OSM_SIGN_IN:
+    urlpatterns.append(path("osm/", include("hub.accounts.osm.pages")))

@@ -1,5 +1,6 @@
 from collections.abc import Callable
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
@@ -7,16 +8,19 @@ from django.utils.deprecation import MiddlewareMixin
 from hub.errors import HubError
 
 POLICY = (
-    "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; form-action 'self'; "
-    "frame-ancestors 'none'"
+    "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; frame-ancestors 'none'; "
+    "form-action 'self'"
 )
 View = Callable[[HttpRequest], HttpResponse]
 
 
 def content_security_policy(get_response: View) -> View:
+    # Browsers apply form-action to the redirect that answers a form, too.
+    policy = f"{POLICY} {settings.OSM_URL}" if settings.OSM_SIGN_IN else POLICY
+
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        response.setdefault("Content-Security-Policy", POLICY)
+        response.setdefault("Content-Security-Policy", policy)
         return response
 
     return middleware

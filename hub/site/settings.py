@@ -116,11 +116,35 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
-LOGOUT_REDIRECT_URL = "sign-in"
 # Browsers share cookies between ports, so two hubs on one laptop need different names.
 SESSION_COOKIE_NAME = f"session_{hashlib.sha256(SECRET_KEY.encode()).hexdigest()[:6]}"
 # Browsers ignore this header on plain HTTP, and complain about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+
+OSM_URL = (os.environ.get("TRAINATHON_OSM_URL") or "https://www.openstreetmap.org").rstrip("/")
+OSM_SIGN_IN = bool(os.environ.get("TRAINATHON_OSM_CLIENT_ID") and os.environ.get("TRAINATHON_OSM_SECRET"))
+if OSM_SIGN_IN:
+    INSTALLED_APPS += [
+        "allauth",
+        "allauth.account",
+        "allauth.socialaccount",
+        "allauth.socialaccount.providers.openid_connect",
+    ]
+    MIDDLEWARE += ["allauth.account.middleware.AccountMiddleware"]
+    ACCOUNT_USER_MODEL_EMAIL_FIELD = None
+    SOCIALACCOUNT_ADAPTER = "hub.accounts.osm.adapter.Adapter"
+    SOCIALACCOUNT_PROVIDERS = {
+        "openid_connect": {
+            "APP": {
+                "provider_id": "osm",
+                "name": "OpenStreetMap",
+                "client_id": os.environ["TRAINATHON_OSM_CLIENT_ID"],
+                "secret": os.environ["TRAINATHON_OSM_SECRET"],
+                # OpenStreetMap gives the number and the name under `openid` alone.
+                "settings": {"server_url": OSM_URL, "scope": ["openid"], "oauth_pkce_enabled": True},
+            }
+        }
+    }
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20_000_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 500

@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from labeling.volunteers import api, pages
+
+urlpatterns = [
+    path("my-work/", pages.overview, name="my-work"),
+    path("projects/<slug:slug>/my-work/", pages.in_project, name="my-work-in"),
+    path("account/delete/", pages.delete, name="delete-account"),
+    path("api/me/export/", api.Export.as_view(), name="api-export"),
+    path("api/me/delete/", api.Delete.as_view()),
+]

@@ -51,6 +51,22 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("joined_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "osm_id",
+                    models.CharField(
+                        blank=True,
+                        help_text="The server, and their number on it.",
+                        max_length=300,
+                        null=True,
+                        unique=True,
+                    ),
+                ),
+                (
+                    "osm_name",
+                    models.CharField(
+                        blank=True, help_text="Only shown. It identifies nobody.", max_length=255
+                    ),
+                ),
             ],
             options={
                 "constraints": [
@@ -103,5 +119,27 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Guess",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("from_own_browser", models.BooleanField()),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="guesses",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={"verbose_name_plural": "guesses"},
         ),
     ]
