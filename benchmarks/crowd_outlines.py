@@ -24,7 +24,7 @@ from labeling.tasks.models import Label, Submission, Suggestion, Task
 from labeling.tasks.planning import make_tasks
 from labeling.tasks.suggestions import replace_suggestions
 
-COPIES = 12
+COPIES = 14
 # Sixteen tasks, so that each copy is cut alike.
 STEP_DEGREES = 16 * 360 / 2**19
 BAD_BELOW = 0.8
@@ -49,9 +49,9 @@ class Town:
         self.confidences = [predicted.properties[index]["confidence"] for index in inside] * COPIES
         # Nobody looks at the imagery, so plain ground stands for it.
         self.image = folder / "ground.tif"
-        grid = rasterio.transform.from_bounds(*self.area.buffer(1e-4).bounds, 14_000, 600)
-        with rasterio.open(self.image, "w", "GTiff", 14_000, 600, 1, "EPSG:4326", grid, "uint8") as file:
-            file.write(np.full((1, 600, 14_000), 128, np.uint8))
+        grid = rasterio.transform.from_bounds(*self.area.buffer(1e-4).bounds, 16_000, 600)
+        with rasterio.open(self.image, "w", "GTiff", 16_000, 600, 1, "EPSG:4326", grid, "uint8") as file:
+            file.write(np.full((1, 600, 16_000), 128, np.uint8))
 
     def project(self, slug: str, policy: str) -> tuple[Project, dict[int, list[shapely.Geometry]]]:
         """With each task's true roofs."""

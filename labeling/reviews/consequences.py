@@ -37,10 +37,11 @@ def _act(task: Task, trust: Trust) -> str | None:
     submission, is_accepted = task.latest, task.state == Task.State.ACCEPTED
     assert submission
     # These wait for a validator whatever is known of the mapper.
-    if submission.is_random or submission.reason in (Reason.NEWCOMER, Reason.LATE_WORK):
+    if submission.reason in (Reason.NEWCOMER, Reason.LATE_WORK):
         return None
     # Another mapper's time is cheaper than a validator's, but no task is handed round twice.
-    if trust.is_distrusted and not task.is_second_try:
+    # The random share has to be reviewed, or it would speak only for the good.
+    if trust.is_distrusted and not task.is_second_try and not submission.is_random:
         return Act.REOPEN
     if is_accepted:
         return None if trust.is_trusted or not trust.checks else Act.RECALL

@@ -12,7 +12,9 @@ Kind = Submission.Kind
 Source = Evidence.Source
 WEIGHTS = {Source.REVIEW: 1.0, Source.AUDIT: 2.0, Source.GOLD: 1.5, Source.AGREEMENT: 1.0}
 # Two careful people differ over dense roofs, but a validator's fix changes only what is wrong.
-AGREES, BARELY_FIXED = 0.75, 0.85
+AGREES, BARELY_FIXED = 0.8, 0.85
+# Agreement this close to the line says nothing either way.
+UNCLEAR = 0.06
 
 
 def evidence_in(
@@ -25,7 +27,7 @@ def evidence_in(
             if outcome.is_withdrawn:
                 continue
             if submission.kind == Kind.GOLD:
-                yield gold_evidence(submission)
+                yield from gold_evidence(submission)
             elif review and not outcome.is_pending and submission.kind in (Kind.MAPPED, Kind.UNUSABLE):
                 is_good = proved_good(shape, submission, outcome)
                 yield _piece(
@@ -40,8 +42,8 @@ def evidence_in(
                 and accepted
                 and accepted.pk > submission.pk
             ):
-                is_good = _alike(shape, submission.pk, accepted.pk) >= AGREES
-                yield _piece(author, submission, Source.AGREEMENT, is_good, accepted.created_at)
+                alike = _alike(shape, submission.pk, accepted.pk)
+                yield from _by_agreement(submission, Source.AGREEMENT, alike, accepted.created_at)
             if review and audit and review.verdict != Verdict.ESCALATE:
                 is_upheld = audit.verdict == Verdict.CONFIRM
                 yield _piece(
@@ -64,10 +66,14 @@ def _alike(shape: str, one: int, other: int) -> float:
     return agreement(shape, *(list(Label.objects.filter(submission=key)) for key in (one, other)))
 
 
-def gold_evidence(submission: Submission) -> Evidence:
+def gold_evidence(submission: Submission) -> list[Evidence]:
     """Its agreement with the gold labels was measured when it came."""
-    is_good = (submission.agreement or 0) >= AGREES
-    return _piece(submission.author_id, submission, Source.GOLD, is_good, submission.created_at)
+    return _by_agreement(submission, Source.GOLD, submission.agreement or 0, submission.created_at)
+
+
+def _by_agreement(submission: Submission, source: Source, alike: float, at: datetime) -> list[Evidence]:
+    is_clear = abs(alike - AGREES) > UNCLEAR
+    return [_piece(submission.author_id, submission, source, alike > AGREES, at)] if is_clear else []
 
 
 def _piece(

@@ -56,7 +56,7 @@ def record_gold(lease: Lease, answer: Answer, is_done: bool) -> Submission:
         return {"agreement": is_done * agreement(shape, labels, known)}
 
     submission = record_answer(lease, answer, Submission.Kind.GOLD, judged)
-    piece = gold_evidence(submission)
-    piece.shape = shape
-    piece.save()
+    for piece in gold_evidence(submission):
+        piece.shape = shape
+        piece.save()
     return submission

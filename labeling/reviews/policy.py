@@ -14,7 +14,7 @@ from labeling.tasks.models import Submission, Task
 
 Reason = Submission.Reason
 # Of all work, whoever did it, so that the reviews of this share speak for the rest.
-RANDOM_SHARE = 0.06
+RANDOM_SHARE = 0.05
 MOST_RISK = 0.5
 # Of a trusted validator's reviews, and of any other's.
 AUDITED_SHARES = (0.08, 0.2)
@@ -41,9 +41,13 @@ def decision(task: Task, author: User, signs: Mapping[str, float]) -> dict[str, 
 
 
 def with_chance(reason: str | None, may_be_drawn: bool = True) -> dict[str, Any]:
+    """Being drawn holds nothing up: work with no other reason to wait is accepted, and reviewed later."""
     is_random = may_be_drawn and random.random() < RANDOM_SHARE
-    reason = reason or (Reason.RANDOM if is_random else "")
-    return {"needs_review": bool(reason), "reason": reason, "is_random": is_random}
+    return {
+        "needs_review": bool(reason),
+        "reason": reason or (Reason.RANDOM if is_random else ""),
+        "is_random": is_random,
+    }
 
 
 def passes(trust: Trust, signs: Mapping[str, float]) -> bool:

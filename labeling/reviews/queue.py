@@ -14,8 +14,8 @@ from labeling.tasks.models import Lease, Submission, Task
 WEIGHED = 300
 # One review in this many is of the random share, while any of that is waiting.
 RANDOM_TURN = 4
-# A verdict on one of a person's tasks helps to settle all of their others.
-PER_WAITING_TASK = 0.03
+# A verdict on one of a person's tasks helps to settle their others, the more so the less is known of them.
+PER_WAITING_TASK = 0.15
 
 
 def next_to_review(project: Project, waiting: QuerySet[Task]) -> Task | None:
@@ -38,7 +38,8 @@ def next_to_review(project: Project, waiting: QuerySet[Task]) -> Task | None:
     backlog = Counter(author for _, author, _ in rows.values())
     trust = trusts(project, backlog)
     worth = {
-        key: risk(trust[author], signs) + PER_WAITING_TASK * min(backlog[author], 10) * (author is not None)
+        key: risk(trust[author], signs)
+        + PER_WAITING_TASK * min(backlog[author], 10) * (author is not None) / (1 + trust[author].checks)
         for key, author, signs in rows.values()
     }
     return waiting.get(pk=max(worth, key=worth.__getitem__))

@@ -13,9 +13,8 @@ PRIOR = (0.9, 0.6)
 # Each newer piece of evidence fades the older by this much, so that someone who changes is noticed.
 FADING = 0.9
 MOST_EVIDENCE = 30
-# Trust needs this much belief that most of a person's work is good, and distrust as much that most is not.
-SURE = 0.9
-SURE_OF_BAD = 0.8
+# Trust is 90% belief that over half of a person's work is good. Distrust is 80% belief that under 70% is.
+TRUSTED, DISTRUSTED = (0.9, 0.5), (0.8, 0.7)
 
 
 def beta_quantile(good: float, bad: float, level: float) -> float:
@@ -45,11 +44,12 @@ class Trust:
     @property
     def is_trusted(self) -> bool:
         """One failed check ends it until the next is passed, however long the record."""
-        return not self.failed_last and beta_quantile(self.good, self.bad, 1 - SURE) >= 0.5
+        return not self.failed_last and beta_quantile(self.good, self.bad, 1 - TRUSTED[0]) >= TRUSTED[1]
 
     @property
     def is_distrusted(self) -> bool:
-        return beta_quantile(self.good, self.bad, SURE_OF_BAD) <= 0.5
+        """Never on one check alone, since validators err too."""
+        return self.checks >= 2 and beta_quantile(self.good, self.bad, DISTRUSTED[0]) <= DISTRUSTED[1]
 
     @property
     def could_validate(self) -> bool:

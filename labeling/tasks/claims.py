@@ -82,7 +82,7 @@ def waiting_for(project: Project, user: User, purpose: Purpose) -> QuerySet[Task
     others = _free_of_own_work(project.tasks.all(), user, purpose)
     if purpose == Purpose.AUDIT:
         return others.filter(awaits_audit=True)
-    submitted = others.filter(state=Task.State.SUBMITTED, awaits_audit=False)
+    submitted = others.filter(awaits_review=True)
     late = tasks_with_late_work(project)
     return submitted | others.filter(pk__in=late, state__in=Task.SETTLED) if late else submitted
 

@@ -75,6 +75,7 @@ class Task(models.Model):
     accepted = models.ForeignKey("Submission", models.RESTRICT, null=True, related_name="+")
     votes = models.PositiveSmallIntegerField(default=0, help_text="Cast since the last consensus.")
     is_second_try = models.BooleanField(default=False, help_text="A distrusted mapper's work was put aside.")
+    awaits_review = models.BooleanField(default=False, help_text="Also if it is accepted, but was sampled.")
     awaits_audit = models.BooleanField(default=False)
     changed_at = models.DateTimeField(null=True)
 
@@ -85,6 +86,8 @@ class Task(models.Model):
         indexes = [
             models.Index(fields=["project", "state", "-priority"]),
             models.Index(fields=["project", "changed_at"]),
+            models.Index(fields=["project", "changed_at"], condition=Q(awaits_review=True), name="to_review"),
+            models.Index(fields=["project", "changed_at"], condition=Q(awaits_audit=True), name="to_audit"),
             models.Index(fields=["project"], condition=Q(is_gold=True), name="gold_tasks"),
         ]
         constraints = [

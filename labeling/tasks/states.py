@@ -31,6 +31,7 @@ class Derived:
     level: str = ""
     latest_id: int | None = None
     accepted_id: int | None = None
+    awaits_review: bool = False
     awaits_audit: bool = False
     votes: int = 0
     is_second_try: bool = False
@@ -50,6 +51,7 @@ def derive(task: Task, history: Iterable[tuple[Submission, Outcome]]) -> Derived
         if submission.kind == Kind.CONSENSUS and not result.votes and result.level == Level.UNREVIEWED:
             result.accepted_id, result.level = None, ""
         result.latest_id, result.awaits_audit, result.votes = submission.pk, outcome.awaits_audit, 0
+        result.awaits_review = outcome.review is None and (outcome.is_pending or submission.is_random)
         result.state = _state_after(submission, outcome, result.state)
         # Bad imagery says nothing of what is on the ground, so it is never the accepted work.
         if outcome.accepted_id and submission.kind not in SILENT and result.state != Task.State.UNUSABLE:

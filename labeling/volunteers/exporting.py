@@ -19,10 +19,11 @@ from labeling.volunteers.disguise import disguise
 # A field with one of these words in its name is left out, in any model.
 SECRET = re.compile(r"(^|_)(password|digest|secret|token|salt|key|code)s?($|_)")
 WITHHELD = {
-    "tasks.lease.holder": {"answer"},
     # The question is its author's.
     "reviews.question.answered_by": {"text", "about"},
     # These would tell which tasks have known answers.
+    "tasks.lease.holder": {"answer", "trial"},
+    "tasks.submission.author": {"agreement"},
     "reviews.evidence.person": {"submission", "source", "weight"},
 }
 

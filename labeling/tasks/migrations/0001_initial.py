@@ -372,6 +372,10 @@ class Migration(migrations.Migration):
                     "is_second_try",
                     models.BooleanField(default=False, help_text="A distrusted mapper's work was put aside."),
                 ),
+                (
+                    "awaits_review",
+                    models.BooleanField(default=False, help_text="Also if it is accepted, but was sampled."),
+                ),
                 ("awaits_audit", models.BooleanField(default=False)),
                 ("changed_at", models.DateTimeField(null=True)),
                 (
@@ -441,6 +445,20 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="task",
             index=models.Index(fields=["project", "changed_at"], name="tasks_task_project_6593bc_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(
+                condition=models.Q(("awaits_review", True)),
+                fields=["project", "changed_at"],
+                name="to_review",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(
+                condition=models.Q(("awaits_audit", True)), fields=["project", "changed_at"], name="to_audit"
+            ),
         ),
         migrations.AddIndex(
             model_name="task",

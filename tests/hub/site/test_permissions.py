@@ -43,6 +43,9 @@ RULES = {
     **{f"{root}{P}priority/": ORGANISER for root in ("", "api/")},
     "api/leases/<uuid:lease_id>/trace/": MAPPER,
     f"api/{P}questions/": MAPPER,
+    **dict.fromkeys(
+        ["my-work/", f"{P}my-work/", "account/delete/", "api/me/export/", "api/me/delete/"], MAPPER
+    ),
     **{
         f"{root}{P}{part}/": EXPERT
         for root in ("", "api/")
@@ -135,7 +138,7 @@ def test_a_project_that_is_not_open_does_not_exist_outside_the_team(project, add
     for route in RULES:
         for method in ("get", "post"):
             reply = getattr(outsider, method)(address(route))
-            assert b"Secret" not in reply.content
+            assert b"Secret" not in reply.getvalue()
             assert "<slug:slug>" not in route or reply.status_code in (403, 404, 405), route
     assert "Secret camp" in member.get("/").text
 

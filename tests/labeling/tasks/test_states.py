@@ -45,7 +45,16 @@ def shapes_for(task, number):
 
 
 def derived(project):
-    columns = ("state", "level", "latest", "accepted", "awaits_audit", "votes", "is_second_try")
+    columns = (
+        "state",
+        "level",
+        "latest",
+        "accepted",
+        "awaits_review",
+        "awaits_audit",
+        "votes",
+        "is_second_try",
+    )
     return (
         list(Task.with_divided.filter(project=project).order_by("pk").values_list(*columns)),
         set(project.labels.values_list("pk", flat=True)),
