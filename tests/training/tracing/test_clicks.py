@@ -10,10 +10,10 @@ from hub.jobs.models import Job
 from hub.jobs.queue import enqueue
 from hub.progress import silent
 from labeling.tasks.answers import Drawn
-from labeling.tasks.assignments import suggestions_for
 from labeling.tasks.claims import claim
 from labeling.tasks.models import Lease, Suggestion
-from labeling.tasks.suggestions import replace_suggestions
+from labeling.tasks.suggestions import offered, replace_suggestions
+from labeling.tasks.surroundings import Surroundings
 from tests.play import box_in, finish, map_task, owned_by, run_jobs
 from training import jobs
 from training.learners.tracing import lessons
@@ -146,7 +146,7 @@ def test_traced_outlines_are_not_offered_and_do_not_stand_in_for_suggestions(tas
     common = {"task": task, "model_id": 1, "class_name": "building", "confidence": 0.9}
     Suggestion.objects.create(geometry=box_in(task, 10, 10), traced=True, **common)
     replace_suggestions(task, 1, [Suggestion(geometry=box_in(task, 30, 30), **common)])
-    assert [each.traced for each in suggestions_for(Lease.objects.get())] == [False]
+    assert [each.traced for each in offered(Surroundings(Lease.objects.get().task))] == [False]
 
 
 def test_only_ground_about_to_be_mapped_is_got_ready_and_training_goes_first(project, mapper, task):
