@@ -3,14 +3,22 @@ from hub.jobs.models import Job
 from hub.jobs.queue import enqueue
 from hub.progress import Progress
 from hub.projects.models import Project
-from stac_export.building.publishing import publish_release, report, require_publishable
+from stac_export.building.publishing import has_news, publish_release, report, require_publishable
+from training.models import champion_of
 
 
 @job_kind("Publish a release")
-def publish(project: Project, progress: Progress, public: bool) -> str:
-    return report(publish_release(project, progress, public))
+def publish(
+    project: Project, progress: Progress, public: bool, predictions: bool = False, if_new: bool = False
+) -> str:
+    if if_new:
+        # A standing order takes predictions only once there can be any.
+        predictions = predictions and not project.is_sensitive and champion_of(project) is not None
+        if not has_news(project, public, predictions):
+            return "There is nothing new to publish."
+    return report(publish_release(project, progress, public, predictions))
 
 
-def ask_to_publish(project: Project, public: bool) -> Job:
-    require_publishable(project)
-    return enqueue(publish, project, public=public)
+def ask_to_publish(project: Project, public: bool, predictions: bool = False) -> Job:
+    require_publishable(project, predictions)
+    return enqueue(publish, project, public=public, predictions=predictions)

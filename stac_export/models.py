@@ -3,6 +3,7 @@ from typing import Any, ClassVar
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from hub.accounts.models import User
 from hub.geo.fields import ShapeField
@@ -14,8 +15,21 @@ class ReleaseManager(models.Manager["Release"]):
     def published(self) -> models.QuerySet["Release"]:
         return self.filter(is_complete=True)
 
+    def served(self) -> models.QuerySet["Release"]:
+        return self.published().filter(withdrawal=None)
+
     def visible_to(self, user: Any) -> models.QuerySet["Release"]:
         """Every list, search and page starts here. The user may be anonymous."""
+        return self.known_to(user).filter(withdrawal=None)
+
+    def listed_for(self, user: Any) -> models.QuerySet["Release"]:
+        """On pages, where organisers need the withdrawn ones in order to restore them."""
+        is_organiser = user.is_authenticated and user.is_organiser
+        releases = self.known_to(user) if is_organiser else self.visible_to(user)
+        return releases.select_related("withdrawal", "project").defer("project__area")
+
+    def known_to(self, user: Any) -> models.QuerySet["Release"]:
+        """With those that are withdrawn."""
         if not user.is_authenticated:
             return self.published().filter(is_public=True)
         if user.is_organiser:
@@ -38,6 +52,9 @@ class Release(AppendOnly):
     summary = models.JSONField(help_text="Counts, licences and the model's scores.")
     notes = models.JSONField(help_text="What someone who uses it should know.")
     submission_ids = models.JSONField(default=list, help_text="The accepted work that it holds.")
+    is_totals = models.BooleanField(default=False, help_text="It holds only totals for each grid cell.")
+    layer_keys = models.JSONField(default=dict, help_text="The imagery that it holds, by kind of collection.")
+    fingerprint = models.CharField(max_length=64, help_text="Of all that went into it.")
     size = models.BigIntegerField(help_text="Of its files, in bytes.")
     created_at = models.DateTimeField()
 
@@ -52,18 +69,30 @@ class Release(AppendOnly):
     def get_absolute_url(self) -> str:
         return reverse("release", args=[self.name])
 
+    def shows_too_much(self) -> bool:
+        """Whether it holds more than totals, and its project is sensitive by now."""
+        return not self.is_totals and Project.objects.filter(pk=self.project_id, is_sensitive=True).exists()
+
+    @property
+    def main_collection(self) -> str:
+        """The one that has the datasheet."""
+        return f"{self.name}_{Collection.Kind.TOTALS if self.is_totals else Collection.Kind.LABELS}"
+
 
 class Collection(AppendOnly):
     """A STAC Collection. Its links, and its items', are relative, as in a static catalog."""
 
     class Kind(models.TextChoices):
         SOURCE = "source"
+        BEFORE = "before"
         LABELS = "labels"
         MODEL = "model"
+        PREDICTIONS = "predictions"
+        TOTALS = "totals"
 
     release = models.ForeignKey(Release, models.CASCADE, related_name="collections")
     name = models.CharField(max_length=80, unique=True)
-    kind = models.CharField(max_length=10, choices=Kind)
+    kind = models.CharField(max_length=12, choices=Kind)
     extent = ShapeField(spatial_index=False, help_text="A box around its items.")
     # Text, because PostgreSQL's JSON type forgets the order of keys, and readers take the first asset.
     document = models.TextField()
@@ -103,3 +132,32 @@ class Grant(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} may read {self.release}"
+
+
+class ReleaseWithdrawal(models.Model):
+    """Stops a release from being served. Its files stay, so that it can be restored."""
+
+    release = models.OneToOneField(Release, models.CASCADE, related_name="withdrawal")
+    reason = models.CharField(max_length=500, blank=True, help_text="Whoever could read the release sees it.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Withdrawal of {self.release}"
+
+
+class Schedule(models.Model):
+    """A project's standing order for a release, whenever it has something new."""
+
+    class Period(models.TextChoices):
+        HOUR = "hour", _("Every hour")
+        DAY = "day", _("Every day")
+        WEEK = "week", _("Every week")
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="schedule")
+    every = models.CharField(max_length=4, choices=Period)
+    public = models.BooleanField()
+    predictions = models.BooleanField()
+    due_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.project}, every {self.every}"

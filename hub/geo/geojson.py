@@ -67,6 +67,12 @@ def write_collection(path: Path, features: Iterable[Feature]) -> int:
     return next(counter)
 
 
+def written_features(path: Path) -> Iterator[dict[str, Any]]:
+    """The features of a file from `write_collection`, which has one on each line."""
+    with path.open(encoding="utf-8", newline="\n") as file:
+        yield from (json.loads(line.rstrip(",\n")) for line in file if line.startswith('{"type":"Feature",'))
+
+
 def inline_collection(shapes: Iterable[tuple[str, shapely.Geometry]]) -> dict[str, Any]:
     """A few shapes, each with its kind, for a map that is given them in its page."""
     features = [

@@ -14,18 +14,16 @@ from hub.jobs.api import JobSerializer, accepted
 from hub.projects.lifecycle import project_for
 from hub.projects.models import Project
 
-DEEPEST_ZOOM = 26
-
 
 class ImageryFactsSerializer(serializers.Serializer):
     licence = serializers.CharField(required=False, allow_blank=True, max_length=100, help_text="SPDX.")
     credit = serializers.CharField(required=False, allow_blank=True, max_length=300)
     date = serializers.DateField(required=False)
+    role = serializers.ChoiceField(Imagery.Role.choices, required=False, help_text="Default: current.")
 
 
 class ImageryUploadSerializer(ImageryFactsSerializer):
     files = serializers.ListField(child=serializers.FileField(), min_length=1)
-    role = serializers.ChoiceField(Imagery.Role.choices, required=False, help_text="Default: current.")
 
 
 class ProjectImagery(APIView):
@@ -50,7 +48,7 @@ class Tile(APIView):
     def get(self, request: Request, slug: str, key: str, z: int, x: int, y: int) -> HttpResponse:
         """A 256 px Web Mercator tile. The project's `imagery.tiles` is the template of this address."""
         visible = Project.objects.visible_to(user_of(request)).filter(slug=slug, layers__key=key)
-        if z > DEEPEST_ZOOM or max(x, y) >= 2**z or not visible.exists():
+        if not tiles.is_tile(z, x, y) or not visible.exists():
             raise Http404
         headers = {"Cache-Control": "private, max-age=604800, immutable"}
         return HttpResponse(tiles.tile(key, z, x, y), "image/webp", headers=headers)

@@ -64,10 +64,14 @@ def import_imagery(
 
 
 def describe_imagery(
-    project: Project, licence: str | None = None, credit: str | None = None, date: datetime.date | None = None
+    project: Project,
+    licence: str | None = None,
+    credit: str | None = None,
+    date: datetime.date | None = None,
+    role: str = Imagery.Role.CURRENT,
 ) -> None:
     """Correct whichever of these are given. Releases keep those that they were made with."""
-    imagery = imagery_of(project)
+    imagery = imagery_of(project, role)
     if imagery is None:
         raise Conflict(_("%(project)s has no imagery yet.") % {"project": project})
     _describe(

@@ -19,6 +19,11 @@ from hub.licences import OSM_CREDIT
 from hub.projects.models import Project
 
 SIDE = 256
+DEEPEST_ZOOM = 26
+
+
+def is_tile(zoom: int, x: int, y: int) -> bool:
+    return zoom <= DEEPEST_ZOOM and max(x, y) < 2**zoom
 
 
 def native_zoom(resolution: float) -> int:
@@ -58,19 +63,19 @@ def tile(key: str, zoom: int, x: int, y: int) -> bytes:
         return path.read_bytes()
     picture = open_layer(key).render(tile_bounds(zoom, x, y), SIDE, SIDE)
     if not picture[3].any():
-        return _blank()
-    body = _encode(picture)
+        return blank()
+    body = encode(picture)
     with replacing(path) as draft:
         draft.write_bytes(body)
     return body
 
 
-def _encode(picture: np.ndarray) -> bytes:
+def encode(picture: np.ndarray) -> bytes:
     buffer = io.BytesIO()
     Image.fromarray(picture.transpose(1, 2, 0)).save(buffer, "WEBP", quality=85, method=1)
     return buffer.getvalue()
 
 
 @functools.cache
-def _blank() -> bytes:
-    return _encode(np.zeros((4, SIDE, SIDE), np.uint8))
+def blank() -> bytes:
+    return encode(np.zeros((4, SIDE, SIDE), np.uint8))

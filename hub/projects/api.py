@@ -12,7 +12,7 @@ from hub.projects.lifecycle import change_project, discard_project, project_for,
 from hub.projects.models import Project
 from hub.recipes.recipe import shipped_choices
 
-SETTINGS = ["name", "description", "instructions", "policy", "votes", "is_open"]
+SETTINGS = ["name", "description", "instructions", "policy", "votes", "is_open", "is_sensitive"]
 
 
 class ProjectSerializer(serializers.ModelSerializer):

@@ -16,7 +16,7 @@ from hub.errors import Conflict, HubError
 from hub.files import stored_path
 from hub.projects.models import Project
 from hub.projects.roles import require_role
-from hub.projects.signals import discarding, policy_changed
+from hub.projects.signals import discarding, made_sensitive, policy_changed
 from hub.recipes.recipe import parse_recipe, recipe_source
 from hub.validation import save_valid
 
@@ -72,12 +72,15 @@ def require_learner(project: Project) -> None:
         )
 
 
+@transaction.atomic
 def change_project(project: Project, **settings: Any) -> None:
     for name, value in settings.items():
         setattr(project, name, value)
     project.save(update_fields=settings)
     if {"policy", "votes"} & set(settings):
         policy_changed.send(Project, project=project)
+    if settings.get("is_sensitive"):
+        made_sensitive.send(Project, project=project)
 
 
 def note_licence(project: Project, licence: str) -> None:

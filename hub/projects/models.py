@@ -56,6 +56,11 @@ class Project(models.Model):
         default=False,
         help_text=_("Anyone who signs up can see the imagery and map. Until then, only the team can."),
     )
+    is_sensitive = models.BooleanField(
+        _("sensitive, such as a camp"),
+        default=False,
+        help_text=_("Its releases hold only totals for each grid cell. Any that hold more are withdrawn."),
+    )
     # Both are set when the tasks are made.
     area = ShapeField(null=True, blank=True, spatial_index=False)
     area_km2 = models.FloatField(default=0)

@@ -4,3 +4,5 @@ from django.dispatch import Signal
 discarding = Signal()
 # Sent with `project` when the way that its work is accepted has changed.
 policy_changed = Signal()
+# Sent with `project`, while its row is locked, when it is marked as sensitive.
+made_sensitive = Signal()

@@ -7,6 +7,7 @@ from kombu.transport import TRANSPORT_ALIASES
 from hub import cache
 from hub.jobs import queue, runner
 from hub.jobs.kinds import GENERAL
+from stac_export import schedules
 from training import scheduling
 from training.tracing import scheduling as tracing
 
@@ -25,6 +26,7 @@ def tick() -> None:
     queue.recover()
     scheduling.schedule()
     tracing.schedule()
+    schedules.ask_for_due_releases()
 
 
 @app.task

@@ -30,6 +30,7 @@ Work on a project
   predict              write the champion's outlines as GeoJSON
   count                count structures and roof area, with intervals
   publish              freeze a release and list it under /stac/
+  release              list releases, write one as a static catalog, or withdraw one
   status               show a project's progress
 
 Add --help to any command for its options. State is kept in TRAINATHON_DATA_DIR.

@@ -18,7 +18,7 @@ OSM_HELP = _(
 class SettingsForm(forms.ModelForm):
     class Meta:
         model = Project
-        fields = ["name", "description", "instructions", "policy", "votes", "is_open"]
+        fields = ["name", "description", "instructions", "policy", "votes", "is_open", "is_sensitive"]
         widgets = {
             "description": forms.Textarea({"rows": 2}),
             "instructions": forms.Textarea({"rows": 3}),
@@ -33,7 +33,7 @@ class NewProjectForm(SettingsForm):
     field_order = ["name", "description", "recipe"]
 
     class Meta(SettingsForm.Meta):
-        fields = ["name", "description", "policy"]
+        fields = ["name", "description", "policy", "is_sensitive"]
 
 
 class ImageryFactsForm(forms.Form):

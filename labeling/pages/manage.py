@@ -33,11 +33,7 @@ from labeling.tasks.models import Submission
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug)
     require_tasks(project)
-    facts = project.layers.values("licence", "credit", "date", "date_is_assumed").get(
-        role=Imagery.Role.CURRENT
-    )
-    known = {**facts, "date": None} if facts["date_is_assumed"] else facts
-    imagery = bind(ImageryFactsForm, request, prefix="imagery", initial=known)
+    layers = {layer.role: _facts_form(request, layer) for layer in project.layers.defer("coverage")}
     settings = bind(SettingsForm, request, prefix="settings", instance=project_for(request, slug))
     footprints = bind(FootprintsForm, request, prefix="footprints")
     labels = bind(LabelsForm, request, prefix="labels")
@@ -55,11 +51,12 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         change_project(project, **settings.cleaned_data)
         messages.success(request, _("The settings are saved."))
         return redirect(project)
-    if imagery.is_valid():
-        with errors_on(imagery):
-            describe_imagery(project, **imagery.cleaned_data)
-            messages.success(request, _("The imagery's details are saved."))
-            return redirect(project)
+    for role, imagery in layers.items():
+        if imagery.is_valid():
+            with errors_on(imagery):
+                describe_imagery(project, role=role, **imagery.cleaned_data)
+                messages.success(request, _("The imagery's details are saved."))
+                return redirect(project)
     if footprints.is_valid():
         return redirect(queue_footprints(project, **footprints.cleaned_data))
     if labels.is_valid():
@@ -67,14 +64,28 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "project": project,
         "settings": settings,
-        "imagery": imagery,
+        "imagery": layers[Imagery.Role.CURRENT],
+        "earlier": layers.get(Imagery.Role.BEFORE),
         "has_work": Submission.objects.filter(task__project=project).exists(),
         "footprints": footprints,
         "labels": labels,
         "example": example,
-        "before": before if project.recipe.shape == "grade" and project.layers.count() == 1 else None,
+        "before": before if project.recipe.shape == "grade" and len(layers) == 1 else None,
     }
     return render(request, "labeling/manage.html", context)
+
+
+def _facts_form(request: HttpRequest, layer: Imagery) -> ImageryFactsForm:
+    known = {
+        "licence": layer.licence,
+        "credit": layer.credit,
+        "date": None if layer.date_is_assumed else layer.date,
+    }
+    if layer.role == Imagery.Role.CURRENT:
+        return bind(ImageryFactsForm, request, prefix="imagery", initial=known)
+    form = bind(ImageryFactsForm, request, prefix="earlier", initial=known)
+    form.template_name = BeforeForm.template_name
+    return form
 
 
 @require_POST

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 import shapely
 from django.db.models import F
 
+from hub.geo.lines import HALF_WIDTH_METRES, body
 from hub.geo.plane import grown
 from hub.geo.polygons import EMPTY, joined, polygon_parts, reaches_into, without_slivers
 from hub.projects.models import Project
 from labeling.tasks.models import Label, Split, Submission
-from labeling.tasks.surroundings import MARGIN_METRES, unanswered
+from labeling.tasks.surroundings import MARGIN_METRES, stretches_on, unanswered
 
 # Closes the hairlines that rounding leaves between two tasks.
 HAIRLINE_METRES = 0.02
@@ -35,7 +36,8 @@ class Truth:
         """Where a pixel's class is known: certain ground, and any finished ground under a label."""
         doubtful = self.ground - self.certain
         shapely.prepare(doubtful)
-        under = [label.geometry & doubtful for label in self.labels if doubtful.intersects(label.geometry)]
+        bodies = (body(label.geometry) for label in self.labels)
+        under = [shape & doubtful for shape in bodies if doubtful.intersects(shape)]
         return _area(joined([self.certain, *under]))
 
 
@@ -62,29 +64,34 @@ def truth(
         project.labels.filter(geometry__bboverlaps=window).annotate(split=F("submission__task__split"))
     )
     reaching = [
-        label for label in sorted(near, key=lambda each: each.pk) if reaches_into(label.geometry, ground)
+        label
+        for label in sorted(near, key=lambda each: each.pk)
+        if reaches_into(body(label.geometry), ground)
     ]
     withheld = {label for label in reaching if label.split == Split.TEST and Split.TEST not in splits}
     labels: list[Label] = [label for label in reaching if label not in withheld]
 
     # An import holds every object that reaches into its ground. A mapper draws only those that the task owns.
     by_hand = joined([shape for kind, shape in rows if kind != Submission.Kind.IMPORTED])
-    strip = grown(_unfinished_beside(project, by_hand), project.recipe.reach_metres) & by_hand
+    reach = max(project.recipe.reach_metres, HALF_WIDTH_METRES * (project.recipe.shape == "line"))
+    strip = grown(_unfinished_beside(project, by_hand, reach), reach) & by_hand
     gone = project.tasks.filter(geometry__bboverlaps=window).values_list("accepted__gone", flat=True)
     footprints = [
         each
         for each in project.footprints.filter(geometry__bboverlaps=window)
         if ground.intersects(each.geometry)
     ]
-    bare = unanswered(footprints, near, (key for keys in gone for key in keys or ()))
-    doubtful = joined([_area(strip), *(each.geometry for group in (bare, withheld) for each in group)])
+    # A road is answered for stretch by stretch, so only its part on this ground can have been.
+    pending = stretches_on(footprints, ground) if project.recipe.shape == "line" else footprints
+    bare = unanswered(pending, near, (key for keys in gone for key in keys or ()))
+    doubtful = joined([_area(strip), *(body(each.geometry) for group in (bare, withheld) for each in group)])
     return Truth(labels, ground, _area(ground - doubtful))
 
 
-def _unfinished_beside(project: Project, ground: shapely.Geometry) -> shapely.Geometry:
+def _unfinished_beside(project: Project, ground: shapely.Geometry, reach: float) -> shapely.Geometry:
     if ground.is_empty:
         return EMPTY
-    beside = project.tasks.filter(geometry__intersects=grown(ground, project.recipe.reach_metres))
+    beside = project.tasks.filter(geometry__intersects=grown(ground, reach))
     rows = beside.exclude(accepted__is_whole=True).values_list("geometry", "accepted__ground")
     return joined([shape if done is None else without_slivers(shape - done) for shape, done in rows])
 

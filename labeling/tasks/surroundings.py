@@ -29,7 +29,7 @@ def unanswered(
     return [footprint for footprint, share in zip(rest, covered, strict=True) if share <= SAME_OBJECT]
 
 
-def _cut(lines: Sequence[Footprint], ground: shapely.Geometry) -> list[Footprint]:
+def stretches_on(lines: Sequence[Footprint], ground: shapely.Geometry) -> list[Footprint]:
     """Copies, never to be saved, of the stretches on this ground."""
     copies = [copy.copy(each) for each in lines]
     for each in copies:
@@ -83,7 +83,7 @@ class Surroundings:
     @cached_property
     def own_footprints(self) -> list[Footprint]:
         if self.is_of_lines:
-            return _cut(self.footprints, self.task.geometry)
+            return stretches_on(self.footprints, self.task.geometry)
         shapes = [footprint.geometry for footprint in self.footprints]
         found = owners(shapes, tasks_under(self.task.project_id, shapes))
         return [
@@ -105,7 +105,7 @@ class Surroundings:
     def neighbouring_footprints(self) -> list[Footprint]:
         if self.is_of_lines:
             return unanswered(
-                _cut(self.footprints, self.window - self.task.geometry), self.neighbouring_labels, ()
+                stretches_on(self.footprints, self.window - self.task.geometry), self.neighbouring_labels, ()
             )
         own = set(self.own_footprints)
         return unanswered([each for each in self.footprints if each not in own], self.neighbouring_labels, ())

@@ -9,10 +9,11 @@ from django.db.models import F, QuerySet
 from rasterio.transform import Affine, from_bounds
 
 from hub.geo.geojson import Feature
+from hub.geo.lines import body, cut_to, is_line
 from hub.geo.plane import Bounds, tile_bounds
 from hub.geo.polygons import joined, polygon_parts
 from hub.projects.models import Project
-from labeling.tasks.exporting import label_features
+from labeling.tasks.exporting import exported_features, label_features
 from labeling.tasks.finished import truth
 from labeling.tasks.models import Label, Task
 from stac_export.building.draft import Draft
@@ -28,12 +29,16 @@ class Chip:
 
     task: Task
     side: int
+    kind: str
+    """Of the accepted submission."""
     ground: shapely.Geometry
     """Finished ground."""
     known: shapely.Geometry
     """Where a pixel's class is known."""
     features: list[Feature]
     """Labels, clipped to the finished ground."""
+    regions: list[tuple[shapely.Geometry, str]]
+    """What they cover, with their classes. A line covers a strip, even from beyond the chip."""
 
     @property
     def key(self) -> str:
@@ -59,7 +64,7 @@ def accepted_tasks(project: Project) -> QuerySet[Task]:
 
 
 def cut_chips(draft: Draft) -> Iterator[Chip]:
-    tasks = accepted_tasks(draft.project).annotate(ground=F("accepted__ground"))
+    tasks = accepted_tasks(draft.project).annotate(ground=F("accepted__ground"), kind=F("accepted__kind"))
     for task in tasks.order_by("y", "x", "pk").iterator(200):
         # An import can give a task labels and no ground, when they reach in from next door.
         if task.ground.is_empty:
@@ -68,17 +73,26 @@ def cut_chips(draft: Draft) -> Iterator[Chip]:
         found = truth(draft.project, [task.split], within=task.ground)
         labels = Label.objects.filter(pk__in=[label.pk for label in found.labels])
         west, _, east, _ = tile_bounds(task.zoom, task.x, task.y)
+        regions = [(body(label.geometry), label.class_name) for label in found.labels]
+        # Graders say nothing of the ground between the footprints, where there may be others.
+        is_graded = draft.project.recipe.shape == "grade"
         yield Chip(
             task=task,
+            kind=task.kind,
             side=min(max(1, round((east - west) / draft.imagery.resolution)), LARGEST_SIDE),
             ground=task.ground,
-            known=found.known,
-            features=list(_clipped(released_features(draft, labels), task.ground)),
+            known=joined([shape for shape, _ in regions]) & found.ground if is_graded else found.known,
+            features=list(_clipped(_licensed(draft, label_features(draft.project, labels)), task.ground)),
+            regions=regions,
         )
 
 
-def released_features(draft: Draft, labels: QuerySet[Label]) -> Generator[Feature, None, None]:
-    for key, shape, properties in label_features(draft.project, labels):
+def whole_features(draft: Draft) -> Generator[Feature, None, None]:
+    return _licensed(draft, exported_features(draft.project, draft.project.labels.all()))
+
+
+def _licensed(draft: Draft, features: Iterable[Feature]) -> Generator[Feature, None, None]:
+    for key, shape, properties in features:
         yield key, shape, {**properties, "license": draft.terms.licence_of_label(str(properties["license"]))}
 
 
@@ -86,6 +100,9 @@ def _clipped(features: Iterable[Feature], ground: shapely.Geometry) -> Iterator[
     shapely.prepare(ground)
     for key, shape, properties in features:
         whole = ground.covers(shape)
-        part = shape if whole else joined(polygon_parts(shape & ground))
-        if part.area > SPECK_SQUARE_DEGREES:
+        if is_line(shape):
+            part = cut_to(shape, ground)
+        else:
+            part = shape if whole else joined(polygon_parts(shape & ground))
+        if part.length if is_line(shape) else part.area > SPECK_SQUARE_DEGREES:
             yield key, part, {**properties, "clipped": not whole}

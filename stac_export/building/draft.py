@@ -9,13 +9,21 @@ from hub.projects.models import Project
 from stac_export.building.terms import Terms
 from stac_export.models import Collection
 
+SHAPES = {"outline": "outlines", "line": "centre lines", "grade": "grades"}
+
+
+def captured_at(imagery: Imagery) -> datetime:
+    return datetime.combine(imagery.date, time(), UTC)
+
 
 @dataclass(frozen=True)
 class Draft:
     project: Project
     version: int
     root: Path
+    is_public: bool
     imagery: Imagery
+    before: Imagery | None
     terms: Terms
     created_at: datetime
 
@@ -29,11 +37,35 @@ class Draft:
 
     @property
     def tags(self) -> list[str]:
-        return [self.project.recipe.things, "segmentation"]
+        return [self.project.recipe.things, "totals" if self.project.is_sensitive else self.purpose]
+
+    @property
+    def purpose(self) -> str:
+        return "classification" if self.project.recipe.shape == "grade" else "segmentation"
+
+    @property
+    def what(self) -> str:
+        recipe = self.project.recipe
+        return f"{SHAPES[recipe.shape]} of {recipe.things}"
+
+    @property
+    def citation(self) -> str:
+        authors = f"Contributors to {self.project.name}"
+        return f"{authors} ({self.created_at.year}). {self.title} [Data set]. {self.name}."
+
+    @property
+    def layers(self) -> dict[Collection.Kind, Imagery]:
+        """The imagery that the release holds."""
+        if self.project.is_sensitive:
+            return {}
+        current = {Collection.Kind.SOURCE: self.imagery} if self.terms.with_imagery else {}
+        return current | (
+            {Collection.Kind.BEFORE: self.before} if self.before and self.terms.with_before else {}
+        )
 
     @property
     def captured_at(self) -> datetime:
-        return datetime.combine(self.imagery.date, time(), UTC)
+        return captured_at(self.imagery)
 
     def collection(self, kind: Collection.Kind) -> str:
         return f"{self.name}_{kind}"

@@ -6,8 +6,10 @@ import secrets
 import shutil
 import tempfile
 from datetime import datetime
+from pathlib import Path
 
 import shapely
+from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -17,29 +19,35 @@ from hub.files import stored_path
 from hub.imagery.models import Imagery
 from hub.progress import Progress, stage
 from hub.projects.models import Project
+from hub.wording import counted
 from stac_export.building.chips import accepted_tasks
 from stac_export.building.contents import Contents
 from stac_export.building.draft import Draft
+from stac_export.building.facts import fingerprint
 from stac_export.building.snapshot import snapshot
 from stac_export.building.terms import terms_for
+from stac_export.building.writing import write_release
 from stac_export.models import Collection, Item, Release
+from training.models import champion_of
 
 # Each batch is a transaction of its own, so that mappers' submissions get in between.
 BATCH = 500
 
 
-def why_never_published(project: Project) -> str:
-    """Blank if the project's kind of labels can be released. Chips and masks are made of outlines."""
-    if project.recipe.shape == "outline":
-        return ""
-    return _("Only outlines can be published as a release, but this project's labels can still be exported.")
-
-
-def require_publishable(project: Project) -> None:
-    if reason := why_never_published(project):
-        raise Conflict(reason)
+def has_work(project: Project) -> bool:
     grounds = accepted_tasks(project).values_list("accepted__ground", flat=True)
-    if all(ground.is_empty for ground in grounds.iterator(20)):
+    return not all(ground.is_empty for ground in grounds.iterator(20))
+
+
+def has_news(project: Project, public: bool, predictions: bool) -> bool:
+    """Withdrawn releases count, so that a schedule never puts one back under another name."""
+    made = Release.objects.published().filter(project=project, is_public=public)
+    last = made.values_list("fingerprint", flat=True).first()
+    return has_work(project) and last != fingerprint(project, public, predictions)
+
+
+def require_publishable(project: Project, predictions: bool = False) -> None:
+    if not has_work(project):
         raise Conflict(
             _(
                 "There is nothing to publish yet: %(project)s has no accepted work. "
@@ -47,25 +55,29 @@ def require_publishable(project: Project) -> None:
             )
             % {"project": project}
         )
+    if predictions and project.is_sensitive:
+        raise Conflict(_("A sensitive project releases only totals, and so no predictions."))
+    if predictions and champion_of(project) is None:
+        raise Conflict(_("There is no model yet, and so there are no predictions to release."))
 
 
-def publish_release(project: Project, progress: Progress, public: bool) -> Release:
+def publish_release(project: Project, progress: Progress, public: bool, predictions: bool = False) -> Release:
     """Call it as a job, so that no other build of the project is running."""
     progress(0, "Gathering accepted work")
     _clear_leftovers(project)
     folder = f"{_releases_folder(project)}/{secrets.token_hex(8)}"
     try:
         stored_path(folder).mkdir(parents=True)
-        with tempfile.TemporaryFile("w+", encoding="utf-8", dir=stored_path(folder)) as spool:
+        with tempfile.TemporaryDirectory(dir=stored_path(folder)) as scratch:
             with snapshot():
-                require_publishable(project)
-                contents = Contents(_draft(project, folder, public), spool)
-                contents.write(stage(progress, 0.01, 0.95))
-                held = sorted(accepted_tasks(project).values_list("accepted", flat=True))
-            release = _store(contents, folder, public, held, progress)
+                project.refresh_from_db()
+                require_publishable(project, predictions)
+                contents = Contents(_draft(project, folder, public), Path(scratch))
+                write_release(contents, predictions, stage(progress, 0.01, 0.95))
+                release = _described(contents, folder, fingerprint(project, public, predictions))
+            _store(release, contents, progress)
         progress(0.99, "Listing the release")
-        if not Release.objects.filter(pk=release.pk, folder=folder).update(is_complete=True):
-            raise Conflict("Another build of this release has taken over.")
+        _list(release)
     except BaseException:
         _discard(folder)
         raise
@@ -75,66 +87,85 @@ def publish_release(project: Project, progress: Progress, public: bool) -> Relea
 
 def report(release: Release) -> str:
     summary = release.summary
-    model = f", and model {summary['model']['version']}" if summary["model"] else ""
-    headline = (
-        f"Published {release} as a {'public' if release.is_public else 'private'} release: "
-        f"{summary['labels']:,} labels on {summary['chips']:,} chips{model}. "
-        f"Its page is {release.get_absolute_url()}"
-    )
-    return "\n".join([headline, *release.notes])
+    if release.is_totals:
+        holdings = f"totals for {counted(summary['cells'], 'cell')}"
+    else:
+        model = f", and model {summary['model']['version']}" if summary["model"] else ""
+        holdings = f"{counted(summary['labels'], 'label')} on {counted(summary['chips'], 'chip')}{model}"
+    kind = "public" if release.is_public else "private"
+    lines = [f"Published {release} as a {kind} release: {holdings}. Its page is {release.get_absolute_url()}"]
+    if changes := summary["changes"]:
+        lines.append(" ".join([f"Since {changes['since']}:", *changes["sentences"]]))
+    return "\n".join([*lines, *release.notes])
 
 
 def _draft(project: Project, folder: str, public: bool) -> Draft:
-    imagery = project.layers.defer("coverage").get(role=Imagery.Role.CURRENT)
+    layers = {each.role: each for each in project.layers.defer("coverage")}
+    imagery, before = layers[Imagery.Role.CURRENT], layers.get(Imagery.Role.BEFORE)
     label_licences = set(project.labels.values_list("licence", flat=True).distinct())
     return Draft(
         project=project,
         version=project.releases.aggregate(last=Max("version", default=0))["last"] + 1,
         root=stored_path(folder),
+        is_public=public,
         imagery=imagery,
-        terms=terms_for(imagery, label_licences, public),
+        before=before,
+        terms=terms_for(imagery, label_licences, public, before),
         created_at=timezone.now().replace(microsecond=0),
     )
 
 
-def _store(contents: Contents, folder: str, public: bool, held: list[int], progress: Progress) -> Release:
+def _described(contents: Contents, folder: str, inputs: str) -> Release:
     draft = contents.draft
-    release = Release.objects.create(
+    return Release(
         name=draft.name,
         project=draft.project,
         version=draft.version,
-        is_public=public,
+        is_public=draft.is_public,
+        is_totals=draft.project.is_sensitive,
         folder=folder,
         title=draft.title,
         description=draft.project.description,
         tags=draft.tags,
         summary=contents.summary,
         notes=contents.notes,
-        submission_ids=held,
-        size=sum(path.stat().st_size for path in draft.root.rglob("*") if path.is_file()),
+        submission_ids=sorted(accepted_tasks(draft.project).values_list("accepted", flat=True)),
+        layer_keys={kind: imagery.key for kind, imagery in draft.layers.items()},
+        fingerprint=inputs,
+        size=sum(path.stat().st_size for path in draft.root.glob(f"{draft.name}_*/**/*") if path.is_file()),
         created_at=draft.created_at,
     )
-    collections = {
-        document["id"]: release.collections.create(
-            name=document["id"], kind=kind, extent=contents.extent, document=json.dumps(document)
+
+
+def _store(release: Release, contents: Contents, progress: Progress) -> None:
+    release.save()
+    for kind in filter(contents.collections.__contains__, Collection.Kind):
+        document, items = contents.collections[kind], contents.items(kind)
+        extent = shapely.box(*document["extent"]["spatial"]["bbox"][0])
+        collection = release.collections.create(
+            name=document["id"], kind=kind, extent=extent, document=json.dumps(document)
         )
-        for kind in Collection.Kind
-        if (document := contents.collections.get(kind))
-    }
-    items = contents.items()
-    while batch := list(itertools.islice(items, BATCH)):
-        progress(0.96, "Indexing items")
-        Item.objects.bulk_create(
-            Item(
-                collection=collections[item["collection"]],
-                name=item["id"],
-                geometry=shapely.geometry.shape(item["geometry"]),
-                datetime=datetime.fromisoformat(item["properties"]["datetime"]),
-                document=json.dumps(item),
+        while batch := list(itertools.islice(items, BATCH)):
+            progress(0.96, "Indexing items")
+            Item.objects.bulk_create(
+                Item(
+                    collection=collection,
+                    name=item["id"],
+                    geometry=shapely.geometry.shape(item["geometry"]),
+                    datetime=datetime.fromisoformat(item["properties"]["datetime"]),
+                    document=json.dumps(item),
+                )
+                for item in batch
             )
-            for item in batch
-        )
-    return release
+
+
+@transaction.atomic
+def _list(release: Release) -> None:
+    release.project.lock()
+    if release.shows_too_much():
+        raise Conflict("The project was marked as sensitive meanwhile. Publish again, to release its totals.")
+    if not Release.objects.filter(pk=release.pk, folder=release.folder).update(is_complete=True):
+        raise Conflict("Another build of this release has taken over.")
 
 
 def _releases_folder(project: Project) -> str:

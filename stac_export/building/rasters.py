@@ -37,7 +37,7 @@ class Source:
         values = self.layer.read(chip.bounds, chip.side, chip.side, self.bands)
         if values is None:
             values = np.ma.masked_all((len(self.bands), chip.side, chip.side), self.dtype)
-        missing = np.ma.getmaskarray(values) | (_burn(chip, [chip.task.geometry], [1]) == 0)
+        missing = np.ma.getmaskarray(values) | (burn(chip, [chip.task.geometry], [1]) == 0)
         return np.ma.MaskedArray(values.data, missing)
 
     def write(self, path: Path, chip: Chip, pixels: np.ma.MaskedArray) -> None:
@@ -53,10 +53,9 @@ class Source:
 
 
 def class_mask(chip: Chip, class_names: Sequence[str], pixels: np.ma.MaskedArray) -> np.ndarray:
-    shapes = [shape for _, shape, _ in chip.features]
-    values = [class_names.index(str(properties["class"])) + 1 for _, _, properties in chip.features]
-    mask = _burn(chip, shapes, values)
-    mask[np.ma.getmaskarray(pixels)[0] | (_burn(chip, [chip.known], [1]) == 0)] = UNKNOWN
+    values = [class_names.index(name) + 1 for _, name in chip.regions]
+    mask = burn(chip, [shape for shape, _ in chip.regions], values)
+    mask[np.ma.getmaskarray(pixels)[0] | (burn(chip, [chip.known], [1]) == 0)] = UNKNOWN
     return mask
 
 
@@ -65,7 +64,7 @@ def write_mask(path: Path, chip: Chip, mask: np.ndarray) -> None:
         pass
 
 
-def _burn(chip: Chip, shapes: Sequence[shapely.Geometry], values: Sequence[int]) -> np.ndarray:
+def burn(chip: Chip, shapes: Sequence[shapely.Geometry], values: Sequence[int]) -> np.ndarray:
     """Each pixel takes the value of the shape that holds its centre."""
     grid = np.full((chip.side, chip.side), BACKGROUND, np.uint8)
     pairs = [(to_plane(shape), value) for shape, value in zip(shapes, values, strict=True) if shape.area]

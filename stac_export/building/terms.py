@@ -26,6 +26,7 @@ class Terms:
     carried: str
     """The non-commercial licence that labels take from their imagery, if any."""
     with_imagery: bool
+    with_before: bool
     notes: list[str]
 
     def model_licences(self, ancestry: Sequence[dict[str, Any]]) -> list[str]:
@@ -40,30 +41,25 @@ class Terms:
         return self.carried if own in PERMISSIVE else f"{own} AND {self.carried}"
 
 
-def terms_for(imagery: Imagery, of_labels: Collection[str], public: bool) -> Terms:
+def terms_for(
+    imagery: Imagery, of_labels: Collection[str], public: bool, before: Imagery | None = None
+) -> Terms:
     if public and (closed := sorted(each for each in of_labels if not SHAREABLE.match(each))):
         raise HubError(
             f"Some labels are licensed {closed[0]}, which is not known to allow redistribution. "
             "Publish a private release instead."
         )
-    carried = _carried(imagery.licence)
+    layers = {"imagery": imagery} | ({"earlier imagery": before} if before else {})
+    carried = max(
+        (_carried(each.licence) for each in layers.values()), key=lambda each: ("-SA-" in each, each)
+    )
     found = {*of_labels, carried} - {""}
     strict = sorted(found - set(PERMISSIVE))
     loosest = next((each for each in PERMISSIVE if each in found), licences.LABELS_DEFAULT)
-    from_osm, shareable = licences.OSM in found, bool(SHAREABLE.match(imagery.licence))
+    from_osm = licences.OSM in found
+    restricted = {name: each.licence for name, each in layers.items() if not SHAREABLE.match(each.licence)}
 
-    notes = []
-    if not shareable:
-        reason = (
-            f"its licence, {imagery.licence}, is not known to allow redistribution"
-            if imagery.licence
-            else "its licence is unknown"
-        )
-        notes.append(
-            f"The imagery is left out of this public release, because {reason}."
-            if public
-            else f"Do not pass the imagery on: {reason}."
-        )
+    notes = [_restriction(name, licence, public) for name, licence in restricted.items()]
     if from_osm:
         notes.append(f"Some labels come from OpenStreetMap, so {licences.OSM} applies to the labels.")
     if carried:
@@ -72,9 +68,21 @@ def terms_for(imagery: Imagery, of_labels: Collection[str], public: bool) -> Ter
         label_licences=strict or [loosest],
         label_credits=[licences.OSM_CREDIT] if from_osm else [],
         carried=carried,
-        with_imagery=shareable or not public,
+        with_imagery=not (public and "imagery" in restricted),
+        with_before=before is not None and not (public and "earlier imagery" in restricted),
         notes=notes,
     )
+
+
+def _restriction(name: str, licence: str, public: bool) -> str:
+    reason = (
+        f"its licence, {licence}, is not known to allow redistribution"
+        if licence
+        else "its licence is unknown"
+    )
+    if public:
+        return f"The {name} is left out of this public release, because {reason}."
+    return f"Do not pass the {name} on: {reason}."
 
 
 def _carried(imagery_licence: str) -> str:

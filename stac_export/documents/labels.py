@@ -12,16 +12,18 @@ from stac_export.building.draft import Draft
 from stac_export.building.rasters import BACKGROUND, UNKNOWN
 from stac_export.documents import parts
 from stac_export.documents.parts import Document
+from stac_export.documents.source import TITLES
 from stac_export.models import Collection
 from training.models import Model
 
-KIND, SOURCE = Collection.Kind.LABELS, Collection.Kind.SOURCE
+KIND = Collection.Kind.LABELS
+# Readers such as Raster Vision allow only one source.
+RELATIONS = {Collection.Kind.SOURCE: "source", Collection.Kind.BEFORE: "related"}
 
 
 def labels_collection(
     draft: Draft,
     extent: shapely.Geometry,
-    all_labels: Path,
     counts: Mapping[str, Mapping[str, int]],
     suggesters: Sequence[Model],
 ) -> Document:
@@ -30,27 +32,21 @@ def labels_collection(
         draft,
         KIND,
         title="labels",
-        description=f"Accepted outlines of {recipe.things}, as GeoJSON and as a mask for each chip.",
+        description=f"Accepted {draft.what}, as GeoJSON and as a mask for each chip.",
         extent=extent,
         moment=draft.captured_at,
         fields={
             **label_terms(draft),
             "trainathon:counts": counts,
             "trainathon:instructions": recipe.instructions,
+            "trainathon:recipe": draft.project.recipe_source,
             "trainathon:imagery": {"license": draft.imagery.licence, "credit": draft.imagery.credit},
             "trainathon:date_is_assumed": draft.imagery.date_is_assumed,
             "trainathon:suggesting_models": [
                 {"id": model.pk, "version": model.version, "metrics": model.metrics} for model in suggesters
             ],
         },
-        assets={
-            all_labels.stem: parts.asset(
-                all_labels, parts.GEOJSON, "Every object, whole, once", ["labels"], {}
-            )
-        },
-        links=[parts.collection_link("related", draft.collection(SOURCE))]
-        if draft.terms.with_imagery
-        else [],
+        links=[parts.collection_link("related", draft.collection(kind)) for kind in draft.layers],
     )
 
 
@@ -59,15 +55,19 @@ def labels_item(draft: Draft, chip: Chip, labels: Path, mask: Path, known_share:
     role = {"ml-aoi:role": "label"}
     values = {"data_type": "uint8", "nodata": UNKNOWN, "classification:classes": _mask_classes(recipe)}
     assets = {
-        "labels": parts.asset(labels, parts.GEOJSON, "Outlines", ["labels", "labels-vector"], role),
+        "labels": parts.asset(labels, parts.GEOJSON, "Labels", ["labels", "labels-vector"], role),
         "mask": parts.asset(mask, parts.COG, "Classes", ["labels", "labels-raster"], role | values),
     }
-    source = {
-        "rel": "source",
-        "href": layout.item_path(draft.collection(SOURCE), draft.item(SOURCE, chip.key)),
-        "type": parts.GEOJSON,
-        "label:assets": list(assets),
-    }
+    sources = [
+        {
+            "rel": RELATIONS[kind],
+            "href": layout.item_path(draft.collection(kind), draft.item(kind, chip.key)),
+            "type": parts.GEOJSON,
+            "title": TITLES[kind].capitalize(),
+            "label:assets": list(assets),
+        }
+        for kind in draft.layers
+    ]
     return parts.item(
         draft,
         KIND,
@@ -77,10 +77,10 @@ def labels_item(draft: Draft, chip: Chip, labels: Path, mask: Path, known_share:
         extensions=["label", "projection", "ml-aoi", "classification"],
         properties={
             "label:type": "vector",
-            "label:description": f"Outlines of {recipe.things}, clipped to the chip's finished ground.",
+            "label:description": f"The {draft.what}, clipped to the chip's finished ground.",
             "label:properties": ["class"],
             "label:classes": [{"name": "class", "classes": recipe.class_names}],
-            "label:tasks": ["segmentation"],
+            "label:tasks": [draft.purpose],
             "label:methods": _methods(chip),
             "label:overviews": [
                 {
@@ -90,12 +90,13 @@ def labels_item(draft: Draft, chip: Chip, labels: Path, mask: Path, known_share:
             ],
             **parts.chip_fields(draft, chip),
             "trainathon:submission": chip.task.accepted_id,
+            "trainathon:kind": chip.kind,
             "trainathon:level": chip.task.level,
             "trainathon:known_share": round(known_share, 4),
             **label_terms(draft),
         },
         assets=assets,
-        links=[source] if draft.terms.with_imagery else [],
+        links=sources,
     )
 
 

@@ -26,7 +26,7 @@ def model_collection(draft: Draft, model: Model, extent: shapely.Geometry) -> Do
         description=f"The model that was best at outlining {draft.project.recipe.things}, on validation.",
         extent=extent,
         moment=model.created_at.replace(microsecond=0),
-        fields=_terms(draft, model),
+        fields=model_terms(draft, model),
         links=[parts.collection_link("derived_from", draft.collection(Collection.Kind.LABELS))],
     )
 
@@ -74,7 +74,7 @@ def model_item(
                 **draft.imagery.look,
             },
             "trainathon:card": card,
-            **_terms(draft, model),
+            **model_terms(draft, model),
         },
         assets={
             "weights": parts.asset(
@@ -92,7 +92,7 @@ def model_item(
     )
 
 
-def _terms(draft: Draft, model: Model) -> Document:
+def model_terms(draft: Draft, model: Model) -> Document:
     applying = draft.terms.model_licences(model.ancestry)
     return parts.licence_fields(applying, [licences.OSM_CREDIT] if licences.OSM in applying else [])
 

@@ -1,7 +1,7 @@
 """What every STAC document of a release is made of. Fields with no standard name start `trainathon:`."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,17 @@ from stac_export.models import Collection
 Document = dict[str, Any]
 
 JSON, GEOJSON, COG = pystac.MediaType.JSON.value, pystac.MediaType.GEOJSON.value, pystac.MediaType.COG.value
+MEDIA_TYPES = {
+    ".csv": "text/csv",
+    ".geojson": GEOJSON,
+    ".gpkg": pystac.MediaType.GEOPACKAGE.value,
+    ".gz": "application/gzip",
+    ".jsonld": "application/ld+json",
+    ".md": "text/markdown; charset=utf-8",
+    ".parquet": "application/vnd.apache.parquet",
+    ".tif": COG,
+    ".zip": "application/zip",
+}
 EXTENSIONS = {
     "classification": "2.0.0",
     "file": "2.1.0",
@@ -28,17 +39,21 @@ EXTENSIONS = {
     "ml-model": "1.0.0",
     "mlm": "1.5.2",
     "projection": "2.0.0",
+    "scientific": "1.0.0",
     "version": "1.2.0",
 }
 ML_AOI_SPLITS: dict[str, str] = {Split.TRAIN: "train", Split.VALIDATION: "validate", Split.TEST: "test"}
 SHA256_MULTIHASH = "1220"
 
 
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def asset(path: Path, media_type: str, title: str, roles: list[str], fields: Document) -> pystac.Asset:
     """A file that lies beside its document."""
-    with path.open("rb") as file:
-        checksum = SHA256_MULTIHASH + hashlib.file_digest(file, "sha256").hexdigest()
-    fields = {"file:size": path.stat().st_size, "file:checksum": checksum, **fields}
+    fields = {"file:size": path.stat().st_size, "file:checksum": SHA256_MULTIHASH + sha256(path), **fields}
     return pystac.Asset(f"./{path.name}", title, media_type=media_type, roles=roles, extra_fields=fields)
 
 
@@ -102,7 +117,6 @@ def collection(
     extent: shapely.Geometry,
     moment: datetime,
     fields: Document,
-    assets: Mapping[str, pystac.Asset] | None = None,
     links: Sequence[Document] = (),
 ) -> Document:
     name = draft.collection(kind)
@@ -114,14 +128,16 @@ def collection(
             pystac.SpatialExtent([list(extent.bounds)]), pystac.TemporalExtent([[moment, moment]])
         ),
         keywords=draft.tags,
-        stac_extensions=_schemas(["version", "file"] if assets else ["version"]),
-        assets=dict(assets or {}),
+        stac_extensions=_schemas(["version", "scientific", "file"]),
     ).to_dict(include_self_link=False, transform_hrefs=False)
     return document | {
         "version": str(draft.version),
+        "sci:citation": draft.citation,
         "trainathon:release": draft.name,
+        "trainathon:kind": kind,
         **fields,
         "links": _relative(links, layout.collection_path(name)),
+        "assets": {},
     }
 
 

@@ -35,7 +35,7 @@ class Links:
         return f"{self.root}files/{path}?{SIGNATURE}={self._signers[release.pk].sign(path)}"
 
     def with_assets(self, release: Release, document: Document, origin: str) -> Document:
-        for asset in document.get("assets", {}).values():
+        for asset in layout.file_links(document):
             asset["href"] = self.file(release, layout.target_of(asset["href"], origin))
         return document
 
@@ -61,7 +61,8 @@ class Links:
     def _absolute(self, release: Release, stored: str, origin: str) -> Document:
         document = self.with_assets(release, json.loads(stored), origin)
         for link in document["links"]:
-            link["href"] = self.root + _endpoint(layout.target_of(link["href"], origin))
+            if link["rel"] != layout.CROISSANT_REL:
+                link["href"] = self.root + _endpoint(layout.target_of(link["href"], origin))
         document["links"].append(self.link("root"))
         return document
 

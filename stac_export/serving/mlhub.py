@@ -8,14 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from stac_export.documents.parts import Document
+from stac_export.layout import archive_path
 from stac_export.models import Collection, Item, Release
-from stac_export.serving.archives import catalog_archive, collection_archive, dataset_collections
-from stac_export.serving.files import archive_path
+from stac_export.serving.archives import TYPES, catalog_archive, collection_archive, dataset_collections
 from stac_export.serving.links import Links
 from stac_export.serving.ranges import send_file
 from stac_export.serving.reading import Reading
 
-TYPES: dict[str, str] = {Collection.Kind.SOURCE: "source_imagery", Collection.Kind.LABELS: "labels"}
 DOCUMENTS = {200: {"type": "array", "items": {"type": "object"}}}
 
 
@@ -24,7 +23,7 @@ def dataset(release: Release, links: Links) -> Document:
         "id": release.name,
         "title": release.title,
         "doi": None,
-        "citation": None,
+        "citation": release.summary["citation"],
         "registry": links.page(release),
         "tags": release.tags,
         "collections": [

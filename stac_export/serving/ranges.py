@@ -7,11 +7,10 @@ from pathlib import Path
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from rest_framework.request import Request
 
-from stac_export.documents.parts import COG, GEOJSON
+from stac_export.documents.parts import MEDIA_TYPES
 
 BLOCK = 256 * 1024
 ONE_RANGE = re.compile(r"bytes=([0-9]{0,20})-([0-9]{0,20})")
-MEDIA_TYPES = {".tif": COG, ".geojson": GEOJSON, ".csv": "text/csv", ".gz": "application/gzip"}
 
 
 def send_file(request: Request, path: Path) -> HttpResponseBase:

@@ -8,9 +8,8 @@ from hub.jobs.queue import jobs_of
 from hub.projects.models import Project
 from stac_export import jobs
 from stac_export.building.chips import accepted_tasks
-from stac_export.building.publishing import why_never_published
 from stac_export.flags import flags_on
-from stac_export.models import Release
+from stac_export.models import Release, Schedule
 
 LISTED = 5
 register = template.Library()
@@ -19,11 +18,13 @@ register.filter("flags", flags_on)
 
 @register.simple_tag
 def publishing_of(project: Project, user: Any) -> dict[str, Any]:
-    releases = list(Release.objects.visible_to(user).filter(project=project)[: LISTED + 1])
+    releases = list(Release.objects.listed_for(user).filter(project=project)[: LISTED + 1])
     return {
         "releases": releases[:LISTED],
         "has_more": len(releases) > LISTED,
-        "refusal": why_never_published(project),
+        "schedule": Schedule.objects.filter(project=project).first() if user.is_organiser else None,
+        "has_model": project.trained.filter(is_champion=True).exists(),
+        "periods": Schedule.Period.choices,
         "has_work": accepted_tasks(project).exists(),
         "job": jobs_of(project, jobs.publish).defer("log").first() if user.is_organiser else None,
     }

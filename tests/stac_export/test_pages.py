@@ -3,13 +3,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from hub.accounts.people import create_key
-from hub.errors import Conflict
 from hub.projects.lifecycle import change_project
-from hub.recipes.recipe import recipe_source
+from tests.browsing import ROOM_HOST
 from tests.play import run_jobs
 from tests.stac_export.releasing import add_champion, publish
 
@@ -34,7 +32,7 @@ def test_an_organiser_publishes_and_shares_a_release(
         page.get_by_role("button", name="Grant access").click()
         expect(page.get_by_text(answer)).to_be_visible()
     monkeypatch.setenv("TRAINATHON_KEY", create_key(mapper))
-    exec(page.locator("#snippet").inner_text(), {})
+    exec(page.locator("#snippet-search").inner_text().replace(ROOM_HOST, "localhost"), {})
     assert capsys.readouterr().out.count("labels.geojson?signature=") == 3
 
     page.get_by_role("button", name="Remove mapper").click()
@@ -66,22 +64,6 @@ def test_a_public_page_needs_no_account_and_shows_text_as_text(worked, client, o
     page = client.get("/releases/town_v1/").content.decode()
     assert "&lt;b&gt;Town&lt;/b&gt;, version 1" in page
     assert "<script>alert" not in page
-
-
-@pytest.mark.parametrize("recipe", ["roads", "damage", "presence"])
-def test_only_outlines_are_published(worked, recipe, client, organiser, api):
-    change_project(worked, recipe_source=recipe_source(recipe))
-    refusal = "Only outlines can be published"
-    client.force_login(organiser)
-    page = client.get("/projects/town/").text
-    assert (refusal in page, 'id="publish"' in page) == (True, False)
-    for reply in (
-        client.post("/projects/town/publish/"),
-        api(organiser).post("/api/projects/town/releases/"),
-    ):
-        assert (reply.status_code, refusal in reply.text) == (409, True)
-    with pytest.raises(Conflict, match=refusal):
-        publish(worked)
 
 
 def test_the_manuals_example_runs(transactional_db, worked, live_server):

@@ -15,7 +15,7 @@ from hub.imagery.importing import describe_imagery
 from hub.jobs.runner import Cancelled
 from hub.progress import silent
 from hub.projects.lifecycle import change_project
-from stac_export.building import contents
+from stac_export.building import chipping
 from stac_export.building.publishing import publish_release
 from stac_export.models import Collection, Item, Release
 from tests.play import box_in, finish, judge, run_jobs, task_at
@@ -127,7 +127,7 @@ def test_people_work_on_during_a_build_and_do_not_change_it(
         judge(task_at(worked, 1, 0), expert, "overturn")
         connection.close()
 
-    def interrupted(draft, cut_chips=contents.cut_chips):
+    def interrupted(draft, cut_chips=chipping.cut_chips):
         chips = cut_chips(draft)
         yield next(chips)
         with ThreadPoolExecutor(1) as pool:
@@ -135,7 +135,7 @@ def test_people_work_on_during_a_build_and_do_not_change_it(
         yield from chips
 
     before = sorted(worked.labels.values_list("pk", flat=True))
-    monkeypatch.setattr(contents, "cut_chips", interrupted)
+    monkeypatch.setattr(chipping, "cut_chips", interrupted)
     release = publish_release(worked, silent, public=True)
 
     assert worked.labels.count() == 3

@@ -21,7 +21,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 (
@@ -66,32 +69,44 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 ("version", models.PositiveIntegerField()),
                 ("is_champion", models.BooleanField(default=False)),
                 (
                     "won",
-                    models.BooleanField(default=False, help_text="It became champion when it was trained."),
+                    models.BooleanField(
+                        default=False,
+                        help_text="It became champion when it was trained.",
+                    ),
                 ),
                 (
                     "gain",
                     models.FloatField(
-                        help_text="Its F1 less the champion's, on the same ground, at the time.", null=True
+                        help_text="Its F1 less the champion's, on the same ground, at the time.",
+                        null=True,
                     ),
                 ),
                 (
                     "pinned",
                     models.BooleanField(
-                        default=False, help_text="An organiser keeps it champion, whatever beats it."
+                        default=False,
+                        help_text="An organiser keeps it champion, whatever beats it.",
                     ),
                 ),
-                ("is_borrowed", models.BooleanField(default=False, help_text="It was trained elsewhere.")),
+                (
+                    "is_borrowed",
+                    models.BooleanField(default=False, help_text="It was trained elsewhere."),
+                ),
                 (
                     "ancestry",
                     models.JSONField(
-                        default=list, help_text="The name and licences of each source outside the project."
+                        default=list,
+                        help_text="The name and licences of each source outside the project.",
                     ),
                 ),
                 (
@@ -103,7 +118,10 @@ class Migration(migrations.Migration):
                         srid=4326,
                     ),
                 ),
-                ("deep", models.BooleanField(default=False, help_text="The encoder was tuned too.")),
+                (
+                    "deep",
+                    models.BooleanField(default=False, help_text="The encoder was tuned too."),
+                ),
                 ("encoder", models.CharField(max_length=500)),
                 (
                     "weights",
@@ -136,15 +154,22 @@ class Migration(migrations.Migration):
                         help_text="Scores under `validation` and, once test ground is finished, `test`."
                     ),
                 ),
-                ("cutoff", models.FloatField(help_text="The least confidence that it suggests.")),
+                (
+                    "cutoff",
+                    models.FloatField(help_text="The least confidence that it suggests."),
+                ),
                 (
                     "object_size",
-                    models.FloatField(default=0, help_text="The side of its typical object, in the plane."),
+                    models.FloatField(
+                        default=0,
+                        help_text="The side of its typical object, in the plane.",
+                    ),
                 ),
                 (
                     "report",
                     models.JSONField(
-                        help_text="A closer look at a champion, made when there is time.", null=True
+                        help_text="A closer look at a champion, made when there is time.",
+                        null=True,
                     ),
                 ),
                 (
@@ -180,7 +205,9 @@ class Migration(migrations.Migration):
                 "constraints": [
                     models.UniqueConstraint(fields=("project", "version"), name="one_model_per_version"),
                     models.UniqueConstraint(
-                        condition=models.Q(("is_champion", True)), fields=("project",), name="one_champion"
+                        condition=models.Q(("is_champion", True)),
+                        fields=("project",),
+                        name="one_champion",
                     ),
                 ],
             },

@@ -17,11 +17,17 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 ("password", models.CharField(max_length=128, verbose_name="password")),
-                ("last_login", models.DateTimeField(blank=True, null=True, verbose_name="last login")),
+                (
+                    "last_login",
+                    models.DateTimeField(blank=True, null=True, verbose_name="last login"),
+                ),
                 (
                     "username",
                     models.CharField(
@@ -47,7 +53,8 @@ class Migration(migrations.Migration):
                 (
                     "in_team",
                     models.BooleanField(
-                        default=False, help_text="The team sees projects that are not open yet."
+                        default=False,
+                        help_text="The team sees projects that are not open yet.",
                     ),
                 ),
                 ("joined_at", models.DateTimeField(auto_now_add=True)),
@@ -64,7 +71,9 @@ class Migration(migrations.Migration):
                 (
                     "osm_name",
                     models.CharField(
-                        blank=True, help_text="Only shown. It identifies nobody.", max_length=255
+                        blank=True,
+                        help_text="Only shown. It identifies nobody.",
+                        max_length=255,
                     ),
                 ),
             ],
@@ -84,7 +93,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 ("digest", models.CharField(max_length=64, unique=True)),
@@ -106,7 +118,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 ("from_own_browser", models.BooleanField()),
@@ -130,7 +145,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 ("digest", models.CharField(max_length=64, unique=True)),
@@ -139,7 +157,9 @@ class Migration(migrations.Migration):
                 (
                     "user",
                     models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],

@@ -18,13 +18,17 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 (
                     "source_id",
                     models.CharField(
-                        help_text="Such as way/123. A second import updates by it.", max_length=60
+                        help_text="Such as way/123. A second import updates by it.",
+                        max_length=60,
                     ),
                 ),
                 (
@@ -39,7 +43,8 @@ class Migration(migrations.Migration):
                 (
                     "placed_at",
                     models.DateTimeField(
-                        auto_now_add=True, help_text="When it was added, or moved by an offset."
+                        auto_now_add=True,
+                        help_text="When it was added, or moved by an offset.",
                     ),
                 ),
                 (

@@ -19,7 +19,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 (
@@ -42,7 +45,9 @@ class Migration(migrations.Migration):
                 (
                     "licence",
                     models.CharField(
-                        blank=True, help_text="An SPDX identifier; blank if unknown.", max_length=100
+                        blank=True,
+                        help_text="An SPDX identifier; blank if unknown.",
+                        max_length=100,
                     ),
                 ),
                 ("credit", models.CharField(blank=True, max_length=300)),
@@ -80,10 +85,19 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
-                ("file", models.CharField(help_text="A cloud-optimised GeoTIFF in storage.", max_length=300)),
+                (
+                    "file",
+                    models.CharField(
+                        help_text="A cloud-optimised GeoTIFF in storage.",
+                        max_length=300,
+                    ),
+                ),
                 ("coverage", hub.geo.fields.ShapeField(spatial_index=False, srid=4326)),
                 (
                     "imagery",

@@ -16,7 +16,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 ("kind", models.CharField(max_length=30)),
@@ -24,7 +27,9 @@ class Migration(migrations.Migration):
                 (
                     "queue",
                     models.CharField(
-                        blank=True, help_text="Blank when a command runs the job itself.", max_length=20
+                        blank=True,
+                        help_text="Blank when a command runs the job itself.",
+                        max_length=20,
                     ),
                 ),
                 ("arguments", models.JSONField(default=dict)),
@@ -47,7 +52,8 @@ class Migration(migrations.Migration):
                 (
                     "message",
                     models.TextField(
-                        blank=True, help_text="What it is doing, what it did, or why it failed."
+                        blank=True,
+                        help_text="What it is doing, what it did, or why it failed.",
                     ),
                 ),
                 ("log", models.TextField(blank=True)),
@@ -58,7 +64,8 @@ class Migration(migrations.Migration):
                 (
                     "deaths",
                     models.PositiveIntegerField(
-                        default=0, help_text="How often its runner died since it was asked for."
+                        default=0,
+                        help_text="How often its runner died since it was asked for.",
                     ),
                 ),
                 ("cancel_requested", models.BooleanField(default=False)),
@@ -83,7 +90,10 @@ class Migration(migrations.Migration):
                 "ordering": ["-pk"],
                 "indexes": [
                     models.Index(fields=["state", "due_at"], name="jobs_job_state_1b876f_idx"),
-                    models.Index(fields=["project", "kind", "-id"], name="jobs_job_project_b4a252_idx"),
+                    models.Index(
+                        fields=["project", "kind", "-id"],
+                        name="jobs_job_project_b4a252_idx",
+                    ),
                 ],
                 "constraints": [
                     models.UniqueConstraint(

@@ -21,7 +21,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 (
@@ -32,13 +35,17 @@ class Migration(migrations.Migration):
                         unique=True,
                         validators=[
                             django.core.validators.RegexValidator(
-                                "\\A[a-z0-9][a-z0-9_-]*\\Z", "Use lower-case letters, digits, - and _."
+                                "\\A[a-z0-9][a-z0-9_-]*\\Z",
+                                "Use lower-case letters, digits, - and _.",
                             )
                         ],
                     ),
                 ),
                 ("name", models.CharField(max_length=100, verbose_name="name")),
-                ("description", models.TextField(blank=True, max_length=2000, verbose_name="description")),
+                (
+                    "description",
+                    models.TextField(blank=True, max_length=2000, verbose_name="description"),
+                ),
                 (
                     "instructions",
                     models.TextField(
@@ -86,17 +93,32 @@ class Migration(migrations.Migration):
                         verbose_name="open to volunteers",
                     ),
                 ),
-                ("area", hub.geo.fields.ShapeField(blank=True, null=True, spatial_index=False, srid=4326)),
+                (
+                    "is_sensitive",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Its releases hold only totals for each grid cell. Any that hold more are withdrawn.",
+                        verbose_name="sensitive, such as a camp",
+                    ),
+                ),
+                (
+                    "area",
+                    hub.geo.fields.ShapeField(blank=True, null=True, spatial_index=False, srid=4326),
+                ),
                 ("area_km2", models.FloatField(default=0)),
                 ("offset_east", models.FloatField(default=0)),
                 ("offset_north", models.FloatField(default=0)),
                 (
                     "uses_osm",
                     models.BooleanField(
-                        default=False, help_text="Its maps show OpenStreetMap data, and credit it."
+                        default=False,
+                        help_text="Its maps show OpenStreetMap data, and credit it.",
                     ),
                 ),
-                ("salt", models.CharField(default=hub.accounts.models.new_token, max_length=48)),
+                (
+                    "salt",
+                    models.CharField(default=hub.accounts.models.new_token, max_length=48),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
             options={
@@ -109,15 +131,22 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
-                ("file", models.CharField(help_text="A WebP picture in storage.", max_length=300)),
+                (
+                    "file",
+                    models.CharField(help_text="A WebP picture in storage.", max_length=300),
+                ),
                 ("caption", models.CharField(max_length=200)),
                 (
                     "is_right",
                     models.BooleanField(
-                        default=True, help_text="It shows what to do, and not what to avoid."
+                        default=True,
+                        help_text="It shows what to do, and not what to avoid.",
                     ),
                 ),
                 (
@@ -139,7 +168,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 (

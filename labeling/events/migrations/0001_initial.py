@@ -21,7 +21,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 ("name", models.CharField(max_length=100, verbose_name="name")),
@@ -48,9 +51,16 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "code",
-                    models.CharField(default=labeling.events.codes.new_code, max_length=12, unique=True),
+                    models.CharField(
+                        default=labeling.events.codes.new_code,
+                        max_length=12,
+                        unique=True,
+                    ),
                 ),
-                ("projects", models.ManyToManyField(related_name="events", to="projects.project")),
+                (
+                    "projects",
+                    models.ManyToManyField(related_name="events", to="projects.project"),
+                ),
             ],
             options={
                 "ordering": ["-starts_at", "-pk"],
@@ -62,7 +72,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 ("text", models.CharField(max_length=200)),
@@ -86,7 +99,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 ("team", models.CharField(blank=True, max_length=40)),
@@ -115,7 +131,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 ("address", models.CharField(max_length=64)),

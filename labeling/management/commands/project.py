@@ -33,6 +33,7 @@ class Command(HubCommand):
         add("--credit", default="", metavar="TEXT", help="for the imagery")
         add("--date", help="when the imagery was captured, as YYYY-MM-DD")
         add("--name", help="the title on pages; default: the slug")
+        add("--sensitive", action="store_true", help="its releases hold only totals for each grid cell")
         add("--policy", choices=Policy.values, default=Policy.SAMPLE, help="when work is accepted")
         add("--open", action="store_true", help="let anyone who signs up take part; default: only the team")
 
@@ -41,7 +42,12 @@ class Command(HubCommand):
         date = _parse_date(options["date"]) if options["date"] else None
         area, remarks = read_area(options["area"]) if options["area"] else (None, [])
         test_area, more = read_area(options["test_area"]) if options["test_area"] else (None, [])
-        fields = {"recipe": options["recipe"], "policy": options["policy"], "is_open": options["open"]}
+        fields = {
+            "recipe": options["recipe"],
+            "policy": options["policy"],
+            "is_open": options["open"],
+            "is_sensitive": options["sensitive"],
+        }
         with (
             setting_up(slug=slug, name=options["name"] or slug, **fields) as project,
             progress_bar() as progress,

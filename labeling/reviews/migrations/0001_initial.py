@@ -21,13 +21,17 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 (
                     "of_review",
                     models.BooleanField(
-                        default=False, help_text="It is about their review of the submission."
+                        default=False,
+                        help_text="It is about their review of the submission.",
                     ),
                 ),
                 ("shape", models.CharField(max_length=10)),
@@ -70,7 +74,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 ("people", models.JSONField()),
@@ -83,7 +90,9 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="projects.project"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="projects.project",
                     ),
                 ),
             ],
@@ -94,7 +103,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
@@ -133,16 +145,28 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 (
                     "act",
                     models.CharField(
                         choices=[
-                            ("release", "Accepted unseen, as its mapper proved reliable"),
-                            ("recall", "Sent for review, as other work of its mapper failed a check"),
-                            ("reopen", "Given to another mapper, as other work of its mapper failed checks"),
+                            (
+                                "release",
+                                "Accepted unseen, as its mapper proved reliable",
+                            ),
+                            (
+                                "recall",
+                                "Sent for review, as other work of its mapper failed a check",
+                            ),
+                            (
+                                "reopen",
+                                "Given to another mapper, as other work of its mapper failed checks",
+                            ),
                             ("dispute", "Disputed by its mapper"),
                             ("withdraw", "Withdrawn by an organiser"),
                             ("void", "Its review was withdrawn by an organiser"),
@@ -189,7 +213,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 (
@@ -202,7 +229,10 @@ class Migration(migrations.Migration):
                 (
                     "about",
                     hub.geo.fields.ShapeField(
-                        help_text="The shape that was selected.", null=True, spatial_index=False, srid=4326
+                        help_text="The shape that was selected.",
+                        null=True,
+                        spatial_index=False,
+                        srid=4326,
                     ),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
@@ -229,7 +259,9 @@ class Migration(migrations.Migration):
                 (
                     "task",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="questions", to="tasks.task"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="questions",
+                        to="tasks.task",
                     ),
                 ),
             ],
@@ -246,7 +278,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 (
@@ -269,7 +304,8 @@ class Migration(migrations.Migration):
                 (
                     "pins",
                     models.JSONField(
-                        default=list, help_text="Comments on shapes, each with its `at` and `text`."
+                        default=list,
+                        help_text="Comments on shapes, each with its `at` and `text`.",
                     ),
                 ),
                 (
@@ -334,9 +370,22 @@ class Migration(migrations.Migration):
                         condition=models.Q(
                             models.Q(
                                 ("audited__isnull", True),
-                                ("verdict__in", ("accept", "fix", "return", "escalate", "use", "set_aside")),
+                                (
+                                    "verdict__in",
+                                    (
+                                        "accept",
+                                        "fix",
+                                        "return",
+                                        "escalate",
+                                        "use",
+                                        "set_aside",
+                                    ),
+                                ),
                             ),
-                            models.Q(("audited__isnull", False), ("verdict__in", ("confirm", "overturn"))),
+                            models.Q(
+                                ("audited__isnull", False),
+                                ("verdict__in", ("confirm", "overturn")),
+                            ),
                             _connector="OR",
                         ),
                         name="verdict_fits_its_subject",

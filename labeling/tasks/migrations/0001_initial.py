@@ -24,13 +24,17 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 (
                     "model_id",
                     models.BigIntegerField(
-                        help_text="Null if it was traced with no champion's help.", null=True
+                        help_text="Null if it was traced with no champion's help.",
+                        null=True,
                     ),
                 ),
                 ("geometry", hub.geo.fields.ShapeField(spatial_index=False, srid=4326)),
@@ -39,7 +43,8 @@ class Migration(migrations.Migration):
                 (
                     "traced",
                     models.BooleanField(
-                        default=False, help_text="It answered a click, and is not offered unasked."
+                        default=False,
+                        help_text="It answered a click, and is not offered unasked.",
                     ),
                 ),
             ],
@@ -47,21 +52,34 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Lease",
             fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False),
+                ),
                 (
                     "purpose",
                     models.CharField(
-                        choices=[("map", "Map"), ("review", "Review"), ("audit", "Audit")], max_length=10
+                        choices=[
+                            ("map", "Map"),
+                            ("review", "Review"),
+                            ("audit", "Audit"),
+                        ],
+                        max_length=10,
                     ),
                 ),
                 (
                     "trial",
-                    models.CharField(blank=True, choices=[("vote", "Vote"), ("gold", "Gold")], max_length=4),
+                    models.CharField(
+                        blank=True,
+                        choices=[("vote", "Vote"), ("gold", "Gold")],
+                        max_length=4,
+                    ),
                 ),
                 (
                     "seen",
                     models.DateTimeField(
-                        help_text="The task's `changed_at` when the lease began.", null=True
+                        help_text="The task's `changed_at` when the lease began.",
+                        null=True,
                     ),
                 ),
                 ("started_at", models.DateTimeField(auto_now_add=True)),
@@ -78,7 +96,9 @@ class Migration(migrations.Migration):
                 (
                     "answer",
                     models.CharField(
-                        blank=True, help_text="A digest of what was sent, to spot a repeat.", max_length=64
+                        blank=True,
+                        help_text="A digest of what was sent, to spot a repeat.",
+                        max_length=64,
                     ),
                 ),
                 (
@@ -97,7 +117,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 (
@@ -129,7 +152,10 @@ class Migration(migrations.Migration):
                         srid=4326,
                     ),
                 ),
-                ("is_whole", models.BooleanField(default=True, help_text="Its ground is the whole task.")),
+                (
+                    "is_whole",
+                    models.BooleanField(default=True, help_text="Its ground is the whole task."),
+                ),
                 (
                     "needs_review",
                     models.BooleanField(default=False, help_text="What the policy decided when it came."),
@@ -140,7 +166,10 @@ class Migration(migrations.Migration):
                         blank=True,
                         choices=[
                             ("newcomer", "It is this mapper's first task."),
-                            ("unproven", "Too little of this mapper's work has passed a check."),
+                            (
+                                "unproven",
+                                "Too little of this mapper's work has passed a check.",
+                            ),
                             ("risky", "It shows signs of poor work."),
                             ("random", "It was drawn at random."),
                             ("policy", "This project reviews everything."),
@@ -153,26 +182,49 @@ class Migration(migrations.Migration):
                 (
                     "is_random",
                     models.BooleanField(
-                        default=False, help_text="It is in the sample that measures quality."
+                        default=False,
+                        help_text="It is in the sample that measures quality.",
                     ),
                 ),
-                ("signs", models.JSONField(default=dict, help_text="Signs of poor work, each from 0 to 1.")),
-                ("suspicion", models.FloatField(default=0, help_text="Their weighted sum.")),
+                (
+                    "signs",
+                    models.JSONField(default=dict, help_text="Signs of poor work, each from 0 to 1."),
+                ),
+                (
+                    "suspicion",
+                    models.FloatField(default=0, help_text="Their weighted sum."),
+                ),
                 (
                     "votes",
-                    models.JSONField(default=list, help_text="The submissions that a consensus combines."),
+                    models.JSONField(
+                        default=list,
+                        help_text="The submissions that a consensus combines.",
+                    ),
                 ),
                 (
                     "agreement",
                     models.FloatField(
-                        help_text="Among those votes, or with a gold task's labels.", null=True
+                        help_text="Among those votes, or with a gold task's labels.",
+                        null=True,
                     ),
                 ),
-                ("gone", models.JSONField(default=list, help_text="Footprints that are not there.")),
-                ("unsure", models.JSONField(default=list, help_text="Footprints that could not be graded.")),
+                (
+                    "gone",
+                    models.JSONField(default=list, help_text="Footprints that are not there."),
+                ),
+                (
+                    "unsure",
+                    models.JSONField(default=list, help_text="Footprints that could not be graded."),
+                ),
                 ("comment", models.CharField(blank=True, max_length=500)),
-                ("rejected", models.JSONField(default=list, help_text="Suggestions that were turned down.")),
-                ("assisted", models.BooleanField(default=False, help_text="The task had suggestions.")),
+                (
+                    "rejected",
+                    models.JSONField(default=list, help_text="Suggestions that were turned down."),
+                ),
+                (
+                    "assisted",
+                    models.BooleanField(default=False, help_text="The task had suggestions."),
+                ),
                 ("seconds", models.FloatField(null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
@@ -195,7 +247,9 @@ class Migration(migrations.Migration):
                 (
                     "lease",
                     models.OneToOneField(
-                        null=True, on_delete=django.db.models.deletion.SET_NULL, to="tasks.lease"
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        to="tasks.lease",
                     ),
                 ),
             ],
@@ -206,7 +260,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 ("geometry", hub.geo.fields.ShapeField(srid=4326)),
@@ -227,7 +284,8 @@ class Migration(migrations.Migration):
                 (
                     "agreement",
                     models.FloatField(
-                        help_text="In a consensus, the share of votes that have it.", null=True
+                        help_text="In a consensus, the share of votes that have it.",
+                        null=True,
                     ),
                 ),
                 ("licence", models.CharField(max_length=100)),
@@ -287,7 +345,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 ("zoom", models.PositiveSmallIntegerField()),
@@ -297,13 +358,16 @@ class Migration(migrations.Migration):
                 (
                     "part",
                     models.CharField(
-                        blank=True, help_text="A letter for each time that it was divided.", max_length=2
+                        blank=True,
+                        help_text="A letter for each time that it was divided.",
+                        max_length=2,
                     ),
                 ),
                 (
                     "has_work",
                     models.BooleanField(
-                        default=True, help_text="False where a grade recipe has no footprints."
+                        default=True,
+                        help_text="False where a grade recipe has no footprints.",
                     ),
                 ),
                 (
@@ -315,21 +379,30 @@ class Migration(migrations.Migration):
                 (
                     "split",
                     models.CharField(
-                        choices=[("train", "Train"), ("validation", "Validation"), ("test", "Test")],
+                        choices=[
+                            ("train", "Train"),
+                            ("validation", "Validation"),
+                            ("test", "Test"),
+                        ],
                         max_length=10,
                     ),
                 ),
                 (
                     "in_test_area",
                     models.BooleanField(
-                        default=False, help_text="The organiser chose its split; chance did not."
+                        default=False,
+                        help_text="The organiser chose its split; chance did not.",
                     ),
                 ),
-                ("priority", models.FloatField(help_text="The highest is served first. See `priorities`.")),
+                (
+                    "priority",
+                    models.FloatField(help_text="The highest is served first. See `priorities`."),
+                ),
                 (
                     "is_gold",
                     models.BooleanField(
-                        default=False, help_text="While it is confirmed, it also tests mappers."
+                        default=False,
+                        help_text="While it is confirmed, it also tests mappers.",
                     ),
                 ),
                 (
@@ -370,11 +443,17 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "is_second_try",
-                    models.BooleanField(default=False, help_text="A distrusted mapper's work was put aside."),
+                    models.BooleanField(
+                        default=False,
+                        help_text="A distrusted mapper's work was put aside.",
+                    ),
                 ),
                 (
                     "awaits_review",
-                    models.BooleanField(default=False, help_text="Also if it is accepted, but was sampled."),
+                    models.BooleanField(
+                        default=False,
+                        help_text="Also if it is accepted, but was sampled.",
+                    ),
                 ),
                 ("awaits_audit", models.BooleanField(default=False)),
                 ("changed_at", models.DateTimeField(null=True)),
@@ -419,27 +498,34 @@ class Migration(migrations.Migration):
             model_name="suggestion",
             name="task",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="suggestions", to="tasks.task"
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="suggestions",
+                to="tasks.task",
             ),
         ),
         migrations.AddField(
             model_name="submission",
             name="task",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="submissions", to="tasks.task"
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="submissions",
+                to="tasks.task",
             ),
         ),
         migrations.AddField(
             model_name="lease",
             name="task",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="leases", to="tasks.task"
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="leases",
+                to="tasks.task",
             ),
         ),
         migrations.AddIndex(
             model_name="task",
             index=models.Index(
-                fields=["project", "state", "-priority"], name="tasks_task_project_3a444b_idx"
+                fields=["project", "state", "-priority"],
+                name="tasks_task_project_3a444b_idx",
             ),
         ),
         migrations.AddIndex(
@@ -457,12 +543,18 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="task",
             index=models.Index(
-                condition=models.Q(("awaits_audit", True)), fields=["project", "changed_at"], name="to_audit"
+                condition=models.Q(("awaits_audit", True)),
+                fields=["project", "changed_at"],
+                name="to_audit",
             ),
         ),
         migrations.AddIndex(
             model_name="task",
-            index=models.Index(condition=models.Q(("is_gold", True)), fields=["project"], name="gold_tasks"),
+            index=models.Index(
+                condition=models.Q(("is_gold", True)),
+                fields=["project"],
+                name="gold_tasks",
+            ),
         ),
         migrations.AddConstraint(
             model_name="task",
@@ -479,7 +571,9 @@ class Migration(migrations.Migration):
             model_name="task",
             constraint=models.CheckConstraint(
                 condition=models.Q(
-                    ("state__in", ["open", "idle"]), ("latest__isnull", False), _connector="OR"
+                    ("state__in", ["open", "idle"]),
+                    ("latest__isnull", False),
+                    _connector="OR",
                 ),
                 name="started_task_has_a_submission",
             ),
@@ -494,7 +588,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="submission",
             index=models.Index(
-                condition=models.Q(("kind", "late")), fields=["task"], name="late_submissions"
+                condition=models.Q(("kind", "late")),
+                fields=["task"],
+                name="late_submissions",
             ),
         ),
         migrations.AddIndex(
@@ -504,7 +600,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="lease",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("ended", False), ("trial", "")), fields=("task",), name="one_holder"
+                condition=models.Q(("ended", False), ("trial", "")),
+                fields=("task",),
+                name="one_holder",
             ),
         ),
     ]

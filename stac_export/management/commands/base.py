@@ -37,5 +37,5 @@ class Command(HubCommand):
 
 
 def _material(source: str) -> Material:
-    release = Release.objects.published().filter(name=source).first()
+    release = Release.objects.served().filter(name=source).first()
     return material_of_release(release) if release else material_of(find_learning_project(source))

@@ -16,17 +16,24 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 (
                     "source",
-                    models.CharField(help_text="The published weights that it started from.", max_length=500),
+                    models.CharField(
+                        help_text="The published weights that it started from.",
+                        max_length=500,
+                    ),
                 ),
                 (
                     "encoder",
                     models.CharField(
-                        help_text="The pixel learner's, whose features it reads too.", max_length=500
+                        help_text="The pixel learner's, whose features it reads too.",
+                        max_length=500,
                     ),
                 ),
                 (
@@ -37,8 +44,14 @@ class Migration(migrations.Migration):
                         max_length=300,
                     ),
                 ),
-                ("resolution", models.FloatField(help_text="Units of the plane to an encoder pixel.")),
-                ("asks_champion", models.BooleanField(help_text="It weighs the champion's candidates too.")),
+                (
+                    "resolution",
+                    models.FloatField(help_text="Units of the plane to an encoder pixel."),
+                ),
+                (
+                    "asks_champion",
+                    models.BooleanField(help_text="It weighs the champion's candidates too."),
+                ),
                 (
                     "basis",
                     models.CharField(
@@ -52,7 +65,8 @@ class Migration(migrations.Migration):
                 (
                     "iou",
                     models.FloatField(
-                        help_text="Of the first outline after one click, on validation.", null=True
+                        help_text="Of the first outline after one click, on validation.",
+                        null=True,
                     ),
                 ),
                 (
@@ -88,7 +102,10 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
                     ),
                 ),
                 ("column", models.BigIntegerField()),
@@ -111,7 +128,8 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(
-                        fields=("project", "column", "row", "clicked"), name="one_wish_per_tile"
+                        fields=("project", "column", "row", "clicked"),
+                        name="one_wish_per_tile",
                     )
                 ],
             },

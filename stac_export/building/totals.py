@@ -1,0 +1,74 @@
+"""All that a sensitive project releases: rounded totals for each grid cell, with small ones withheld."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import shapely
+
+from hub.geo.geojson import Feature, write_collection
+from hub.geo.lines import is_line, metres_long
+from hub.geo.plane import tile_bounds, to_lonlat, to_plane
+from labeling.tasks import grid
+from stac_export import layout
+from stac_export.building.chips import accepted_tasks
+from stac_export.building.contents import Contents
+from stac_export.documents.overlays import totals_collection, totals_item
+from stac_export.formats.geopackage import write_geopackage
+from stac_export.models import Collection
+
+KIND = Collection.Kind.TOTALS
+CELL_METRES = 300
+# Zero is withheld too, or "withheld" would mean "a few live here". Rounding blurs how two versions differ.
+FEWEST, STEP = 10, 5
+# Lines are totalled in metres, and this many count as one thing.
+METRES_EACH = 10
+Cell = tuple[int, int]
+
+
+def write_totals(contents: Contents) -> None:
+    draft, project = contents.draft, contents.draft.project
+    zoom = min(grid.zoom_for(project.area, CELL_METRES), project.tasks.values_list("zoom", flat=True)[0])
+    each = METRES_EACH if project.recipe.shape == "line" else 1
+    finished, amounts = Counter[Cell](), defaultdict[Cell, Counter[str]](Counter)
+    for *tile, ground in accepted_tasks(project).values_list("zoom", "x", "y", "accepted__ground").iterator():
+        finished[_cell_of(zoom, *tile)] += to_plane(ground).area
+    owner = [f"submission__task__{name}" for name in ("zoom", "x", "y")]
+    for *tile, name, shape in project.labels.values_list(*owner, "class_name", "geometry").iterator():
+        amounts[_cell_of(zoom, *tile)][name] += metres_long(shape) if is_line(shape) else 1  # type: ignore[assignment]
+
+    def features() -> Iterator[Feature]:
+        for (x, y), area in sorted((+finished).items()):
+            cell = shapely.box(*tile_bounds(zoom, x, y))
+            # With a sum beside them, a withheld class could be worked out.
+            totals = {
+                f"total_{name}": disclosed(amounts[x, y][name], each) for name in project.recipe.class_names
+            }
+            yield (
+                None,
+                to_lonlat(cell),
+                {"cell": f"{zoom}/{x}/{y}", "finished_share": round(area / cell.area, 1), **totals},
+            )
+
+    folder, cells = draft.new_folder(KIND), list(features())
+    write_collection(folder / layout.TOTALS, cells)
+    write_geopackage(folder / layout.TOTALS, table := draft.new_folder(KIND, "cells") / "totals.gpkg")
+    extent = shapely.GeometryCollection([shape for _, shape, _ in cells]).envelope
+    contents.add_item(totals_item(draft, extent, table))
+    contents.collections[KIND] = totals_collection(draft, extent)
+    contents.add_asset(KIND, "totals", folder / layout.TOTALS, "Totals for each cell", "data")
+    unit = "metres" if each > 1 else project.recipe.things
+    contents.summary |= {"model": None, "cells": len(cells), "unit": unit, "fewest": FEWEST * each}
+    contents.notes.append(
+        "This project is sensitive, so the release holds only totals for each grid cell. They are rounded to "
+        f"the nearest {STEP * each}, and withheld where there are fewer than {FEWEST * each} {unit}, or none."
+    )
+
+
+def disclosed(amount: float, each: int = 1) -> int | None:
+    return None if amount < FEWEST * each else math.floor(amount / (STEP * each) + 0.5) * STEP * each
+
+
+def _cell_of(zoom: int, *tile: int) -> Cell:
+    own_zoom, x, y = tile
+    return x >> (own_zoom - zoom), y >> (own_zoom - zoom)
