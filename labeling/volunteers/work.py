@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from hub.accounts.models import User
 from hub.projects.models import Project
-from labeling.reviews.models import Question, Review
+from labeling.reviews.models import Question, Review, Ruling
 from labeling.reviews.outcome import outcome_of
 from labeling.reviews.trust import trust_of
 from labeling.tasks.models import Label, Submission, Task
@@ -84,6 +84,7 @@ def submissions_of(user: User, project: Project, only_commented: bool = False) -
         .annotate(label_count=Count("labels"))
         .prefetch_related(
             Prefetch("reviews", Review.objects.select_related("reviewer", "audited")),
+            Prefetch("rulings", Ruling.objects.select_related("withdrawal")),
             Prefetch("task", Task.with_divided.defer("geometry")),
         )
         .order_by("-pk")
@@ -101,6 +102,9 @@ def entry(submission: Submission, project: Project) -> Entry:
     if submission.kind not in JUDGED:
         return Entry(submission, "", _("Task: %(state)s") % {"state": submission.task.get_state_display()})
     outcome = outcome_of(submission)
+    if not outcome.counts:
+        act = Ruling.Act.WITHDRAW if outcome.is_withdrawn else Ruling.Act.REOPEN
+        return Entry(submission, "", str(act.label))
     if outcome.accepted_id not in (None, submission.pk):
         return Entry(submission, Task.State.ACCEPTED, _("Accepted with changes"))
     unaccepted = Task.State.RETURNED if outcome.review else Task.State.SUBMITTED

@@ -80,12 +80,21 @@ RULES = {
     **{f"api/{P}{part}/": ORGANISER for part in ("imagery", "footprints", "jobs")},
     **{f"api/jobs/<int:job_id>/{action}": ORGANISER for action in ("", "cancel/", "retry/")},
     **{f"api/{P}{part}": (MAPPER, ORGANISER) for part in ("", "tasks/", "labels/", "models/", "releases/")},
+    **dict.fromkeys(
+        [
+            f"{P}publish/stop/",
+            f"api/{P}releases/schedule/",
+            "releases/<slug:name>/withdraw/",
+            "api/releases/<slug:name>/withdrawal/",
+        ],
+        ORGANISER,
+    ),
     "api/projects/": (MAPPER, ORGANISER),
     **{f"{root}{P}counts/": MAPPER for root in ("", "api/")},
     **{f"{root}{P}counts/refresh/": ORGANISER for root in ("", "api/")},
 }
 # These go by a token or by a release's own access, and have their own tests.
-ELSEWHERE = re.compile(r"sign-out/|set-up/|enter/|stac|releases/|join/|(api/)?events/")
+ELSEWHERE = re.compile(r"sign-out/|set-up/|enter/|stac|releases/(?!.*withdraw)|join/|(api/)?events/")
 
 
 def routes(resolver=None, prefix=""):

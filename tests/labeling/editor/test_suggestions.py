@@ -27,7 +27,8 @@ def test_suggestions_appear_on_a_task_that_is_open(open_editor, mapper, add_sugg
     editor = open_editor(mapper)
     add_suggestions((30, 30))
 
-    editor.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    # Coming back to the tab asks at once, unless a request is under way.
+    editor.page.evaluate("setInterval(() => document.dispatchEvent(new Event('visibilitychange')), 200)")
 
     editor.shows("1 suggestion to check")
 

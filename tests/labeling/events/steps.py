@@ -35,6 +35,6 @@ def prove(submission, is_good, person=None, times=1, **fields):
     """In place of whatever evidence there was."""
     person = person or submission.author
     submission.evidence.filter(person=person).delete()
-    fields = {"shape": "outline", "source": "review", "weight": 1, **fields}
+    fields = {"shape": "outline", "source": "review", "weight": 1, "checked_at": ago(0), **fields}
     for _ in range(times):
         Evidence.objects.create(person=person, submission=submission, is_good=is_good, **fields)

@@ -5,6 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from hub.accounts.models import Role, User
 from hub.projects.lifecycle import change_project
 from labeling.reviews.trust import weighed
+from labeling.reviews.withdrawal import withdraw
 from labeling.tasks.models import Submission
 from labeling.volunteers import pages
 from labeling.volunteers.record import in_words
@@ -68,6 +69,11 @@ def test_gold_looks_like_any_mapped_task(client, worked):
 def test_work_that_is_not_judged_alone_shows_its_tasks_state(client, worked):
     Submission.objects.filter(task=worked[3]).update(kind="late")
     assert client.get(PAGE).context["entries"][0].fate == "Task: Awaiting review"
+
+
+def test_withdrawn_work_does_not_seem_to_await_a_review(client, worked, mapper, organiser):
+    withdraw(worked[0].project, mapper, organiser)
+    assert {each.fate for each in client.get(PAGE).context["entries"]} == {"Withdrawn by an organiser"}
 
 
 def test_more_work_takes_no_more_queries(client, worked, town, mapper, validator, expert):
