@@ -179,6 +179,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SCHEMA_PATH_PREFIX": "/api/",
     "ENUM_NAME_OVERRIDES": {
+        "ImageryRole": "hub.imagery.models.Imagery.Role",
         "JobState": "hub.jobs.models.Job.State",
         "TaskState": "labeling.tasks.models.Task.State",
     },
