@@ -109,14 +109,14 @@ def _draw_chips(canvas: Canvas, release: Release, kind: str) -> None:
     else:
         pixels = np.full((SIDE, SIDE, 4), PLAIN_GROUND, np.uint8)
     canvas.show(np.ascontiguousarray(pixels), [ground for _, ground in chips])
-    for name, ground in chips:
-        if colour := SPLIT_COLOURS.get(_parts_of(name)[0]):
-            canvas.outline(ground, colour, 3)
     if len(chips) <= MOST_LABELLED:
         colours = {each["name"]: each["colour"] for each in release.summary["classes"]}
         for name, _ in chips:
             for shape, said in _features(release, f"{name}/labels.geojson"):
                 canvas.outline(shape, colours[said["class"]], 2)
+    for name, ground in chips:
+        if colour := SPLIT_COLOURS.get(_parts_of(name)[0]):
+            canvas.outline(ground, colour, 4)
 
 
 def _draw_totals(canvas: Canvas, release: Release) -> None:

@@ -31,7 +31,7 @@ def write_datasheet(path: Path, draft: Draft, summary: Summary, notes: Sequence[
         "Gaps and cautions": [_list([*notes, *_gaps(summary)])],
         "Changes": _changes(summary["changes"]) if summary["changes"] else (),
         "Licences and credit": [_list(list(_credit(summary)))],
-        "Citation": [_text(draft.citation)],
+        "Citation": ["    " + " ".join(draft.citation.split())],
     }
     blocks = [
         f"# {_text(draft.title)}",
@@ -46,7 +46,8 @@ def write_datasheet(path: Path, draft: Draft, summary: Summary, notes: Sequence[
 
 def _text(typed: str) -> str:
     """One line in which nothing is markup."""
-    return re.sub(r"[\\`*_\[\]<>&|~]|^[#+=-]|(?<=\d)[.)](?= )", r"\\\g<0>", " ".join(typed.split()))
+    line = re.sub(r"[\\`*\[\]<>&|~]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]", r"\\\g<0>", " ".join(typed.split()))
+    return re.sub(r"^(\d+)([.)])", r"\1\\\2", line)
 
 
 def _list(lines: Sequence[str]) -> str:
@@ -81,7 +82,7 @@ def _coverage(summary: Summary) -> Iterator[str]:
         yield _table("Split", "Chips", summary["chips_by_split"])
         yield (
             f"Splits are spatial. Chips with no label: {summary['empty_chips']:,}. "
-            f"The masks give the class of {summary['known_share']:.0%} of the pixels. The rest are unknown."
+            f"Pixels whose class the masks give: {summary['known_share']:.0%}."
         )
 
 
