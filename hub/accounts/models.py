@@ -4,11 +4,11 @@ from typing import ClassVar
 
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
-from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
+from hub.accounts.names import validate_name
 from hub.errors import NotAllowed
 
 
@@ -28,9 +28,7 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
-    username = models.CharField(
-        _("name"), max_length=40, unique=True, validators=[UnicodeUsernameValidator()]
-    )
+    username = models.CharField(_("name"), max_length=40, unique=True, validators=[validate_name])
     role = models.CharField(max_length=10, choices=Role, default=Role.MAPPER)
     in_team = models.BooleanField(default=False, help_text="The team sees projects that are not open yet.")
     joined_at = models.DateTimeField(auto_now_add=True)

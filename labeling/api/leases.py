@@ -84,7 +84,8 @@ class Submit(APIView):
     def post(self, request: Request, lease_id: UUID) -> Response:
         """Submit the task's labels. Sending the same ones again is safe."""
         lease, data = own_lease(request, lease_id), validated(serializers.SubmitSerializer, request)
-        submission = submit(lease, serializers.answer_from(data, data["comment"]), Ending(data["ending"]))
+        answer = serializers.answer_from(data, data["comment"])
+        submission = submit(lease, answer, Ending(data["ending"]), keep=data["keep"])
         return Response({"id": submission.pk, "state": _state_after(submission)})
 
 

@@ -56,6 +56,9 @@ class SubmitSerializer(serializers.Serializer):
     ending = serializers.ChoiceField(Ending.choices, default=Ending.DONE)
     comment = serializers.CharField(default="", allow_blank=True, max_length=500)
     seconds = serializers.FloatField(min_value=0, max_value=1e8, required=False, allow_null=True)
+    keep = serializers.BooleanField(
+        default=False, help_text="If the lease has another answer already, keep this one as late work."
+    )
 
 
 class PinSerializer(serializers.Serializer):

@@ -92,6 +92,16 @@ def locked(lease: Lease) -> Lease:
     return fresh
 
 
+def for_answer(lease: Lease, answer: str) -> Lease:
+    """The lease itself or, if it has a different answer already, an ended one that stands for it."""
+    if lease.answer in ("", digest(answer)):
+        return lease
+    twins = lease.task.leases.filter(holder=lease.holder, purpose=lease.purpose)
+    return twins.filter(answer=digest(answer)).first() or lease.task.leases.create(
+        holder=lease.holder, purpose=lease.purpose, ended=True, expires_at=lease.expires_at
+    )
+
+
 def is_repeat(lease: Lease, answer: str) -> bool:
     """Whether this very answer was already given. A lease takes only one."""
     if lease.answer and lease.answer != digest(answer):

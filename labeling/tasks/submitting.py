@@ -34,11 +34,16 @@ class Ending(models.TextChoices):
 
 
 @transaction.atomic
-def submit(lease: Lease, answer: Answer, ending: Ending = Ending.DONE) -> Submission:
-    """Store the answer once, however often it is sent. If the task has moved on, it is kept as late work."""
+def submit(lease: Lease, answer: Answer, ending: Ending = Ending.DONE, keep: bool = False) -> Submission:
+    """Store the answer once, however often it is sent. If the task has moved on, it is kept as late work.
+
+    So is a second answer, with `keep`: one person may have had the task open on two devices.
+    """
     if lease.purpose != Lease.Purpose.MAP:
         raise Conflict(_("This lease is for a review. Send a verdict instead."))
     lease, content = leases.locked(lease), f"{ending} {answer.content()}"
+    if keep and not lease.is_blind:
+        lease = leases.for_answer(lease, content)
     if leases.is_repeat(lease, content):
         return lease.submission
     is_current = leases.is_current(lease)

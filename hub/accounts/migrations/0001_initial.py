@@ -1,8 +1,9 @@
-import django.contrib.auth.validators
 import django.db.models.deletion
 import django.db.models.functions.text
 from django.conf import settings
 from django.db import migrations, models
+
+import hub.accounts.names
 
 
 class Migration(migrations.Migration):
@@ -33,7 +34,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         max_length=40,
                         unique=True,
-                        validators=[django.contrib.auth.validators.UnicodeUsernameValidator()],
+                        validators=[hub.accounts.names.validate_name],
                         verbose_name="name",
                     ),
                 ),

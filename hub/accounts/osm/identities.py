@@ -1,7 +1,6 @@
 """Which account an OpenStreetMap user has. Only their number decides: anyone can take any name there."""
 
 import itertools
-import re
 import unicodedata
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from hub.accounts.models import User
+from hub.accounts.names import fits_a_name
 from hub.errors import Conflict
 
 # Leaves room in a name for a number.
@@ -49,8 +49,10 @@ def disconnect(user: User) -> None:
 
 
 def _free_name(wanted: str) -> str:
-    stem = (
-        re.sub(r"[^\w.@+-]+", "-", unicodedata.normalize("NFKC", wanted))[:LONGEST_STEM].strip("-") or "osm"
-    )
+    words = "".join(
+        each if fits_a_name(each) else " " for each in unicodedata.normalize("NFKC", wanted)
+    ).split()
+    stem = "-".join(words)[:LONGEST_STEM].strip("-")
+    stem = stem if any(map(str.isalnum, stem)) else "osm"
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     return next(name for name in names if not User.objects.filter(username__iexact=name).exists())

@@ -44,6 +44,11 @@ def test_a_taken_or_unfit_nickname_signs_nobody_in(event, organiser, client, nic
     assert (User.objects.count(), event.participants.count()) == (1, 0)
 
 
+@pytest.mark.parametrize("nickname", ["नमस्ते", "สวัสดี", "வணக்கம்", "مَرحبا"])
+def test_a_nickname_may_be_in_a_script_with_marks(event, nickname):
+    assert join_as_newcomer(event, nickname).username == nickname
+
+
 def test_someone_signed_in_joins_as_themselves_and_keeps_their_role(event, project, mapper, signed_in):
     project.memberships.create(user=mapper, role="expert")
     client = signed_in(mapper)

@@ -53,6 +53,16 @@ def test_repeating_a_submit_never_duplicates_it(start, task):
     assert submit([]).json()["code"] == "already_submitted"
 
 
+def test_an_answer_from_a_second_device_is_kept_once_for_the_validator(start, task):
+    _, submit = start()
+    first = submit([shape(box_in(task, 5, 5))], keep=True).json()
+    second = [submit([shape(box_in(task, 25, 5))], keep=True).json() for _ in range(2)]
+    assert (second[0] == second[1], second[0]["state"]) == (True, "late")
+    assert submit([shape(box_in(task, 5, 5))], keep=True).json() == first
+    task.refresh_from_db()
+    assert (task.latest_id, Submission.objects.count()) == (first["id"], 2)
+
+
 BAD = {
     "crosses itself": lambda box: shape(shapely.Polygon([box.exterior.coords[n] for n in (0, 2, 1, 3)])),
     "outside this task": lambda box: shape(translate(box, 0.01)),

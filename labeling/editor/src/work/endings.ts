@@ -83,7 +83,7 @@ function doubts(work: Workspace): Prompt | null {
 
 export const submission = ({ doc, seconds, config }: Workspace, more: object = {}) => ({
   path: "submit/",
-  body: { ...answerOf(doc, config.recipe), seconds, ...more },
+  body: { ...answerOf(doc, config.recipe), seconds, keep: true, ...more },
 });
 
 export const LATE = gettext("Someone else took that task, so your work is kept for a validator to compare.");
