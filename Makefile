@@ -12,7 +12,7 @@ CATALOGS := $(patsubst %.po,%.mo,$(wildcard hub/locale/*/LC_MESSAGES/*.po))
 demo: $(FRONT_END) $(CATALOGS)
 	$(BIN)/trainathon demo $(ARGS)
 
-test: check
+test: check .venv/mlhub/installed
 	tests/install-services.sh $(BIN)/python
 	$(NPM) test
 	$(BIN)/python -m tests.on_postgis -m database
@@ -52,6 +52,12 @@ lock:
 
 .venv/dev: .venv/hub
 	$(INSTALL) --editable '.[checkout,dev]'
+	@touch $@
+
+# MLHub's client pins libraries far older than the hub's.
+.venv/mlhub/installed: tests/mlhub-requirements.txt | .venv/hub
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/pip install --quiet --requirement $<
 	@touch $@
 
 labeling/editor/node_modules: labeling/editor/package-lock.json | .venv/hub

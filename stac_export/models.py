@@ -1,5 +1,8 @@
+import json
+from datetime import datetime
 from typing import Any, ClassVar
 
+import shapely
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -76,19 +79,29 @@ class Collection(AppendOnly):
 
 
 class Item(AppendOnly):
-    """A STAC Item, with copies of the fields that it is searched by."""
+    """A STAC Item, with copies of the fields that `serving.index` is made from."""
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="items", db_index=False)
     name = models.CharField(max_length=120, unique=True)
-    geometry = ShapeField()
+    geometry = ShapeField(spatial_index=False)
     datetime = models.DateTimeField()
     document = models.TextField()
 
     class Meta:
-        indexes = [models.Index(fields=["collection", "name", "datetime"])]
+        indexes = [models.Index(fields=["collection", "name"])]
 
     def __str__(self) -> str:
         return self.name
+
+    @classmethod
+    def from_document(cls, collection: Collection, document: dict[str, Any]) -> "Item":
+        return cls(
+            collection=collection,
+            name=document["id"],
+            geometry=shapely.geometry.shape(document["geometry"]),
+            datetime=datetime.fromisoformat(document["properties"]["datetime"]),
+            document=json.dumps(document, allow_nan=False),
+        )
 
 
 class Grant(models.Model):

@@ -20,14 +20,11 @@ from stac_export import layout
 from stac_export.building import rasters
 from stac_export.building.chips import Chip, accepted_tasks, cut_chips, released_features
 from stac_export.building.draft import Draft
-from stac_export.building.weights import copy_weights
+from stac_export.building.model import write_model
 from stac_export.documents.labels import labels_collection, labels_item
-from stac_export.documents.model import model_collection, model_item
 from stac_export.documents.parts import Document
 from stac_export.documents.source import source_collection, source_item
 from stac_export.models import Collection
-from training.examples import learnable_submissions
-from training.models import Model, champion_of
 
 Kind = Collection.Kind
 THREADS = min(4, os.cpu_count() or 1)
@@ -49,7 +46,7 @@ class Contents:
         progress(1, "Writing the labels and the model")
         self._write_labels()
         self._describe_imagery()
-        self._write_model(champion_of(self.draft.project))
+        self._write_model()
 
     def items(self) -> Iterator[Document]:
         self.spool.seek(0)
@@ -140,26 +137,10 @@ class Contents:
         if imagery.date_is_assumed:
             self.notes.append("The imagery's capture date is unknown, so the date of its import is given.")
 
-    def _write_model(self, model: Model | None) -> None:
-        if model is None:
-            self.summary["model"] = None
-            self.notes.append("No model had been trained yet, so this release has none.")
-            return
-        folder = self.draft.new_folder(Kind.MODEL, str(model.version))
-        weights, submissions = folder / "weights.safetensors", folder / "submissions.csv"
-        copy_weights(model, weights)
-        submissions.write_text("".join(f"{each}\n" for each in ["submission", *model.submission_ids]))
-        self._add(model_item(self.draft, model, self.extent, weights, submissions))
-        self.collections[Kind.MODEL] = model_collection(self.draft, model, self.extent)
-        self.summary["model"] = {
-            "id": model.pk,
-            "version": model.version,
-            "label_count": model.label_count,
-            "basis": model.get_basis_display(),
-            "metrics": model.metrics,
-            "licences": self.draft.terms.model_licences(model.ancestry),
-        }
-        if model.is_borrowed:
-            self.notes.append(f"{model} was trained elsewhere, not on these labels.")
-        elif set(model.submission_ids) != learnable_submissions(self.draft.project):
-            self.notes.append(f"{model} was trained before the last changes to these labels.")
+    def _write_model(self) -> None:
+        model = write_model(self.draft, self.extent)
+        if model.item and model.collection:
+            self._add(model.item)
+            self.collections[Kind.MODEL] = model.collection
+        self.summary["model"] = model.summary
+        self.notes += model.notes

@@ -5,9 +5,7 @@ import json
 import secrets
 import shutil
 import tempfile
-from datetime import datetime
 
-import shapely
 from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -124,16 +122,7 @@ def _store(contents: Contents, folder: str, public: bool, held: list[int], progr
     items = contents.items()
     while batch := list(itertools.islice(items, BATCH)):
         progress(0.96, "Indexing items")
-        Item.objects.bulk_create(
-            Item(
-                collection=collections[item["collection"]],
-                name=item["id"],
-                geometry=shapely.geometry.shape(item["geometry"]),
-                datetime=datetime.fromisoformat(item["properties"]["datetime"]),
-                document=json.dumps(item),
-            )
-            for item in batch
-        )
+        Item.objects.bulk_create(Item.from_document(collections[item["collection"]], item) for item in batch)
     return release
 
 

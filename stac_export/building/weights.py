@@ -1,4 +1,4 @@
-"""A model as it leaves the hub: the same tensors, with no word of the folders on this machine."""
+"""A model's files as they leave the hub, with no word of the folders or imagery on this machine."""
 
 import json
 import re
@@ -6,20 +6,25 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
+
 from hub.errors import HubError
 from hub.files import stored_path
+from training.learners.errors import UnusableModel, WeightsUnavailable
 from training.models import Model
 
 LOCAL = "local"
 HUGGING_FACE_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 # A safetensors file is the length of its header, the header as JSON, and then the tensors.
 LENGTH_BYTES = 8
+# It names imagery by its key in this hub, and a borrowed model's is another project's.
+PRIVATE_SETTING = "learned"
 
 
 def without_paths(value: Any, model: Model) -> Any:
     """JSON data in which an encoder that is a folder, and any absolute path, is just called local."""
     if isinstance(value, dict):
-        return {key: without_paths(each, model) for key, each in value.items()}
+        return {key: without_paths(each, model) for key, each in value.items() if key != PRIVATE_SETTING}
     if isinstance(value, list):
         return [without_paths(each, model) for each in value]
     if not isinstance(value, str):
@@ -43,6 +48,23 @@ def copy_weights(model: Model, target: Path) -> None:
         encoded += b" " * (-len(encoded) % LENGTH_BYTES)
         copy.write(len(encoded).to_bytes(LENGTH_BYTES, "little") + encoded)
         shutil.copyfileobj(source, copy)
+
+
+def write_onnx(model: Model, target: Path) -> bool:
+    """False if the hub could not run the model either, as when its encoder is lost or has been replaced."""
+    if "output_maps" not in model.card:
+        return False
+    from training.learners.encoder import load_encoder
+    from training.learners.pixel import PixelModel
+    from training.learners.portable import to_onnx
+
+    try:
+        fitted = PixelModel.load(stored_path(model.weights))
+        graph = to_onnx(fitted, fitted.tuned or load_encoder(settings.ENCODER))
+    except (UnusableModel, WeightsUnavailable):
+        return False
+    target.write_bytes(graph.SerializeToString())
+    return True
 
 
 def _text_without_paths(text: str, model: Model) -> str:

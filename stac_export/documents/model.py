@@ -1,7 +1,9 @@
 """The champion, as an item in both the mlm extension and MLHub's older ml-model."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
+import pystac
 import shapely
 
 from hub import licences
@@ -16,6 +18,39 @@ from training.models import Model
 KIND = Collection.Kind.MODEL
 TASKS = ["instance-segmentation"]
 BANDS = ["red", "green", "blue"]
+BINARY = "application/octet-stream"
+MAPS = {
+    "mask": "From 0 to 1: the chance that the cell is on an object.",
+    "edge": "From 0 to 1: 1 on an outline, also one between two objects, and 0.6 a cell away from it.",
+    "depth": "From 0 to 1: the distance from the outline, as a share of the greatest in that object.",
+    "round": "From 0 to 1, on objects: the chance that the object is round.",
+    "direction_cos": "On objects: the cosine of four times the angle of the walls, anticlockwise from east.",
+    "direction_sin": "On objects: the sine of four times that angle.",
+    "offset_x": "On objects: how many cells east of here the object's centre lies.",
+    "offset_y": "On objects: how many cells north of here the object's centre lies.",
+}
+PREPROCESSING = (
+    "Read `bands` of a chip, counted from 1. If there is a `palette`, look each value up in it. If there is "
+    "a `stretch`, map each band's [low, high] to [0, 255], clip, and round down. Repeat a single band three "
+    "times, and make pixels with no imagery black. Resample bicubically, so that a pixel is `resolution` "
+    "units of `crs` wide, and cut windows of `window` pixels."
+)
+POSTPROCESSING = (
+    "A window is least reliable at its rim, so overlap them. The hub averages `grids` grids of windows, each "
+    "shifted by 1/`grids` of a window and turned a quarter from the last, with weights that rise from the "
+    "rim over a quarter of a window, and sets `mask` to 0 where there is no imagery. Cells with `mask` above "
+    "`least_mask` are on objects, which a watershed on `depth` - `edge` / 2 tells apart. An object's class "
+    "is the one whose map has the highest mean on it. `cutoff` is no threshold on any map: it is the least "
+    "confidence of a whole outline that the hub suggests, which it finds from the outline's cells and "
+    "`calibration` (training.learners.confidence in Trainathon)."
+)
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    weights: Path
+    onnx: Path | None
+    submissions: Path
 
 
 def model_collection(draft: Draft, model: Model, extent: shapely.Geometry) -> Document:
@@ -32,13 +67,12 @@ def model_collection(draft: Draft, model: Model, extent: shapely.Geometry) -> Do
 
 
 def model_item(
-    draft: Draft, model: Model, extent: shapely.Geometry, weights: Path, submissions: Path
+    draft: Draft, model: Model, extent: shapely.Geometry, files: ModelFiles, look: Document
 ) -> Document:
+    """`look` says how a chip's values become colours."""
     card = without_paths(model.card, model)
     architecture = card.get("architecture", "unknown")
     labels = draft.collection(Collection.Kind.LABELS)
-    # mlm wants these on the item, which STAC allows only if an asset has them too.
-    bands = [{"name": name} for name in BANDS]
     return parts.item(
         draft,
         KIND,
@@ -57,7 +91,7 @@ def model_item(
             "mlm:input": [_input(card)],
             "mlm:output": [_output(draft, card)],
             "mlm:hyperparameters": {"cutoff": model.cutoff, "deep": model.deep},
-            "bands": bands,
+            "bands": _bands(),
             "ml-model:type": "ml-model",
             "ml-model:learning_approach": "supervised",
             "ml-model:prediction_type": "segmentation",
@@ -69,25 +103,22 @@ def model_item(
             "trainathon:borrowed": model.is_borrowed,
             "trainathon:label_count": model.label_count,
             "trainathon:preprocessing": {
+                "description": PREPROCESSING,
+                **look,
                 "crs": PLANE,
                 "resolution": card.get("resolution"),
-                **draft.imagery.look,
+                "window": card.get("input_size"),
+            },
+            "trainathon:maps": _maps(draft, card),
+            "trainathon:postprocessing": {
+                "description": POSTPROCESSING,
+                **{name: card.get(name) for name in ("grids", "least_mask", "calibration")},
+                "cutoff": model.cutoff,
             },
             "trainathon:card": card,
             **_terms(draft, model),
         },
-        assets={
-            "weights": parts.asset(
-                weights,
-                "application/octet-stream",
-                "Weights",
-                ["mlm:model", "mlm:weights", "ml-model:checkpoint"],
-                {"mlm:artifact_type": "safetensors.torch.save_file", "bands": bands},
-            ),
-            "submissions": parts.asset(
-                submissions, "text/csv", "The submissions that it learned from", ["metadata"], {}
-            ),
-        },
+        assets=_assets(files, model),
         links=[parts.collection_link(rel, labels) for rel in ("derived_from", "ml-model:train-data")],
     )
 
@@ -97,24 +128,46 @@ def _terms(draft: Draft, model: Model) -> Document:
     return parts.licence_fields(applying, [licences.OSM_CREDIT] if licences.OSM in applying else [])
 
 
+def _bands() -> list[Document]:
+    """mlm wants these on the item, which STAC allows only if an asset has them too."""
+    return [{"name": name} for name in BANDS]
+
+
+def _assets(files: ModelFiles, model: Model) -> dict[str, pystac.Asset]:
+    assets = {}
+    if files.onnx:
+        fields = {"mlm:artifact_type": "onnx.save_model", "mlm:framework": "ONNX", "bands": _bands()}
+        assets["onnx"] = parts.asset(
+            files.onnx, BINARY, "The whole model, ready to run", ["mlm:model"], fields
+        )
+    return assets | {
+        "weights": parts.asset(
+            files.weights,
+            BINARY,
+            "Weights of the head and the tuned encoder" if model.deep else "Weights of the head",
+            ["mlm:model", "mlm:weights", "ml-model:checkpoint"],
+            {"mlm:artifact_type": "safetensors.torch.save_file", "bands": _bands()},
+        ),
+        "submissions": parts.asset(
+            files.submissions, "text/csv", "The submissions that it learned from", ["metadata"], {}
+        ),
+    }
+
+
 def _input(card: Document) -> Document:
     side = card.get("input_size", -1)
-    # The card's statistics are for colours from 0 to 1, and these are bytes.
-    scaling = [
-        {"type": "z-score", "mean": round(255 * mean, 6), "stddev": round(255 * std, 6)}
-        for mean, std in zip(card.get("mean", ()), card.get("std", ()), strict=True)
-    ]
     return {
         "name": "image",
-        "description": "Colour bytes, made from the imagery as trainathon:preprocessing says.",
+        "description": "Windows of colour bytes, north up, made as trainathon:preprocessing says. "
+        "Do not normalise them: the model does.",
         "bands": BANDS,
         "input": {
             "shape": [-1, len(BANDS), side, side],
             "dim_order": ["batch", "bands", "height", "width"],
             "data_type": "uint8",
         },
-        "value_scaling": scaling or None,
-        "resize_type": "interpolation-linear",
+        "value_scaling": None,
+        "resize_type": "interpolation-cubic",
     }
 
 
@@ -122,7 +175,8 @@ def _output(draft: Draft, card: Document) -> Document:
     side = card.get("output_size", -1)
     return {
         "name": "maps",
-        "description": "The maps that trainathon:card lists. Outlines are traced from them.",
+        "description": "The maps that trainathon:maps lists, north up, over the same ground as the window. "
+        "trainathon:postprocessing says how they become outlines.",
         "tasks": TASKS,
         "result": {
             "shape": [-1, len(card.get("output_maps", ())) or -1, side, side],
@@ -134,3 +188,11 @@ def _output(draft: Draft, card: Document) -> Document:
             for value, each in enumerate(draft.project.recipe.classes)
         ],
     }
+
+
+def _maps(draft: Draft, card: Document) -> list[Document]:
+    meanings = MAPS | {
+        f"class_{value}": f"On objects: the logit of the class {name}. A softmax over classes gives chances."
+        for value, name in enumerate(draft.project.recipe.class_names)
+    }
+    return [{"name": name, "description": meanings.get(name, "")} for name in card.get("output_maps", ())]

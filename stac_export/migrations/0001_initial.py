@@ -8,10 +8,7 @@ import hub.geo.fields
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = [
-        ("projects", "0001_initial"),
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
-    ]
+    dependencies = [("projects", "0001_initial"), migrations.swappable_dependency(settings.AUTH_USER_MODEL)]
 
     operations = [
         migrations.CreateModel(
@@ -56,9 +53,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "ordering": ["-pk"],
-            },
+            options={"ordering": ["-pk"]},
         ),
         migrations.CreateModel(
             name="Collection",
@@ -93,9 +88,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "ordering": ["-release_id", "pk"],
-            },
+            options={"ordering": ["-release_id", "pk"]},
         ),
         migrations.CreateModel(
             name="Item",
@@ -107,7 +100,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=120, unique=True)),
-                ("geometry", hub.geo.fields.ShapeField(srid=4326)),
+                ("geometry", hub.geo.fields.ShapeField(spatial_index=False, srid=4326)),
                 ("datetime", models.DateTimeField()),
                 ("document", models.TextField()),
                 (
@@ -122,10 +115,8 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
-                    models.Index(
-                        fields=["collection", "name", "datetime"], name="stac_export_collect_d02527_idx"
-                    )
-                ],
+                    models.Index(fields=["collection", "name"], name="stac_export_collect_682b5a_idx")
+                ]
             },
         ),
         migrations.CreateModel(
@@ -158,7 +149,7 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("release", "user"), name="one_grant_per_person")
-                ],
+                ]
             },
         ),
     ]

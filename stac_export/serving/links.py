@@ -1,8 +1,8 @@
 """Turning a release's relative links into absolute ones, for one reader at one address."""
 
-import json
 from typing import Any
 
+import orjson
 from django.urls import reverse
 
 from stac_export import layout
@@ -59,7 +59,7 @@ class Links:
         return document
 
     def _absolute(self, release: Release, stored: str, origin: str) -> Document:
-        document = self.with_assets(release, json.loads(stored), origin)
+        document = self.with_assets(release, orjson.loads(stored), origin)
         for link in document["links"]:
             link["href"] = self.root + _endpoint(layout.target_of(link["href"], origin))
         document["links"].append(self.link("root"))

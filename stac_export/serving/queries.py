@@ -10,13 +10,18 @@ import numpy as np
 import shapely
 from django.http import QueryDict
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import extend_schema_field
+from drf_spectacular.utils import OpenApiParameter, extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
+
+from stac_export.serving.selection import Selection, path_of
+from stac_export.serving.sorting import COLUMNS, Key
 
 DEFAULT_LIMIT = 100
 MOST_ITEMS = 1000
 MOST_IDS = 1000
+MOST_FIELDS = 200
+LONGEST_NAME = 300
 RFC_3339 = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)", re.ASCII)
 LISTS = ("bbox", "ids", "collections")
 
@@ -75,13 +80,51 @@ class IntervalField(serializers.Field):
             raise problem from None
 
 
+class SortKeySerializer(serializers.Serializer):
+    field = serializers.CharField(max_length=LONGEST_NAME)
+    direction = serializers.ChoiceField(["asc", "desc"], default="asc")
+
+    def validate(self, given: dict[str, str]) -> Key:
+        field = ".".join(path_of(given["field"]))
+        if field not in COLUMNS:
+            raise ValidationError(
+                _("Items cannot be sorted by %(name)s. They can be by: %(known)s.")
+                % {"name": given["field"], "known": ", ".join(COLUMNS)}
+            )
+        return Key(field, given["direction"] == "desc")
+
+
+class NamesField(serializers.ListField):
+    child = serializers.CharField(max_length=LONGEST_NAME)
+
+    def to_internal_value(self, data: Any) -> list[str]:
+        # Some clients send a lone name with no list around it.
+        return super().to_internal_value([data] if isinstance(data, str) else data)
+
+
+class SelectionSerializer(serializers.Serializer):
+    include = NamesField(required=False, allow_null=True, max_length=MOST_FIELDS)
+    exclude = NamesField(required=False, allow_null=True, max_length=MOST_FIELDS)
+
+    def validate(self, given: dict[str, list[str] | None]) -> Selection:
+        exclude = given.get("exclude") or []
+        from_everything = exclude and "include" not in given
+        return Selection.of(None if from_everything else given.get("include") or [], exclude)
+
+
 class ItemsQuerySerializer(serializers.Serializer):
     bbox = BoxField(required=False, allow_null=True)
     datetime = IntervalField(required=False, allow_null=True)
     limit = serializers.IntegerField(
         min_value=1, default=DEFAULT_LIMIT, help_text=f"A page never has more than {MOST_ITEMS}."
     )
-    token = serializers.CharField(required=False, help_text="From the last page's `next` link.")
+    sortby = serializers.ListField(
+        child=SortKeySerializer(), required=False, allow_null=True, max_length=MOST_FIELDS
+    )
+    fields = SelectionSerializer(required=False)  # type: ignore[assignment]
+    token = serializers.CharField(
+        required=False, max_length=LONGEST_NAME, help_text="From the last page's `next` link."
+    )
 
     def validate_limit(self, limit: int) -> int:
         return min(limit, MOST_ITEMS)
@@ -89,10 +132,8 @@ class ItemsQuerySerializer(serializers.Serializer):
 
 class SearchSerializer(ItemsQuerySerializer):
     intersects = GeometryField(required=False, allow_null=True)
-    ids = serializers.ListField(
-        child=serializers.CharField(), required=False, allow_null=True, max_length=MOST_IDS
-    )
-    collections = serializers.ListField(child=serializers.CharField(), required=False, allow_null=True)
+    ids = NamesField(required=False, allow_null=True, max_length=MOST_IDS)
+    collections = NamesField(required=False, allow_null=True)
 
     def validate(self, query: dict[str, Any]) -> dict[str, Any]:
         if query.get("bbox") and query.get("intersects"):
@@ -100,10 +141,40 @@ class SearchSerializer(ItemsQuerySerializer):
         return query
 
 
+def query_parameters(serializer: type[ItemsQuerySerializer]) -> list[Any]:
+    """For the API's description, as two of them are written otherwise than in a body."""
+    return [
+        serializer,
+        OpenApiParameter(
+            "sortby", description=f"Some of {', '.join(COLUMNS)}. A `-` before one reverses it."
+        ),
+        OpenApiParameter(
+            "fields", description="The fields to send or, with a `-` before them, to leave out."
+        ),
+    ]
+
+
 def from_query_string(serializer: type[ItemsQuerySerializer], parameters: QueryDict) -> dict[str, Any]:
-    given = {name: str(value) for name, value in parameters.items() if value}
-    parsed = serializer(
-        data={name: text.split(",") if name in LISTS else text for name, text in given.items()}
-    )
+    given: dict[str, Any] = {name: str(value) for name, value in parameters.items() if value}
+    for name in given.keys() & LISTS:
+        given[name] = given[name].split(",")
+    if "sortby" in given:
+        given["sortby"] = [
+            {"field": name, "direction": "desc" if minus else "asc"}
+            for name, minus in _signed(given["sortby"])
+        ]
+    if "fields" in parameters:
+        names = _signed(given.get("fields", ""))
+        given["fields"] = {
+            "include": [name for name, minus in names if not minus],
+            "exclude": [name for name, minus in names if minus],
+        }
+    parsed = serializer(data=given)
     parsed.is_valid(raise_exception=True)
     return parsed.validated_data
+
+
+def _signed(text: str) -> list[tuple[str, bool]]:
+    """Each name, and whether it has a minus. A plus that was not escaped arrives as a space."""
+    names = [name for each in text.split(",") if (name := each.strip())]
+    return [(name[1:] if name[0] in "+-" else name, name[0] == "-") for name in names]

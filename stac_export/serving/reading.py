@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Any
 
+import orjson
 from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -21,6 +22,12 @@ from stac_export.serving.links import Links
 
 class GeoJSONRenderer(JSONRenderer):
     media_type = GEOJSON
+
+    def render(self, data: Any, *args: Any, **kwargs: Any) -> bytes:
+        try:
+            return orjson.dumps(data)
+        except orjson.JSONEncodeError:  # what is echoed from a request can be, say, too large a number for it
+            return super().render(data, *args, **kwargs)
 
 
 class Reading(APIView):
@@ -52,6 +59,8 @@ class Reading(APIView):
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         # One address gives different people different answers, so no proxy may keep one.
         response["Cache-Control"] = "private"
+        # The address can hold a key.
+        response["Referrer-Policy"] = "no-referrer"
         return super().finalize_response(request, response, *args, **kwargs)
 
 

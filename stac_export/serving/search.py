@@ -4,10 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+import numpy as np
 import shapely
-from django.db.models import Q
 
 from stac_export.models import Collection, Item
+from stac_export.serving.index import Index, index_of, microseconds
+from stac_export.serving.places import touched
+from stac_export.serving.sorting import Key, Order
+
+Interval = tuple[datetime | None, datetime | None]
 
 
 @dataclass(frozen=True)
@@ -26,33 +31,54 @@ def search(
     ids: Sequence[str] | None = None,
     bbox: shapely.Geometry | None = None,
     intersects: shapely.Geometry | None = None,
-    datetime: tuple[datetime | None, datetime | None] | None = None,
+    datetime: Interval | None = None,
+    sortby: Sequence[Key] | None = None,
     token: str = "",
 ) -> Page:
-    wanted = {each.pk: each for each in visible if not collections or each.name in collections}
-    found = Item.objects.filter(_within(list(wanted.values()), bbox or intersects))
-    if ids:
-        found = found.filter(name__in=ids)
-    start, end = datetime or (None, None)
+    order, shape, names = Order.by(sortby or ()), bbox or intersects, set(collections or ())
+    place = order.place(token) if token else None
+    shapely.prepare(shape)
+    wanted = {
+        each.pk: each
+        for each in visible
+        if (not names or each.name in names) and (shape is None or shape.intersects(each.extent))
+    }
+
+    # Each collection puts forward a page and one more, with the values that they are sorted by.
+    matched, offers = 0, []
+    for collection in wanted.values():
+        index = index_of(collection)
+        found = _matching(index, ids, datetime or (None, None))
+        if shape is not None and found.any() and not shape.covers(collection.extent):
+            found &= touched(index, shape)
+        matched += int(np.count_nonzero(found))
+        columns = order.columns(collection, index)
+        if place and found.any():
+            found &= order.after(columns, place)
+        if found.any():
+            rows = order.first(columns, np.flatnonzero(found), limit + 1)
+            offers.append([np.broadcast_to(each, found.shape)[rows] for each in [index.pks, *columns]])
+    if not offers:
+        return Page([], matched, None)
+
+    pks, *columns = map(np.concatenate, zip(*offers, strict=True))
+    rows = order.merged(columns)[:limit]
+    following = order.token([each[rows[-1]].item() for each in columns]) if len(pks) > limit else None
+    return Page(_items(pks[rows].tolist(), wanted), matched, following)
+
+
+def _matching(index: Index, ids: Sequence[str] | None, interval: Interval) -> np.ndarray:
+    found = index.named(ids) if ids else np.ones(len(index.pks), bool)
+    start, end = interval
     if start:
-        found = found.filter(datetime__gte=start)
+        found &= index.moments >= microseconds(start)
     if end:
-        found = found.filter(datetime__lte=end)
-
-    # Paging by name, not by row number, tells nothing of how many private items lie between.
-    # Names come first, from the index, so that only this page's documents are read.
-    names = list(found.filter(name__gt=token).order_by("name").values_list("name", flat=True)[: limit + 1])
-    items = list(Item.objects.filter(name__in=names[:limit]).defer("geometry").order_by("name"))
-    for item in items:
-        item.collection = wanted[item.collection_id]
-    following = names[limit - 1] if len(names) > limit else None
-    return Page(items, found.count() if token or following else len(names), following)
+        found &= index.moments <= microseconds(end)
+    return found
 
 
-def _within(collections: Sequence[Collection], shape: shapely.Geometry | None) -> Q:
-    """Items are tested one by one only in the collections that the shape's edge runs through."""
-    if shape is None:
-        return Q(collection__in=collections)
-    inside = [each for each in collections if shape.covers(each.extent)]
-    crossed = [each for each in collections if each not in inside and shape.intersects(each.extent)]
-    return Q(collection__in=inside) | Q(collection__in=crossed, geometry__intersects=shape)
+def _items(pks: list[int], collections: dict[int, Collection]) -> list[Item]:
+    found = Item.objects.only("collection", "name", "document").in_bulk(pks)
+    for item in found.values():
+        item.collection = collections[item.collection_id]
+    return [found[pk] for pk in pks if pk in found]

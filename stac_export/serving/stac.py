@@ -1,9 +1,11 @@
-"""The STAC API: core, collections, features and item search."""
+"""The STAC API: core, collections, features and item search, with sort and fields."""
 
+from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urlencode
 
 import pystac
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.renderers import OpenApiJsonRenderer
 from drf_spectacular.utils import extend_schema
@@ -14,17 +16,22 @@ from rest_framework.response import Response
 
 from hub.api import validated
 from stac_export.documents.parts import GEOJSON, Document
+from stac_export.models import Collection
 from stac_export.serving.authentication import KEY
-from stac_export.serving.queries import ItemsQuerySerializer, SearchSerializer, from_query_string
+from stac_export.serving.queries import (
+    ItemsQuerySerializer,
+    SearchSerializer,
+    from_query_string,
+    query_parameters,
+)
 from stac_export.serving.reading import GeoJSONRenderer, Reading
-from stac_export.serving.search import Page, search
+from stac_export.serving.search import search
 
 OPENAPI = "application/vnd.oai.openapi+json;version=3.0"
+SEARCHES = ("ogcapi-features", "item-search")
 CONFORMANCE = [
-    *(
-        f"https://api.stacspec.org/v1.0.0/{name}"
-        for name in ("core", "collections", "ogcapi-features", "item-search")
-    ),
+    *(f"https://api.stacspec.org/v1.0.0/{name}" for name in ("core", "collections", *SEARCHES)),
+    *(f"https://api.stacspec.org/v1.0.0/{name}#{each}" for name in SEARCHES for each in ("sort", "fields")),
     *(
         f"http://www.opengis.net/spec/ogcapi-features-1/1.0/conf/{name}"
         for name in ("core", "geojson", "oas30")
@@ -107,7 +114,14 @@ class ItemDetail(Reading):
 class Paged(Reading):
     renderer_classes = [GeoJSONRenderer]
 
-    def answer(self, page: Page, *more_links: Document) -> Response:
+    def searchable(self) -> QuerySet[Collection]:
+        """Without the long columns, which would take more time to read than the search."""
+        return self.collections().defer("document", "release__submission_ids", "release__summary")
+
+    def answer(self, within: Iterable[Collection], query: dict[str, Any], *more_links: Document) -> Response:
+        selection = query.pop("fields", None)
+        page = search(within, **query)
+        features = map(self.links.item, page.items)
         links = [self._here("self", {KEY: None}), self.links.link("root"), *more_links]
         # The next link alone keeps the key. Without it, private items would silently drop out.
         if page.token and self.request.method == "POST":
@@ -119,7 +133,7 @@ class Paged(Reading):
         return Response(
             {
                 "type": "FeatureCollection",
-                "features": [self.links.item(item) for item in page.items],
+                "features": list(map(selection.apply, features) if selection else features),
                 "numberMatched": page.matched,
                 "numberReturned": len(page.items),
                 "links": links,
@@ -134,25 +148,27 @@ class Paged(Reading):
 
 
 class Items(Paged):
-    @extend_schema(operation_id="stac_items_list", parameters=[ItemsQuerySerializer], responses=dict)
+    @extend_schema(
+        operation_id="stac_items_list", parameters=query_parameters(ItemsQuerySerializer), responses=dict
+    )
     def get(self, request: Request, collection: str) -> Response:
         query = from_query_string(ItemsQuerySerializer, request.query_params)
-        page = search([self.collection(collection)], **query)
-        return self.answer(page, self.links.link("collection", f"collections/{collection}"))
+        link = self.links.link("collection", f"collections/{collection}")
+        return self.answer([get_object_or_404(self.searchable(), name=collection)], query, link)
 
 
 class Search(Paged):
     parser_classes = [JSONParser]
 
-    @extend_schema(parameters=[SearchSerializer], responses=dict)
+    @extend_schema(parameters=query_parameters(SearchSerializer), responses=dict)
     def get(self, request: Request) -> Response:
         """Lists are separated by commas."""
         return self._search(from_query_string(SearchSerializer, request.query_params))
 
     @extend_schema(request=SearchSerializer, responses=dict)
     def post(self, request: Request) -> Response:
-        # STAC clients send fields of extensions that the hub lacks, such as sortby. GET ignores them too.
+        # STAC clients send fields of extensions that the hub lacks, such as query. GET ignores them too.
         return self._search(validated(SearchSerializer, request, ignore_unknown=True))
 
     def _search(self, query: dict[str, Any]) -> Response:
-        return self.answer(search(self.collections().defer("document"), **query))
+        return self.answer(self.searchable(), query)

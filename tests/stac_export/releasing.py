@@ -99,3 +99,18 @@ class ReleasedChip:
     def image(self):
         with rasterio.open(self.image_path) as raster:
             return raster.read(masked=True)
+
+
+def add_untrained_champion(project, resolution=0.3):
+    """A real network, which can be exported and run but has learned nothing."""
+    from training import workshop
+    from training.learners.head import Head
+    from training.learners.pixel import PixelModel
+
+    encoder = workshop.Workshop(project).encoder
+    head = Head(encoder.network.feature_count, len(project.recipe.classes)).eval()
+    fitted = PixelModel(head, resolution, encoder.source, encoder.key)
+    model = add_champion(project, encoder.source)
+    model.weights, model.card = workshop.store(fitted, project.folder), fitted.describe()
+    model.save()
+    return model

@@ -1,5 +1,4 @@
 import hashlib
-import json
 
 import pystac
 import pytest
@@ -29,17 +28,6 @@ def test_every_document_is_valid_stac_and_its_links_and_files_are_sound(public, 
             assert asset["file:checksum"] == "1220" + hashlib.sha256(body).hexdigest()
     for href in {link["href"] for document in found for link in document["links"]}:
         assert anyone.get(local(href)).status_code == 200
-
-
-def test_every_document_meets_its_extensions_schemas(public, anyone, shared):
-    validator = JsonSchemaSTACValidator(allow_list=[])
-    for path in (shared / "schemas").rglob("*.json"):
-        validator.schema_cache[f"https://{path.relative_to(shared / 'schemas')}"] = json.loads(
-            path.read_bytes()
-        )
-    for document in documents(anyone)[1:]:
-        checked = pystac.validation.validate_dict(document, validator=validator)
-        assert set(document["stac_extensions"]) < set(checked)
 
 
 def test_pystac_client_pages_by_get_and_post(transactional_db, public, live_server):
@@ -95,6 +83,12 @@ def test_search_filters(public, worked, anyone):
         {"datetime": "2025-01-01T00:00:00Z/2024-01-01T00:00:00Z"},
         {"limit": "0"},
         {"token": "\0"},
+        {"token": "a,b"},
+        {"token": "soon,a", "sortby": "datetime"},
+        {"token": f"{10**30},a", "sortby": "datetime"},
+        {"sortby": "properties.gsd"},
+        {"sortby": "-"},
+        {"fields": "id,-"},
         {"ids": "a,\0"},
         {"intersects": "{"},
         {"intersects": '{"type": "Polygon", "coordinates": [[[0, 0], [1, 1]]]}'},
@@ -108,22 +102,22 @@ def test_a_bad_search_is_told_which_parameter_is_wrong(query, anyone):
 
 
 @pytest.mark.parametrize(
-    "body", ["[]", "null", "{", '{"bbox": "x"}', '{"intersects": 3}', '{"datetime": {}}']
+    "body",
+    [
+        *("[]", "null", "{", '{"bbox": "x"}', '{"intersects": 3}', '{"datetime": {}}'),
+        *('{"sortby": "id"}', '{"sortby": ["id"]}', '{"sortby": [{"field": "id", "direction": "up"}]}'),
+        *('{"fields": null}', '{"fields": ["id"]}', '{"fields": {"include": {}}}'),
+    ],
 )
 def test_a_bad_body_is_refused(body, anyone):
     assert anyone.post("/stac/search", body, content_type="application/json").status_code == 400
 
 
 def test_post_and_get_both_ignore_extensions_that_the_hub_lacks(public, anyone):
-    body = {
-        "limit": 2,
-        "sortby": [{"field": "id"}],
-        "fields": {"include": ["id"]},
-        "query": {"gsd": {"lt": 1}},
-    }
+    body = {"limit": 2, "query": {"gsd": {"lt": 10**30}}}
     posted = anyone.post("/stac/search", body)
     assert (posted.status_code, posted.json()["numberReturned"]) == (200, 2)
-    assert posted.json()["features"] == anyone.get("/stac/search?limit=2&sortby=id").json()["features"]
+    assert posted.json()["features"] == anyone.get("/stac/search?limit=2&query=x").json()["features"]
 
 
 def test_files_answer_head_and_range(public, anyone):

@@ -23,6 +23,7 @@ from training.learners.field import Field
 from training.learners.fitting import Effort, fit_head
 from training.learners.ground import Area, Examples, Outline, Pixels
 from training.learners.head import Head
+from training.learners.instances import LEAST_MASK
 from training.learners.outlining import find_candidates
 from training.learners.pooling import object_size
 from training.learners.scoring import judge
@@ -83,6 +84,18 @@ class PixelModel:
     def suits(self, encoder: Encoder) -> bool:
         return self.tuned is not None or encoder.key == self.encoder_key
 
+    def encoder_in_use(self, published: Encoder) -> Encoder:
+        if not self.suits(published):
+            raise UnusableModel(
+                f"This model was trained on other weights than those in {published.source}: "
+                f"use {self.encoder_source}, or train a new one."
+            )
+        return self.tuned or published
+
+    @property
+    def grid_count(self) -> int:
+        return TUNED_GRIDS if self.tuned else GRIDS
+
     def describe(self) -> dict[str, Any]:
         """Facts for a model card."""
         return {
@@ -96,6 +109,9 @@ class PixelModel:
             "std": list(STD),
             "output_size": CELLS,
             "output_maps": [*maps.NAMES, *(f"class_{index}" for index in range(self.head.class_count))],
+            "grids": self.grid_count,
+            "least_mask": LEAST_MASK,
+            "calibration": asdict(self.calibration),
             "cutoff": self.cutoff,
         }
 
@@ -139,13 +155,8 @@ class PixelModel:
         return nn.ModuleDict({"head": self.head} | ({"encoder": self.tuned.network} if self.tuned else {}))
 
     def _field(self, pixels: Pixels, encoder: Encoder, cache_dir: Path) -> Field:
-        if not self.suits(encoder):
-            raise UnusableModel(
-                f"This model was trained on other weights than those in {encoder.source}: "
-                f"use {self.encoder_source}, or train a new one."
-            )
-        embeddings = Embeddings(pixels, self.tuned or encoder, cache_dir)
-        return Field(self.head, embeddings, self.resolution * SIZE, TUNED_GRIDS if self.tuned else GRIDS)
+        embeddings = Embeddings(pixels, self.encoder_in_use(encoder), cache_dir)
+        return Field(self.head, embeddings, self.resolution * SIZE, self.grid_count)
 
 
 def train(

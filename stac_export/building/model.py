@@ -1,0 +1,74 @@
+"""Writing the champion into a release."""
+
+from dataclasses import asdict, dataclass
+
+import rasterio
+import shapely
+
+from hub.imagery.layer import layer_of
+from hub.imagery.look import data_bands
+from stac_export.building.draft import Draft
+from stac_export.building.weights import copy_weights, write_onnx
+from stac_export.documents.model import KIND, ModelFiles, model_collection, model_item
+from stac_export.documents.parts import Document
+from training.examples import learnable_submissions
+from training.models import Model, champion_of
+
+
+@dataclass(frozen=True)
+class ReleasedModel:
+    """With no champion, there is only a note."""
+
+    notes: list[str]
+    summary: Document | None = None
+    collection: Document | None = None
+    item: Document | None = None
+
+
+def write_model(draft: Draft, extent: shapely.Geometry) -> ReleasedModel:
+    model = champion_of(draft.project)
+    if model is None:
+        return ReleasedModel(["No model had been trained yet, so this release has none."])
+    files = _write_files(draft, model)
+    summary = {
+        "id": model.pk,
+        "version": model.version,
+        "label_count": model.label_count,
+        "basis": model.get_basis_display(),
+        "metrics": model.metrics,
+        "licences": draft.terms.model_licences(model.ancestry),
+        "onnx": files.onnx is not None,
+    }
+    item = model_item(draft, model, extent, files, _look_of_chips(draft))
+    return ReleasedModel(_notes(draft, model, files), summary, model_collection(draft, model, extent), item)
+
+
+def _write_files(draft: Draft, model: Model) -> ModelFiles:
+    folder = draft.new_folder(KIND, str(model.version))
+    weights, onnx, submissions = (
+        folder / name for name in ("weights.safetensors", "model.onnx", "submissions.csv")
+    )
+    copy_weights(model, weights)
+    submissions.write_text("".join(f"{each}\n" for each in ["submission", *model.submission_ids]))
+    return ModelFiles(weights, onnx if write_onnx(model, onnx) else None, submissions)
+
+
+def _look_of_chips(draft: Draft) -> Document:
+    """Chips have no alpha band, so any band that came after it has another number."""
+    layer = layer_of(draft.project)
+    with rasterio.open(layer.paths[0]) as raster:
+        kept = data_bands(raster)
+    return asdict(layer.look) | {"bands": [sum(each <= band for each in kept) for band in layer.look.bands]}
+
+
+def _notes(draft: Draft, model: Model, files: ModelFiles) -> list[str]:
+    notes = []
+    if model.is_borrowed:
+        notes.append(f"{model} was trained elsewhere, not on these labels.")
+    elif set(model.submission_ids) != learnable_submissions(draft.project):
+        notes.append(f"{model} was trained before the last changes to these labels.")
+    if files.onnx is None:
+        notes.append(
+            f"{model} has no ONNX file, as the hub could not load it with the encoder that it learned on."
+        )
+    return notes

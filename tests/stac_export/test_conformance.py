@@ -1,0 +1,77 @@
+"""The hub as outside tools judge it, with a release that has a real model."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pystac
+import pytest
+from pystac.validation.stac_validator import JsonSchemaSTACValidator
+from pystac_client import Client
+
+from hub.accounts.people import create_key
+from hub.geo.geojson import geometry_json
+from stac_export.access import grant
+from tests.play import task_at
+from tests.stac_export.releasing import add_untrained_champion, publish
+
+MLHUB = Path(os.environ.get("MLHUB_VENV") or Path(__file__).parents[2] / ".venv/mlhub")
+CLASSES = ["core", "collections", "features", "item-search"]
+EXTENSIONS = [f"{name}#{each}" for name in ("features", "item-search") for each in ("sort", "fields")]
+
+pytestmark = pytest.mark.learns
+
+
+@pytest.fixture
+def root(shared, transactional_db, worked, live_server):
+    add_untrained_champion(worked)
+    # The validator looks up no host by name.
+    return f"{live_server.url.replace('localhost', '127.0.0.1')}/stac/"
+
+
+def run(*command):
+    done = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("public", [True, False])
+def test_mlhubs_own_client_can_do_everything(public, root, shared, worked, mapper):
+    assert (MLHUB / "bin/python").exists(), "install the client: make .venv/mlhub/installed"
+    release = publish(worked, public=public)
+    if not public:
+        grant(release, mapper.username)
+    said = run(MLHUB / "bin/python", shared / "tools/check_mlhub.py", root, create_key(mapper))
+    assert said.endswith(" passed, 0 failed\n")
+
+
+def test_the_stac_api_validator_finds_no_errors(root, shared, worked):
+    publish(worked)
+    said = run(
+        sys.executable,
+        shared / "tools/offline_api_validator.py",
+        f"--root-url={root}",
+        "--collection=town_v1_labels",
+        f"--geometry={json.dumps(geometry_json(task_at(worked, 1, 0).geometry))}",
+        "--fields-nested-property=properties.ml-aoi:split",
+        "--validate-pagination",
+        *(f"--conformance={name}" for name in CLASSES + EXTENSIONS),
+    )
+    assert "Errors: none" in said
+
+
+def test_every_document_meets_its_schemas(root, shared, worked):
+    publish(worked)
+    validator, schemas = JsonSchemaSTACValidator(allow_list=[]), shared / "schemas"
+    for path in schemas.rglob("*.json"):
+        validator.schema_cache[f"https://{path.relative_to(schemas)}"] = json.loads(path.read_bytes())
+    hub = Client.open(root)
+    items, least = (list(hub.search(**query).items_as_dicts()) for query in ({}, {"fields": {"include": []}}))
+    collections = list(hub.collection_search().collections_as_dicts())
+    assert {item["collection"] for item in items} == {each["id"] for each in collections}
+    assert any("onnx" in item["assets"] for item in items)
+    for document in [hub.to_dict(), *collections, *items, *least]:
+        checked = pystac.validation.validate_dict(document, validator=validator)
+        assert set(document.get("stac_extensions", ())) < set(checked)
