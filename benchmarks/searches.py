@@ -92,16 +92,14 @@ def measure(
         if database == "PostGIS" and not find_server():
             table.row(f"{name}: p95", None, "{:.0f} ms", 100, 30)
             continue
-        with _stocked_hub(database, items) as hub:
-            organiser = hub.session("organiser", "organiser")
-            with hub.serving("serve"):
-                started = time.perf_counter()
-                assert organiser.get(f"{hub.url}/stac/search").json()["numberMatched"] >= items
-                first = time.perf_counter() - started
-                searcher, times, busy = Searcher(hub, organiser, items), defaultdict(list), _web_seconds(hub)
-                for kind in [*KINDS] * rounds:
-                    times[kind].append(searcher.milliseconds(kind))
-                busy = _web_seconds(hub) - busy
+        with _stocked_hub(database, items) as (hub, organiser), hub.serving("serve"):
+            started = time.perf_counter()
+            assert organiser.get(f"{hub.url}/stac/search").json()["numberMatched"] >= items
+            first = time.perf_counter() - started
+            searcher, times, busy = Searcher(hub, organiser, items), defaultdict(list), _web_seconds(hub)
+            for kind in [*KINDS] * rounds:
+                times[kind].append(searcher.milliseconds(kind))
+            busy = _web_seconds(hub) - busy
         table.row(f"{name}: p95", np.percentile(list(times.values()), 95), "{:.0f} ms", 100, 30)
         for kind, taken in times.items():
             table.row(f"  {kind}", np.percentile(taken, 95), "{:.0f} ms")
@@ -111,13 +109,14 @@ def measure(
 
 
 @contextlib.contextmanager
-def _stocked_hub(database: str, items: int) -> Iterator[Hub]:
+def _stocked_hub(database: str, items: int) -> Iterator[tuple[Hub, requests.Session]]:
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         settings = {"DATABASE_URL": stack.enter_context(postgis())} if database == "PostGIS" else {}
         hub = Hub(folder, PYTHONPATH=os.pathsep.join(sys.path), **settings)
+        organiser = hub.session("organiser", "organiser")
         hub.run("shell", "--command", f"from benchmarks.stocking import stock; stock({items})")
-        yield hub
+        yield hub, organiser
 
 
 def _web_seconds(hub: Hub) -> float:

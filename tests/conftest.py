@@ -52,6 +52,13 @@ def no_chance(monkeypatch):
     monkeypatch.setattr("labeling.reviews.policy.AUDITED_SHARES", (0, 0))
 
 
+@pytest.fixture(autouse=True)
+def no_heartbeat_in_a_transaction(request, monkeypatch):
+    """A job's other thread would wait a minute for the write lock that the test holds."""
+    if not {"transactional_db", "live_server"} & set(request.fixturenames):
+        monkeypatch.setattr("hub.jobs.runner.HEARTBEAT_SECONDS", 3600)
+
+
 @pytest.fixture
 def shared():
     """The folder of public sample data beside the checkout."""

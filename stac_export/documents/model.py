@@ -118,7 +118,7 @@ def model_item(
             "trainathon:card": card,
             **_terms(draft, model),
         },
-        assets=_assets(files, model),
+        assets=_assets(files, card),
         links=[parts.collection_link(rel, labels) for rel in ("derived_from", "ml-model:train-data")],
     )
 
@@ -133,7 +133,7 @@ def _bands() -> list[Document]:
     return [{"name": name} for name in BANDS]
 
 
-def _assets(files: ModelFiles, model: Model) -> dict[str, pystac.Asset]:
+def _assets(files: ModelFiles, card: Document) -> dict[str, pystac.Asset]:
     assets = {}
     if files.onnx:
         fields = {"mlm:artifact_type": "onnx.save_model", "mlm:framework": "ONNX", "bands": _bands()}
@@ -144,7 +144,9 @@ def _assets(files: ModelFiles, model: Model) -> dict[str, pystac.Asset]:
         "weights": parts.asset(
             files.weights,
             BINARY,
-            "Weights of the head and the tuned encoder" if model.deep else "Weights of the head",
+            "Weights of the head and the tuned encoder"
+            if card.get("encoder_tuned")
+            else "Weights of the head",
             ["mlm:model", "mlm:weights", "ml-model:checkpoint"],
             {"mlm:artifact_type": "safetensors.torch.save_file", "bands": _bands()},
         ),

@@ -6,6 +6,7 @@ import shapely
 from stac_export.serving.index import Index
 
 FEW = 256  # boxes, which it is quickest to test one by one
+MOST_BUFFERED = 200  # corners; with more, a buffer costs more than it saves
 
 
 def touched(index: Index, shape: shapely.Geometry) -> np.ndarray:
@@ -25,16 +26,15 @@ def touched(index: Index, shape: shapely.Geometry) -> np.ndarray:
 def _boxes_touched(sides: np.ndarray, shape: shapely.Geometry) -> np.ndarray:
     """A centre is ten times quicker to test than a box, and settles all but those along the shape's edge."""
     west, south, east, north = sides
-    found, doubted = np.zeros(len(west), bool), np.arange(len(west))
-    if len(west) > FEW:
-        x, y = (west + east) / 2, (south + north) / 2
-        if isinstance(shape, shapely.Polygon | shapely.MultiPolygon):
-            found = shapely.intersects_xy(shape, x, y)
+    x, y = (west + east) / 2, (south + north) / 2
+    is_area = isinstance(shape, shapely.Polygon | shapely.MultiPolygon)
+    found = shapely.intersects_xy(shape, x, y) if is_area else np.zeros(len(x), bool)
+    doubted = np.flatnonzero(~found)
+    if len(doubted) > FEW and shapely.get_num_coordinates(shape) <= MOST_BUFFERED:
         reach = np.sqrt(np.max((east - x) ** 2 + (north - y) ** 2))
-        # The margin allows for the simplifying, and for the buffer's cut corners.
-        near = shape.simplify(reach / 4).buffer(1.75 * reach, quad_segs=2)
+        # A quarter more, for the buffer's cut corners.
+        near = shape.buffer(1.25 * reach, quad_segs=2)
         shapely.prepare(near)
-        doubted = np.flatnonzero(~found)
         doubted = doubted[shapely.intersects_xy(near, x[doubted], y[doubted])]
     found[doubted] = shapely.intersects(shape, shapely.box(*sides[:, doubted]))
     return found

@@ -22,6 +22,8 @@ MOST_ITEMS = 1000
 MOST_IDS = 1000
 MOST_FIELDS = 200
 LONGEST_NAME = 300
+MOST_CORNERS = 10_000
+MOST_REPAIRED = 100  # corners; the time to undo a tangle grows with their square
 RFC_3339 = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)", re.ASCII)
 LISTS = ("bbox", "ids", "collections")
 
@@ -54,6 +56,15 @@ class GeometryField(serializers.Field):
             raise ValidationError(_("This is not a GeoJSON geometry.")) from None
         if shape.is_empty or not np.all(np.abs(shapely.get_coordinates(shape)) <= (360, 90)):
             raise ValidationError(_("It needs coordinates, as longitude and latitude in that order."))
+        corners = shapely.get_num_coordinates(shape)
+        if corners > MOST_CORNERS:
+            raise ValidationError(
+                _("It has more than %(count)s corners. Simplify it.") % {"count": MOST_CORNERS}
+            )
+        if corners > MOST_REPAIRED and not shape.is_valid:
+            raise ValidationError(
+                _("It is not a valid geometry: %(reason)s.") % {"reason": shapely.is_valid_reason(shape)}
+            )
         return shapely.make_valid(shape)
 
 

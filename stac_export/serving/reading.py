@@ -26,7 +26,7 @@ class GeoJSONRenderer(JSONRenderer):
     def render(self, data: Any, *args: Any, **kwargs: Any) -> bytes:
         try:
             return orjson.dumps(data)
-        except orjson.JSONEncodeError:  # what is echoed from a request can be, say, too large a number for it
+        except orjson.JSONEncodeError:  # a refusal can quote anything, and has numbers for keys
             return super().render(data, *args, **kwargs)
 
 

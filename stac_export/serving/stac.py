@@ -1,5 +1,6 @@
 """The STAC API: core, collections, features and item search, with sort and fields."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urlencode
@@ -10,6 +11,7 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.renderers import OpenApiJsonRenderer
 from drf_spectacular.utils import extend_schema
 from drf_spectacular.views import SpectacularAPIView
+from orjson import Fragment, dumps
 from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -121,19 +123,20 @@ class Paged(Reading):
     def answer(self, within: Iterable[Collection], query: dict[str, Any], *more_links: Document) -> Response:
         selection = query.pop("fields", None)
         page = search(within, **query)
+        # Each is written out at once, so that a page leaves the garbage collector no thousands of objects.
         features = map(self.links.item, page.items)
+        features = map(selection.apply, features) if selection else features
         links = [self._here("self", {KEY: None}), self.links.link("root"), *more_links]
         # The next link alone keeps the key. Without it, private items would silently drop out.
         if page.token and self.request.method == "POST":
-            links.append(
-                self._here("next", {}) | {"method": "POST", "body": dict(self.request.data, token=page.token)}
-            )
+            body = Fragment(json.dumps(dict(self.request.data, token=page.token)))
+            links.append(self._here("next", {}) | {"method": "POST", "body": body})
         elif page.token:
             links.append(self._here("next", {"token": page.token}))
         return Response(
             {
                 "type": "FeatureCollection",
-                "features": list(map(selection.apply, features) if selection else features),
+                "features": [Fragment(dumps(each)) for each in features],
                 "numberMatched": page.matched,
                 "numberReturned": len(page.items),
                 "links": links,

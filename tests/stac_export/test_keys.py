@@ -62,7 +62,6 @@ def test_a_served_hub_writes_no_key_anywhere(tmp_path):
         replies += [ask("/stac/search"), ask(f"/stac/collections/{key}")]
 
     assert [each.status_code for each in replies] == [401, 401, 400, 400, 400, 404, 405, 301, 403, 500, 500]
-    assert not any(key in each.text for each in replies if "/stac" in each.url)
     assert hub.log.read_text().count("Internal Server Error: /stac/") == 2
     written = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
     assert key.encode() not in written

@@ -163,3 +163,34 @@ def test_without_its_encoder_a_model_is_released_with_a_note_and_no_onnx(mishap,
     release = publish(worked)
     assert "has no ONNX file" in " ".join(release.notes)
     assert {path.suffix for path in stored_files(release)} & {".onnx", ".safetensors"} == {".safetensors"}
+
+
+def test_a_deep_model_takes_its_own_encoder_along(worked, settings, tmp_path):
+    import onnxruntime
+    import torch
+
+    from training import workshop
+    from training.learners.embeddings import FEATURE_STEP, shrink
+    from training.learners.encoder import load_encoder
+    from training.learners.pixel import PixelModel
+
+    model = add_untrained_champion(worked)
+    fitted = workshop.load(model)
+    fitted.tuned = load_encoder()
+    fitted.tuned.network.patches.weight.neg_()
+    fitted.save(stored_path(model.weights))
+    settings.ENCODER = str(tmp_path)
+    release = publish(worked)
+
+    released = PixelModel.load(model_file(release, "weights.safetensors"))
+    assert released.tuned.key == workshop.load(model).tuned.key
+    image = ReleasedChip(release, task_at(worked, 0, 0)).image().data[:, :224, :224].copy()
+    (found,) = onnxruntime.InferenceSession(model_file(release, "model.onnx")).run(
+        None, {"image": image[None]}
+    )
+    window = torch.from_numpy(image).flip(1).permute(1, 2, 0)
+    features = (released.tuned.embed(window[None]).float() / FEATURE_STEP).round() * FEATURE_STEP
+    expected = (
+        released.head(features, shrink(window)[None].to(features.device)).flip(2).detach().cpu().numpy()
+    )
+    assert np.abs(found - expected)[0, -1].mean() < 0.05 * expected[0, -1].std()

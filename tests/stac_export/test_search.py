@@ -30,7 +30,7 @@ simple_shapes = st.one_of(
     corners.map(shapely.MultiPoint),
     corners.map(lambda each: shapely.MultiPoint(each).envelope),
     points.map(shapely.Point),
-    points.map(lambda centre: shapely.Point(centre).buffer(15) - shapely.Point(centre).buffer(4)),
+    points.map(lambda centre: shapely.Point(centre).buffer(15, 6) - shapely.Point(centre).buffer(4, 4)),
 )
 shapes = simple_shapes | st.lists(simple_shapes, min_size=2, max_size=2).map(shapely.GeometryCollection)
 orders = st.lists(st.builds(Key, st.sampled_from(list(COLUMNS)), st.booleans()), max_size=4)

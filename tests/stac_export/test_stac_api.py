@@ -91,6 +91,7 @@ def test_search_filters(public, worked, anyone):
         {"fields": "id,-"},
         {"ids": "a,\0"},
         {"intersects": "{"},
+        {"intersects": shapely.to_geojson(shapely.Polygon([(n * 7 % 11, n % 13) for n in range(120)]))},
         {"intersects": '{"type": "Polygon", "coordinates": [[[0, 0], [1, 1]]]}'},
         {"bbox": "0,0,1,1", "intersects": '{"type": "Point", "coordinates": [0, 0]}'},
     ],
@@ -111,6 +112,11 @@ def test_a_bad_search_is_told_which_parameter_is_wrong(query, anyone):
 )
 def test_a_bad_body_is_refused(body, anyone):
     assert anyone.post("/stac/search", body, content_type="application/json").status_code == 400
+
+
+def test_a_shape_with_too_many_corners_is_refused(anyone):
+    reply = anyone.post("/stac/search", {"intersects": geometry_json(shapely.Point(0, 0).buffer(1, 3000))})
+    assert (reply.status_code, "Simplify it" in reply.json()["detail"]) == (400, True)
 
 
 def test_post_and_get_both_ignore_extensions_that_the_hub_lacks(public, anyone):
