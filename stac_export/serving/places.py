@@ -9,6 +9,11 @@ FEW = 256  # boxes, which it is quickest to test one by one
 MOST_BUFFERED = 200  # corners; with more, a buffer costs more than it saves
 
 
+def surrounds(shape: shapely.Geometry, extent: shapely.Geometry) -> bool:
+    # GEOS overlooks the holes of a collection whose polygons lie on each other.
+    return not isinstance(shape, shapely.GeometryCollection) and shape.covers(extent)
+
+
 def touched(index: Index, shape: shapely.Geometry) -> np.ndarray:
     """Whether each item intersects the shape, which should be prepared."""
     west, south, east, north = shape.bounds

@@ -9,7 +9,7 @@ import shapely
 
 from stac_export.models import Collection, Item
 from stac_export.serving.index import Index, index_of, microseconds
-from stac_export.serving.places import touched
+from stac_export.serving.places import surrounds, touched
 from stac_export.serving.sorting import Key, Order
 
 Interval = tuple[datetime | None, datetime | None]
@@ -49,7 +49,7 @@ def search(
     for collection in wanted.values():
         index = index_of(collection)
         found = _matching(index, ids, datetime or (None, None))
-        if shape is not None and found.any() and not shape.covers(collection.extent):
+        if shape is not None and found.any() and not surrounds(shape, collection.extent):
             found &= touched(index, shape)
         matched += int(np.count_nonzero(found))
         columns = order.columns(collection, index)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 import shapely
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pystac_client import Client
 
@@ -21,6 +21,11 @@ from tests.stac_export.releasing import local, publish
 DAYS = [datetime(1969, 12, 30, tzinfo=UTC) + timedelta(days, microseconds=1) for days in range(4)]
 SIDE = 24
 
+
+def ring(centre):
+    return shapely.Point(centre).buffer(15, 6) - shapely.Point(centre).buffer(4, 4)
+
+
 coordinates = st.integers(-8, 4 * SIDE + 8).map(lambda number: number / 4)
 points = st.tuples(coordinates, coordinates)
 corners = st.lists(points, min_size=3, max_size=7, unique=True)
@@ -30,7 +35,7 @@ simple_shapes = st.one_of(
     corners.map(shapely.MultiPoint),
     corners.map(lambda each: shapely.MultiPoint(each).envelope),
     points.map(shapely.Point),
-    points.map(lambda centre: shapely.Point(centre).buffer(15, 6) - shapely.Point(centre).buffer(4, 4)),
+    points.map(ring),
 )
 shapes = simple_shapes | st.lists(simple_shapes, min_size=2, max_size=2).map(shapely.GeometryCollection)
 orders = st.lists(st.builds(Key, st.sampled_from(list(COLUMNS)), st.booleans()), max_size=4)
@@ -79,6 +84,7 @@ def test_a_shape_finds_exactly_the_items_that_it_touches(scattered):
 
     @settings(max_examples=150)
     @given(shapes)
+    @example(shapely.GeometryCollection([ring((0.75, 5))] * 2))
     def check(drawn):
         shape = GeometryField().to_internal_value(shapely.to_geojson(drawn))
         touching = shapely.intersects(shape, [item.geometry for item in scattered])
