@@ -20,6 +20,8 @@ from hub.imagery import tiles
 from hub.imagery.layer import open_layer
 from stac_export import layout
 from stac_export.models import Collection, Item, Release
+from stac_export.serving.index import index_of
+from stac_export.serving.places import touched
 
 SIDE = 512
 # With more chips than this in a tile, their labels are too small to see.
@@ -100,8 +102,9 @@ def _parts_of(item: str) -> tuple[str, int, int, int]:
 
 def _draw_chips(canvas: Canvas, release: Release, kind: str) -> None:
     collection = release.collections.only("release").get(kind=Collection.Kind.LABELS)
-    near = collection.items.filter(geometry__bboverlaps=canvas.window)
-    chips = list(near.values_list("name", "geometry"))
+    index = index_of(collection)
+    near = Item.objects.only("name", "geometry").in_bulk(index.pks[touched(index, canvas.window)].tolist())
+    chips = [(item.name, item.geometry) for item in near.values()]
     if not chips:
         return
     if kind in release.layer_keys:

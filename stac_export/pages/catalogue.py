@@ -155,11 +155,12 @@ def _holdings(release: Release) -> dict[str, Any]:
 
 
 def _snippets(release: Release, links: Links) -> list[tuple[str, Any, str]]:
-    has_chips = Kind.SOURCE in release.layer_keys
+    has_chips, model = Kind.SOURCE in release.layer_keys, release.summary["model"]
     offered = [
         ("search", _("Search it with pystac-client"), not release.is_totals),
         ("download", _("Download all of it"), True),
         ("train", _("Train a small model on the download"), has_chips),
+        ("onnx", _("Run its model with onnxruntime"), has_chips and model and model["onnx"]),
         ("mlhub", _("Download it with radiant-mlhub"), True),
     ]
     context = {"release": release, "root": links.root}

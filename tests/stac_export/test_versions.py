@@ -96,6 +96,11 @@ def test_a_withdrawn_release_is_served_nowhere_until_it_is_restored(public, anyo
 
     api(organiser).put("/api/releases/town_v1/withdrawal/", {"reason": "It shows <b>a clinic</b>."})
     assert {client.get(path).status_code for path in paths} <= {404, 410}
+    gone = anyone.get("/stac/datasets/town_v1")
+    assert (gone.status_code, gone.json()["detail"]) == (
+        410,
+        "town_v1 was withdrawn. It shows <b>a clinic</b>.",
+    )
     assert "It shows &lt;b&gt;a clinic" in client.get(paths[0]).text
     for path in (
         "/releases/",
@@ -115,3 +120,10 @@ def test_a_withdrawn_release_is_served_nowhere_until_it_is_restored(public, anyo
     call_command("release", "restore", "town_v1")
     assert {client.get(path).status_code for path in paths} == {200}
     assert stored_files(public) == files
+
+
+def test_withdrawing_a_private_release_tells_outsiders_nothing(private, anyone):
+    call_command("release", "withdraw", "town_v1", "--reason", "A clinic")
+    for path in ("/stac/datasets/town_v%s", "/stac/collections/town_v%s_labels", "/releases/town_v%s/"):
+        real, unknown = (anyone.get(path % version) for version in (1, 9))
+        assert (real.status_code, real.content) == (unknown.status_code, unknown.content)
