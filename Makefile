@@ -4,6 +4,7 @@ INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock
 # Node comes from PyPI, so the machine needs none.
 NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm --prefix labeling/editor
 FRONT_END := labeling/static/editor/editor.js
+WORKERS := --numprocesses logical --maxprocesses 4 --dist loadfile
 CATALOGS := $(patsubst %.po,%.mo,$(wildcard hub/locale/*/LC_MESSAGES/*.po))
 
 .DELETE_ON_ERROR:
@@ -15,8 +16,8 @@ demo: $(FRONT_END) $(CATALOGS)
 test: check .venv/mlhub/installed
 	tests/install-services.sh $(BIN)/python
 	$(NPM) test
-	$(BIN)/python -m tests.on_postgis -m database
-	$(BIN)/pytest
+	$(BIN)/python -m tests.on_postgis $(WORKERS) -m database
+	$(BIN)/pytest $(WORKERS)
 
 check: .venv/dev $(FRONT_END) $(CATALOGS)
 	$(BIN)/ruff check

@@ -17,6 +17,7 @@ import psutil
 import requests
 import shapely
 
+from benchmarks import pgstac
 from benchmarks.shelf import Place, places
 from benchmarks.table import Table
 from tests.hubs import Hub
@@ -67,15 +68,15 @@ KINDS: dict[str, Callable[[Place, random.Random], Query]] = {
 
 
 class Searcher:
-    def __init__(self, hub: Hub, organiser: requests.Session, items: int) -> None:
-        self.url, self.places, self.dice = f"{hub.url}/stac/search", places(items), random.Random(0)
+    def __init__(self, url: str, organiser: requests.Session, items: int) -> None:
+        self.url, self.places, self.dice = url, places(items), random.Random(0)
         self.anyone, self.organiser = requests.Session(), organiser
 
     def milliseconds(self, kind: str) -> float:
         """Large releases are searched most. An organiser sees private ones too, with signed links."""
         (place,) = self.dice.choices(self.places, [each.chips for each in self.places])
         client = self.anyone if place.is_public and self.dice.random() < 0.75 else self.organiser
-        query = KINDS[kind](place, self.dice)
+        query = KINDS[kind](place, self.dice) | {"limit": 100}
         started = time.perf_counter()
         reply = client.post(self.url, json=query)
         taken = 1000 * (time.perf_counter() - started)
@@ -96,16 +97,41 @@ def measure(
             started = time.perf_counter()
             assert organiser.get(f"{hub.url}/stac/search").json()["numberMatched"] >= items
             first = time.perf_counter() - started
-            searcher, times, busy = Searcher(hub, organiser, items), defaultdict(list), _web_seconds(hub)
+            searcher, times, busy = (
+                Searcher(f"{hub.url}/stac/search", organiser, items),
+                defaultdict(list),
+                _web_seconds(hub),
+            )
             for kind in [*KINDS] * rounds:
                 times[kind].append(searcher.milliseconds(kind))
             busy = _web_seconds(hub) - busy
+            rivals = _beside_peer(hub, organiser, items, rounds) if database == "PostGIS" else None
         table.row(f"{name}: p95", np.percentile(list(times.values()), 95), "{:.0f} ms", 100, 30)
         for kind, taken in times.items():
             table.row(f"  {kind}", np.percentile(taken, 95), "{:.0f} ms")
         table.row("  median of all", np.median(list(times.values())), "{:.0f} ms")
         table.row("  the web server's processor time, mean", 1000 * busy / (rounds * len(KINDS)), "{:.0f} ms")
         table.row("  the first ever, which indexes every release", first, "{:.1f} s")
+        if rivals:
+            for title, level in [("p95", 95), ("median", 50)]:
+                ours, theirs = np.percentile(rivals, level, axis=0)
+                table.row(
+                    f"Against pgSTAC: {title} ({ours:.0f} ms against {theirs:.0f} ms)",
+                    theirs / ours,
+                    "{:.1f}x",
+                )
+
+
+def _beside_peer(hub: Hub, organiser: requests.Session, items: int, rounds: int) -> list[list[float]]:
+    """The same searches on each in turn. Each server has its own tokens, so there are no deep pages."""
+    with pgstac.serving_copy(f"{hub.url}/stac/", organiser, hub.folder) as url:
+        pair = [
+            Searcher(f"{hub.url}/stac/search", organiser, items),
+            Searcher(url, requests.Session(), items),
+        ]
+        kinds = [kind for kind in KINDS if not kind.startswith("deep")]
+        # The first round only warms them up.
+        return [[each.milliseconds(kind) for each in pair] for kind in kinds * (rounds + 1)][len(kinds) :]
 
 
 @contextlib.contextmanager
