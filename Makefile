@@ -4,10 +4,11 @@ INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock
 # Node comes from PyPI, so the machine needs none.
 NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm --prefix labeling/editor
 FRONT_END := labeling/static/editor/editor.js
+STUDIO ?= .venv/label-studio
 CATALOGS := $(patsubst %.po,%.mo,$(wildcard hub/locale/*/LC_MESSAGES/*.po))
 
 .DELETE_ON_ERROR:
-.PHONY: demo test check bench messages wheel lock
+.PHONY: demo test test-label-studio check bench messages wheel lock
 
 demo: $(FRONT_END) $(CATALOGS)
 	$(BIN)/trainathon demo $(ARGS)
@@ -17,6 +18,10 @@ test: check
 	$(NPM) test
 	$(BIN)/python -m tests.on_postgis -m database
 	$(BIN)/pytest
+
+# The round trip through a real server, which is too large for CI.
+test-label-studio: .venv/dev $(FRONT_END) $(STUDIO)/bin/label-studio
+	LABEL_STUDIO=$(STUDIO)/bin/label-studio $(BIN)/pytest --capture=no tests/labeling/bridges/real_studio.py
 
 check: .venv/dev $(FRONT_END) $(CATALOGS)
 	$(BIN)/ruff check
@@ -53,6 +58,11 @@ lock:
 .venv/dev: .venv/hub
 	$(INSTALL) --editable '.[checkout,dev]'
 	@touch $@
+
+# It pins its own Django and SDK, so it cannot share the hub's environment.
+$(STUDIO)/bin/label-studio: | .venv/hub
+	$(PYTHON) -m venv $(STUDIO)
+	$(STUDIO)/bin/pip install --quiet label-studio==1.23.2
 
 labeling/editor/node_modules: labeling/editor/package-lock.json | .venv/hub
 	$(NPM) ci --ignore-scripts --no-audit --no-fund --loglevel=error

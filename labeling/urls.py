@@ -53,6 +53,7 @@ urlpatterns = [
     path("practice/examples/<slug:name>.webp", practice.illustration, name="illustration"),
     path("", include("labeling.events.urls")),
     path("", include("labeling.volunteers.urls")),
+    path("", include("labeling.bridges.urls")),
     *(
         path(f"projects/<slug:slug>/{purpose}/", editor.editor, {"purpose": purpose}, name=purpose.value)
         for purpose in Lease.Purpose

@@ -40,7 +40,7 @@ def _read(path: Path, take: Callable[[osmium.io.File], Iterator[Found]]) -> Iter
     require_file(path)
     suffix = next(suffix for suffix in SUFFIXES if path.name.lower().endswith(suffix))
     try:
-        with _in_order(path) if suffix == ".osm" else contextlib.nullcontext(path) as ordered:
+        with in_order(path) if suffix == ".osm" else contextlib.nullcontext(path) as ordered:
             file = osmium.io.File(str(ordered.resolve()), "pbf" if suffix == ".osm" else suffix[1:])
             yield from take(file)
     except (RuntimeError, ValueError, expat.ExpatError, osmium.InvalidLocationError) as error:
@@ -84,7 +84,7 @@ def _ways(file: osmium.io.File, key: str, notes: Counter[str]) -> Iterator[Found
 
 
 @contextlib.contextmanager
-def _in_order(path: Path) -> Iterator[Path]:
+def in_order(path: Path) -> Iterator[Path]:
     """A sorted PBF copy of an XML file. osmium needs an order that neither JOSM nor Overpass keeps."""
     deleted = _deleted_in_editor(path)
     with tempfile.TemporaryDirectory() as folder:

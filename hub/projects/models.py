@@ -65,6 +65,7 @@ class Project(models.Model):
     uses_osm = models.BooleanField(
         default=False, help_text="Its maps show OpenStreetMap data, and credit it."
     )
+    is_sensitive = models.BooleanField(default=False)
     salt = models.CharField(max_length=48, default=new_token)
     created_at = models.DateTimeField(auto_now_add=True)
 

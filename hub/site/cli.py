@@ -24,6 +24,8 @@ Work on a project
   footprints import    add known buildings from OpenStreetMap or a vector file
   labels import        add finished labels
   labels export        write the accepted labels as GeoJSON
+  studio               send tasks to Label Studio, and fetch its annotations
+  osm                  offer the labels that OpenStreetMap lacks
   train                train a model on the accepted labels
   base create          pool projects or releases into a model to start from
   tracer               tune click to trace on the accepted labels

@@ -69,6 +69,7 @@ INSTALLED_APPS = [
     "labeling.practice",
     "labeling.events",
     "labeling.volunteers",
+    "labeling.bridges",
     "training",
     "training.counts",
     "training.tracing",

@@ -85,10 +85,10 @@ class Submit(APIView):
         """Submit the task's labels. Sending the same ones again is safe."""
         lease, data = own_lease(request, lease_id), validated(serializers.SubmitSerializer, request)
         submission = submit(lease, serializers.answer_from(data, data["comment"]), Ending(data["ending"]))
-        return Response({"id": submission.pk, "state": _state_after(submission)})
+        return Response({"id": submission.pk, "state": state_after(submission)})
 
 
-def _state_after(submission: Submission) -> str:
+def state_after(submission: Submission) -> str:
     """The same for a repeat as for the first time, whatever has become of the task since."""
     if submission.needs_review or submission.kind in (Submission.Kind.VOTE, Submission.Kind.GOLD):
         return "submitted"

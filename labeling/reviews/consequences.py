@@ -37,7 +37,7 @@ def _act(task: Task, trust: Trust) -> str | None:
     submission, is_accepted = task.latest, task.state == Task.State.ACCEPTED
     assert submission
     # These wait for a validator whatever is known of the mapper.
-    if submission.reason in (Reason.NEWCOMER, Reason.LATE_WORK):
+    if submission.reason in (Reason.NEWCOMER, Reason.LATE_WORK, Reason.OUTSIDE):
         return None
     # Another mapper's time is cheaper than a validator's, but no task is handed round twice.
     # The random share has to be reviewed, or it would speak only for the good.

@@ -207,6 +207,7 @@ class Submission(AppendOnly):
         POLICY = "policy", _("This project reviews everything.")
         LATE_WORK = "late_work", _("Someone else mapped it too.")
         DISSENT = "dissent", _("The mappers disagree.")
+        OUTSIDE = "outside", _("It was mapped in Label Studio.")
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="submissions")
     kind = models.CharField(max_length=10, choices=Kind)

@@ -96,6 +96,7 @@ class Migration(migrations.Migration):
                         default=False, help_text="Its maps show OpenStreetMap data, and credit it."
                     ),
                 ),
+                ("is_sensitive", models.BooleanField(default=False)),
                 ("salt", models.CharField(default=hub.accounts.models.new_token, max_length=48)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],

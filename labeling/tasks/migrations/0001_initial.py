@@ -146,6 +146,7 @@ class Migration(migrations.Migration):
                             ("policy", "This project reviews everything."),
                             ("late_work", "Someone else mapped it too."),
                             ("dissent", "The mappers disagree."),
+                            ("outside", "It was mapped in Label Studio."),
                         ],
                         max_length=10,
                     ),

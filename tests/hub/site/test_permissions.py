@@ -13,7 +13,10 @@ from hub.projects.lifecycle import change_project
 from training import jobs
 
 ANYONE, MAPPER, VALIDATOR, EXPERT, ORGANISER = None, *Role
+# Label Studio has a password of its own, and no role stands in for it.
+NOBODY = "nobody"
 P = "projects/<slug:slug>/"
+TILE = "<int:z>/<int:x>/<int:y>.png"
 # The least role that may GET each route and, where it differs, that may change anything there.
 RULES = {
     **dict.fromkeys(
@@ -83,6 +86,21 @@ RULES = {
     "api/projects/": (MAPPER, ORGANISER),
     **{f"{root}{P}counts/": MAPPER for root in ("", "api/")},
     **{f"{root}{P}counts/refresh/": ORGANISER for root in ("", "api/")},
+    **{f"api/{P}label-studio/{action}": ORGANISER for action in ("", "send/", "fetch/")},
+    **dict.fromkeys([f"{P}label-studio/", f"{P}osm/offer/"], ORGANISER),
+    **{
+        f"bridges/label-studio/<int:studio_id>/{call}": NOBODY
+        for call in ("health", "setup", "predict", "webhook")
+    },
+    **dict.fromkeys(
+        [f"{P}josm/", f"{P}josm/<uuid:lease_id>/", f"{P}osm/", f"api/{P}osm/lacking.osm"], MAPPER
+    ),
+    **{f"api/leases/<uuid:lease_id>/josm/{action}": MAPPER for action in ("", "submit/")},
+    f"api/{P}osm/": (MAPPER, ORGANISER),
+    # The token in each of these is its key. The bridges' own tests try wrong and spent ones.
+    "bridges/pictures/<str:token>.webp": ANYONE,
+    **{f"bridges/josm/<str:token>/{file}": ANYONE for file in ("task-<int:task_id>.osm", TILE)},
+    **{f"bridges/osm/<slug:token>/{file}": ANYONE for file in ("lacking.osm", "lacking.geojson", TILE)},
 }
 # These go by a token or by a release's own access, and have their own tests.
 ELSEWHERE = re.compile(r"sign-out/|set-up/|enter/|stac|releases/|join/|(api/)?events/")
@@ -120,7 +138,7 @@ def test_every_route_has_a_rule():
 
 @pytest.mark.parametrize("role", [None, *Role])
 def test_each_role_gets_what_the_rules_say(address, role):
-    client, order = signed_in(role), [None, *Role]
+    client, order = signed_in(role), [None, *Role, NOBODY]
     for route, rule in RULES.items():
         reading, writing = rule if isinstance(rule, tuple) else (rule, rule)
         for method in ("get", "post", "put", "patch", "delete"):

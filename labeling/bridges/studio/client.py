@@ -1,0 +1,58 @@
+"""Label Studio's SDK. It is an optional extra and slow to load, so it is imported only here, when needed."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from hub.errors import HubError
+
+TIMEOUT_SECONDS = 120
+
+
+class StudioRefused(HubError):
+    code = "label_studio_refused"
+
+
+class NotThere(StudioRefused):
+    pass
+
+
+@contextlib.contextmanager
+def talking_to(url: str, api_key: str) -> Iterator[Any]:
+    """Yield a client. Errors never quote the server or the SDK, whose messages can hold the key."""
+    try:
+        import httpx
+        from label_studio_sdk import LabelStudio
+        from label_studio_sdk.core.api_error import ApiError
+    except ImportError:
+        raise HubError(
+            _("This needs the optional extra label-studio. Install it with: %(command)s")
+            % {"command": "pip install 'trainathon[label-studio]'"}
+        ) from None
+    try:
+        # A redirect would carry the key elsewhere, and a retry could import the same tasks twice.
+        with httpx.Client(timeout=httpx.Timeout(TIMEOUT_SECONDS, connect=10), follow_redirects=False) as http:
+            yield LabelStudio(base_url=url, api_key=api_key, httpx_client=http, max_retries=0)
+    except ApiError as error:
+        raise _refusal(url, error.status_code) from None
+    except (httpx.HTTPError, httpx.InvalidURL):
+        raise HubError(
+            _("Label Studio did not answer at %(url)s. Check the address, and that it is running.")
+            % {"url": url}
+        ) from None
+
+
+def _refusal(url: str, status: int | None) -> StudioRefused:
+    if status in (401, 403):
+        return StudioRefused(_("Label Studio refused the access token. Connect with a new one."))
+    if status == 404:
+        return NotThere(
+            _("There is no such Label Studio project at %(url)s. Check the address, and connect again.")
+            % {"url": url}
+        )
+    return StudioRefused(
+        _("%(url)s answered with status %(status)s. Check that it is Label Studio, and see its log.")
+        % {"url": url, "status": status}
+    )
