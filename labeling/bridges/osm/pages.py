@@ -94,7 +94,7 @@ def openstreetmap(request: HttpRequest, slug: str) -> HttpResponse:
         "offer": offer,
         "feed": (feed := offers.feed_of(offer, root_url(request))),
         "commands": feed and [feed.map_with_ai],
-        "count": len(lacking(project)),
+        "lacking": len(lacking(project)),
         "withheld": withheld(project),
     }
     return _with_remote_control(request, "bridges/osm.html", context)

@@ -1,6 +1,5 @@
 """A task as an .osm file, and the edited file as an answer. Both are in the imagery's frame."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,21 +31,25 @@ class Edits:
 
 
 def task_file(handout: Handout) -> bytes:
-    return osm_xml(_tagged(handout))
+    task, recipe, pieces = handout.task, handout.task.project.recipe, pieces_of(handout)
+    # An edit accepts a suggestion, so moving another shape's corner must not drag one along.
+    apart: list[Tagged] = [
+        (task.geometry.boundary, {BORDER: task.pk}),
+        *((shape, {NEIGHBOUR: "yes"}) for shape in neighbours_of(handout)),
+        *(_tagged(each, recipe) for each in pieces if each.kind == "suggestion"),
+    ]
+    mapped = (_tagged(each, recipe) for each in pieces if each.kind != "suggestion")
+    return osm_xml(mapped, apart, task.geometry.bounds)
 
 
-def _tagged(handout: Handout) -> Iterator[Tagged]:
-    task, recipe = handout.task, handout.task.project.recipe
-    yield task.geometry.boundary, {BORDER: task.pk}
-    yield from ((shape, {NEIGHBOUR: "yes"}) for shape in neighbours_of(handout))
-    for piece in pieces_of(handout):
-        tags = {START: piece.name, **osm_tags(recipe, piece.attributes)}
-        if len(recipe.classes) > 1 or main_key(recipe) == CLASS:
-            tags[CLASS] = piece.class_name
-        # The mapper accepts a suggestion by adding this tag.
-        if piece.kind == "suggestion":
-            del tags[main_key(recipe)]
-        yield piece.geometry, tags
+def _tagged(piece: Piece, recipe: Recipe) -> Tagged:
+    tags = {START: piece.name, **osm_tags(recipe, piece.attributes)}
+    if len(recipe.classes) > 1 or main_key(recipe) == CLASS:
+        tags[CLASS] = piece.class_name
+    # The mapper accepts a suggestion by adding this tag.
+    if piece.kind == "suggestion":
+        del tags[main_key(recipe)]
+    return piece.geometry, tags
 
 
 def read_edits(handout: Handout, path: Path) -> Edits:

@@ -10,6 +10,7 @@ import shapely
 from osmium.osm import mutable
 
 from hub.geo.lines import is_line, line_parts
+from hub.geo.plane import Bounds
 from hub.geo.polygons import polygon_parts
 
 CONTENT_TYPE = "application/xml; charset=utf-8"
@@ -24,11 +25,13 @@ class Objects:
 
     def __init__(self) -> None:
         self.ids = itertools.count(-1, -1)
-        self.nodes: dict[tuple[float, float], int] = {}
+        self.nodes: list[mutable.Node] = []
+        self.shared: dict[tuple[float, float], int] = {}
         self.ways: list[mutable.Way] = []
         self.relations: list[mutable.Relation] = []
 
-    def add(self, shape: shapely.Geometry, tags: dict[str, str]) -> None:
+    def add(self, shape: shapely.Geometry, given: Mapping[str, object]) -> None:
+        tags = {_text(key): _text(value) for key, value in given.items() if value not in (None, "")}
         parts = polygon_parts(shape)
         if is_line(shape):
             for line in line_parts(shape):
@@ -46,25 +49,35 @@ class Objects:
 
     def _way(self, line: shapely.LineString, tags: dict[str, str]) -> int:
         places = ((round(lon, DECIMALS), round(lat, DECIMALS)) for lon, lat in line.coords)
-        nodes = [self.nodes.setdefault(place, next(self.ids)) for place, _ in itertools.groupby(places)]
+        nodes = [self._node(place) for place, _ in itertools.groupby(places)]
         number = next(self.ids)
         self.ways.append(mutable.Way(id=number, nodes=nodes, tags=tags))
         return number
 
+    def _node(self, place: tuple[float, float]) -> int:
+        if place not in self.shared:
+            self.shared[place] = next(self.ids)
+            self.nodes.append(mutable.Node(id=self.shared[place], location=place))
+        return self.shared[place]
 
-def osm_xml(shapes: Iterable[Tagged]) -> bytes:
+
+def osm_xml(shapes: Iterable[Tagged], apart: Iterable[Tagged] = (), bounds: Bounds | None = None) -> bytes:
+    """Shapes that stand `apart` share no nodes. JOSM hatches the ground outside the `bounds`."""
     objects, header = Objects(), osmium.io.Header()
-    for shape, tags in shapes:
-        objects.add(
-            shape, {_text(key): _text(value) for key, value in tags.items() if value not in (None, "")}
-        )
+    for each in shapes:
+        objects.add(*each)
+    for each in apart:
+        objects.shared.clear()
+        objects.add(*each)
+    if bounds:
+        header.add_box(osmium.osm.Box(*bounds))
     header.set("generator", "Trainathon")
     header.set("xml_josm_upload", "false")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "shapes.osm")
         with osmium.SimpleWriter(path, header=header) as writer:
-            for place, number in objects.nodes.items():
-                writer.add_node(mutable.Node(id=number, location=place))
+            for node in objects.nodes:
+                writer.add_node(node)
             for way in objects.ways:
                 writer.add_way(way)
             for relation in objects.relations:

@@ -30,8 +30,8 @@ def label_config(recipe: Recipe) -> str:
     for each in recipe.classes:
         add(shapes, "Label", value=each.name, hint=each.title, background=each.colour)
     add(shapes, "Label", value=HOLE, background="#7f7f7f")
-    add(view, "Image", name=IMAGE, value="$image", zoom="true", zoomControl="true", crossOrigin="anonymous")
     add(add(view, "Choices", name=TROUBLE, toName=IMAGE), "Choice", value=BAD_IMAGERY)
+    add(view, "Image", name=IMAGE, value="$image", zoom="true", zoomControl="true", crossOrigin="anonymous")
     ElementTree.indent(view)
     return ElementTree.tostring(view, encoding="unicode")
 

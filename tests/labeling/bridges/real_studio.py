@@ -31,10 +31,13 @@ from tests.labeling.bridges.steps import courtyard, suggest
 from tests.on_postgis import free_port
 
 EMAIL = "annotator@example.org"
-# It would look for Redis on this computer's usual port.
+# It would look for Redis on this computer's usual port. Its last settings read the ones before them.
 SETTINGS = """
+import label_studio
+from core.settings.base import *
+RQ_QUEUES.update({name: {"UNIX_SOCKET_PATH": BASE_DATA_DIR + "/no-redis", "DB": 0} for name in RQ_QUEUES})
+SENTRY_DSN = ""
 from label_studio.core.settings.label_studio import *
-RQ_QUEUES = {name: {"UNIX_SOCKET_PATH": BASE_DATA_DIR + "/no-redis", "DB": 0} for name in RQ_QUEUES}
 """
 
 
@@ -79,11 +82,11 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def annotator(server, browser, live_server):
-    context = browser.new_context(viewport={"width": 1500, "height": 1100})
+    context = browser.new_context(viewport={"width": 1920, "height": 1500})
     ours = {urlsplit(each.url).netloc for each in (server, live_server)}
     context.route(lambda url: urlsplit(url).netloc not in ours, lambda route: route.abort())
     page = context.new_page()
-    page.set_default_timeout(90_000)
+    page.set_default_timeout(60_000)
     page.goto(f"{server.url}/user/login/")
     page.fill("#email", EMAIL)
     page.fill("#password", server.password)
@@ -96,16 +99,16 @@ def annotator(server, browser, live_server):
 def open_next(page, studio):
     """Where the picture is on the screen."""
     page.goto(f"{studio}data?labeling=1")
-    page.get_by_role("dialog").get_by_text("For a courtyard").wait_for()
+    page.get_by_text("For a courtyard").wait_for()
     page.keyboard.press("Escape")
     page.wait_for_function("document.querySelector('img[alt=image]')?.naturalWidth > 0")
     page.wait_for_timeout(2000)
-    return page.locator(".konvajs-content").first.bounding_box()
+    return page.locator("img[alt=image]").bounding_box()
 
 
-def hand_in(page, button="submit"):
+def hand_in(page):
     with page.expect_response(lambda reply: "/annotations" in reply.url and reply.request.method != "GET"):
-        page.get_by_role("button", name=button).first.click()
+        page.get_by_role("button", name="Submit current annotation").click()
 
 
 def pixels_apart(one, other, frame):
@@ -118,11 +121,14 @@ def test_corners_stay_within_half_a_pixel(
     server, annotator, transactional_db, live_server, project, roofs, validator, tmp_path
 ):
     task = max(project.tasks.filter(split="train"), key=lambda each: len(play.owned_by(each, roofs)))
-    by_hand, known, *others = play.owned_by(task, roofs)
+    # Few corners, far enough apart that no click is taken for closing the shape.
+    by_hand, known, *others = sorted(
+        play.owned_by(task, roofs), key=lambda each: (len(each.exterior.coords), -each.area)
+    )
     play.add_footprint(project, courtyard(known))
     studio = connect(project, server.url, server.token, live_server.url)
     assert studio.is_backend
-    label_studio(project, silent, tasks=[task.pk])
+    label_studio.handler(project, silent, tasks=[task.pk])
     # These come after the task was sent, so only the ML backend can bring them.
     suggest(task, others)
     handout = studio.handouts.get()
@@ -163,20 +169,20 @@ def test_corners_stay_within_half_a_pixel(
     assert first.labels.get(origin="imported").geometry.equals_exact(project.footprints.get().geometry, 0)
     assert (first.kind, first.needs_review, first.gone) == ("mapped", True, [])
 
-    assert label_studio(project, silent) == "Fetched 0 new submissions."
+    assert label_studio.handler(project, silent) == "Fetched 0 new submissions."
     fewer = [each for each in annotation["result"] if not each["id"].startswith("footprint")]
     server.client.annotations.update(annotation["id"], result=fewer)
     wait_for(lambda: task.submissions.count() == 2, 30)
     assert task.submissions.latest("pk").gone == [project.footprints.get().pk]
-    assert label_studio(project, silent) == "Fetched 0 new submissions."
+    assert label_studio.handler(project, silent) == "Fetched 0 new submissions."
     play.judge(task, validator, "accept")
     assert project.labels.count() == len(others) + 1
 
     assert connect(project, server.url, server.token, live_server.url).remote_id == studio.remote_id
     assert len(server.client.ml.list(project=studio.remote_id)) == 1
     assert len(server.client.webhooks.list(project=str(studio.remote_id))) == 1
-    label_studio(project, silent, count=3)
-    assert "3 tasks taken back" in label_studio(project, silent, take_back=True)
+    label_studio.handler(project, silent, count=3)
+    assert "3 tasks taken back" in label_studio.handler(project, silent, take_back=True)
     assert len(server.client.projects.exports.as_json(studio.remote_id)) == 1
 
 
@@ -187,8 +193,8 @@ def test_it_works_without_the_backend(server, annotator, transactional_db, live_
     assert not studio.is_backend
     studio.hub_url = live_server.url
     studio.save()
-    label_studio(project, silent, tasks=[task.pk])
+    label_studio.handler(project, silent, tasks=[task.pk])
     open_next(annotator, studio)
     hand_in(annotator)
-    assert label_studio(project, silent) == "Fetched 1 new submission."
+    assert label_studio.handler(project, silent) == "Fetched 1 new submission."
     assert task.submissions.get().labels.filter(origin="suggested").count() == len(suggested)
