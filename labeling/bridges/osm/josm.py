@@ -47,15 +47,15 @@ class Opening:
 
 
 @transaction.atomic
-def take(project: Project, user: User, task_id: int | None = None) -> Lease:
-    """The task that this person holds, or else the named or the next one."""
+def take(project: Project, user: User) -> Lease:
+    """The task that this person holds, or else the next one."""
     _require_drawing(project)
-    return hand_out(claim(project, user, Lease.Purpose.MAP, task_id)).lease
+    return hand_out(claim(project, user, Lease.Purpose.MAP)).lease
 
 
 @transaction.atomic
 def hand_out(lease: Lease) -> Handout:
-    """Keep the task for a session in JOSM. Asking again gives the same handout, and more time."""
+    """Keep the task while it is in JOSM. Asking again gives the same handout, and more time."""
     _require_mapping(lease)
     lease = leases.renew(leases.locked(lease))
     lease.expires_at = timezone.now() + HOLD
@@ -112,7 +112,7 @@ def hand_in(lease: Lease, file: UploadedFile) -> tuple[Submission, list[str]]:
         return submit(lease, edits.answer), _notes(edits)
     except HubError as error:
         if "footprints" in error.details:
-            # A neighbour has let go of a footprint since the file was made, and the file cannot answer for it.
+            # A neighbour has let go of a footprint since the file was made, so the file has no answer.
             note = _("The task has gained a footprint, so it stays open, with your work as its start.")
             return submit(lease, edits.answer, Ending.GIVE_BACK), [note]
         index = error.details.get("index")

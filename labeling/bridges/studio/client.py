@@ -26,6 +26,7 @@ def talking_to(url: str, api_key: str) -> Iterator[Any]:
         import httpx
         from label_studio_sdk import LabelStudio
         from label_studio_sdk.core.api_error import ApiError
+        from label_studio_sdk.core.parse_error import ParsingError
     except ImportError:
         raise HubError(
             _("This needs the optional extra label-studio. Install it with: %(command)s")
@@ -37,6 +38,8 @@ def talking_to(url: str, api_key: str) -> Iterator[Any]:
             yield LabelStudio(base_url=url, api_key=api_key, httpx_client=http, max_retries=0)
     except ApiError as error:
         raise _refusal(url, error.status_code) from None
+    except (ParsingError, ValueError):
+        raise HubError(_("%(url)s does not answer as Label Studio does.") % {"url": url}) from None
     except (httpx.HTTPError, httpx.InvalidURL):
         raise HubError(
             _("Label Studio did not answer at %(url)s. Check the address, and that it is running.")

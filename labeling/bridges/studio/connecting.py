@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from pydantic import TypeAdapter
 
 from hub.accounts.models import User, digest, new_token
 from hub.errors import Conflict, HubError
@@ -105,9 +106,7 @@ def _make_twin(studio: Studio) -> int:
             # An empty task is an answer too.
             enable_empty_annotation=True,
         )
-    if not isinstance(getattr(twin, "id", None), int):
-        raise HubError(_("%(url)s does not answer as Label Studio does.") % {"url": studio.url})
-    return twin.id
+        return TypeAdapter(int).validate_python(getattr(twin, "id", None))
 
 
 def _new_account() -> User:

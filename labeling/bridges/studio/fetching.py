@@ -62,12 +62,9 @@ def fetch(studio: Studio, progress: Progress, take_back: bool = False) -> list[s
 def _export(studio: Studio) -> list[RemoteTask]:
     """In one piece: a task that slipped between two pages would be taken for deleted."""
     with talking_to(studio.url, studio.api_key) as client:
-        try:
-            return TypeAdapter(list[RemoteTask]).validate_python(
-                client.projects.exports.as_json(studio.remote_id)
-            )
-        except ValueError:
-            raise HubError(f"{studio.url} does not answer as Label Studio does.") from None
+        return TypeAdapter(list[RemoteTask]).validate_python(
+            client.projects.exports.as_json(studio.remote_id)
+        )
 
 
 def _take_in(studio: Studio, handout: Handout, rows: list[dict[str, Any]], tally: Counter[str]) -> list[str]:

@@ -186,10 +186,12 @@ def test_corners_stay_within_half_a_pixel(
     assert len(server.client.projects.exports.as_json(studio.remote_id)) == 1
 
 
-def test_it_works_without_the_backend(server, annotator, transactional_db, live_server, project, roofs):
+def test_with_a_personal_access_token_and_no_backend(
+    server, annotator, transactional_db, live_server, project, roofs
+):
     task = max(project.tasks.filter(split="train"), key=lambda each: len(play.owned_by(each, roofs)))
     suggested = suggest(task, play.owned_by(task, roofs))
-    studio = connect(project, server.url, server.token, f"{live_server.url}/nowhere")
+    studio = connect(project, server.url, server.client.tokens.create().token, f"{live_server.url}/nowhere")
     assert not studio.is_backend
     studio.hub_url = live_server.url
     studio.save()

@@ -8,6 +8,7 @@ from shapely.affinity import scale
 
 from labeling.tasks.models import Suggestion
 from labeling.tasks.suggestions import replace_suggestions
+from tests import play
 
 
 def suggest(task, shapes):
@@ -15,6 +16,13 @@ def suggest(task, shapes):
     replace_suggestions(task, 1, found)
     task.refresh_from_db()
     return found
+
+
+def lend_footprint(task, mapper):
+    """One of the task's footprints, on its eastern border, is drawn by the neighbour. Gives the neighbour."""
+    east = play.task_at(task.project, 1, 1)
+    play.map_task(east, mapper, [play.add_footprint(task.project, play.box_in(east, -6, 20)).geometry])
+    return east
 
 
 def courtyard(shape):

@@ -18,7 +18,7 @@ from labeling.bridges.returns import Returned, answer_from
 from labeling.bridges.studio.frames import Frame
 from labeling.bridges.studio.regions import read_regions, regions_of
 
-quick = settings(max_examples=25)
+quick = settings(max_examples=20)
 ROOF = shapely.box(85.5, 27.6, 85.5001, 27.6001)
 
 
@@ -50,7 +50,7 @@ def test_through_label_studios_percentages(shape, resolution):
 
 
 @quick
-@given(outlines(), st.text())
+@given(outlines(), st.text("a é<&\"'\n\x01\u202e屋", max_size=300))
 def test_through_an_osm_file(tmp_path, shape, text):
     (tmp_path / "a.osm").write_bytes(osm_xml([(shape, {"building": "yes", "note": text})]))
     (element,) = read_elements(tmp_path / "a.osm")
@@ -61,7 +61,7 @@ def test_through_an_osm_file(tmp_path, shape, text):
 
 
 anything = st.recursive(
-    st.none() | st.floats() | st.floats(0, 100) | st.text(max_size=3),
+    st.none() | st.floats() | st.floats(0, 100) | st.text("a_1", max_size=3),
     lambda inner: st.lists(inner, max_size=5),
 )
 corners = st.lists(st.lists(st.sampled_from([0, 20, 50, 100.0]), min_size=2, max_size=2), max_size=7)

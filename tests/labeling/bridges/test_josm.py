@@ -17,10 +17,10 @@ from labeling.tasks.claims import claim
 from labeling.tasks.models import Lease
 from tests import play
 from tests.axe import serious_findings
-from tests.labeling.bridges.steps import Layer, apart, courtyard, suggest
+from tests.labeling.bridges.steps import Layer, apart, courtyard, lend_footprint, suggest
 
 
-class Session:
+class Sitting:
     """A mapper with a task open in JOSM, which has none of their cookies."""
 
     def __init__(self, task, mapper, api, anonymous):
@@ -35,18 +35,18 @@ class Session:
 
 @pytest.fixture
 def opened(mapper, api, client):
-    return lambda task, user=mapper: Session(task, user, api, client)
+    return lambda task, user=mapper: Sitting(task, user, api, client)
 
 
 def test_an_untouched_file_keeps_footprints_and_accepts_no_suggestion(project, task, opened):
     footprint = play.add_footprint(project, courtyard(play.box_in(task, 5, 5, 20, 20)), building="school")
     suggest(task, [play.box_in(task, 40, 40)])
-    session = opened(task)
-    assert session.layer.root.get("upload") == "never"
-    assert all(int(each.get("id")) < 0 for each in session.layer.root)
-    receipt = session.hand_in()
+    sitting = opened(task)
+    assert sitting.layer.root.get("upload") == "never"
+    assert all(int(each.get("id")) < 0 for each in sitting.layer.root.findall("*[@id]"))
+    receipt = sitting.hand_in()
     assert (receipt["state"], receipt["notes"]) == ("submitted", ["1 suggestion was not accepted."])
-    assert session.hand_in() == receipt
+    assert sitting.hand_in() == receipt
     label = task.submissions.get().labels.get()
     assert (label.footprint, label.attributes, label.licence) == (
         footprint,
@@ -62,8 +62,8 @@ def test_edits_as_josm_saves_them(project, task, opened):
         play.add_footprint(project, play.box_in(task, x, 5)) for x in (5, 20, 35, 50)
     )
     accepted, edited, rejected = suggest(task, [play.box_in(task, x, 20) for x in (5, 20, 35)])
-    session, new = opened(task), courtyard(play.box_in(task, 5, 40, 20, 20))
-    layer = session.layer
+    sitting, new = opened(task), courtyard(play.box_in(task, 5, 40, 20, 20))
+    layer = sitting.layer
     layer.move(layer.tag(layer.started_as("footprint", moved), **{"roof:shape": "flat", "name": "Inn"}), 1e-5)
     layer.started_as("footprint", deleted).set("action", "delete")
     layer.tag(layer.started_as("footprint", razed), **{"building": None, "demolished:building": "yes"})
@@ -77,7 +77,7 @@ def test_edits_as_josm_saves_them(project, task, opened):
     layer.draw(play.box_in(task, 40, 55), landuse="grass")
     layer.draw(play.box_in(task, -30, 5), building="yes")
 
-    notes = session.hand_in()["notes"]
+    notes = sitting.hand_in()["notes"]
     assert notes[0].startswith("3 shapes were left out")
     assert notes[1:] == ["This project does not keep tags such as name=Inn."]
     submission = task.submissions.get()
@@ -93,19 +93,29 @@ def test_edits_as_josm_saves_them(project, task, opened):
 def test_moving_a_footprint_does_not_accept_the_suggestion_beside_it(project, task, opened):
     footprint = play.add_footprint(project, play.box_in(task, 5, 5))
     suggest(task, [play.box_in(task, 13, 5)])
-    session = opened(task)
-    session.layer.move(session.layer.started_as("footprint", footprint), -1e-5)
-    assert session.hand_in()["notes"] == ["1 suggestion was not accepted."]
+    sitting = opened(task)
+    sitting.layer.move(sitting.layer.started_as("footprint", footprint), -1e-5)
+    assert sitting.hand_in()["notes"] == ["1 suggestion was not accepted."]
+
+
+def test_work_is_kept_if_a_neighbour_lets_go_of_a_footprint(task, opened, other_mapper, validator):
+    neighbour = lend_footprint(task, other_mapper)
+    sitting = opened(task)
+    assert len(sitting.layer.tagged("trainathon:neighbour")) == 1
+    sitting.layer.draw(play.box_in(task, 5, 5), building="yes")
+    play.judge(neighbour, validator, "fix", [])
+    assert sitting.hand_in()["state"] == "unfinished"
+    assert task.submissions.get().labels.count() == 1
 
 
 def test_lines(town, db, opened):
     project = play.small_project("roads", town, "roads")
     task = play.task_at(project, 1, 1)
     through = play.add_footprint(project, play.line_in(task, (-20, 10), (30, 12), (110, 10)), highway="track")
-    session = opened(task)
-    assert session.layer.tags(session.layer.started_as("footprint", through))["highway"] == "track"
-    session.layer.draw(play.line_in(task, (30, 12), (30, 120)), highway="road", surface="paved")
-    assert session.hand_in()["notes"] == []
+    sitting = opened(task)
+    assert sitting.layer.tags(sitting.layer.started_as("footprint", through))["highway"] == "track"
+    sitting.layer.draw(play.line_in(task, (30, 12), (30, 120)), highway="road", surface="paved")
+    assert sitting.hand_in()["notes"] == []
     kept, drawn = (task.submissions.get().labels.get(origin=each) for each in ("imported", "drawn"))
     assert apart(kept.geometry, through.geometry & task.geometry) < 0.001
     assert drawn.attributes == {"surface": "paved"}
@@ -113,8 +123,8 @@ def test_lines(town, db, opened):
 
 
 def test_a_bad_file_gets_a_sentence_and_the_task_stays_in_hand(project, task, opened, other_mapper):
-    session, box = opened(task), play.box_in(task, 5, 5)
-    clean = session.layer.saved().read()
+    sitting, box = opened(task), play.box_in(task, 5, 5)
+    clean = sitting.layer.saved().read()
     a, b, c, d, _ = box.exterior.coords
 
     def with_way(shape, number=None, **tags):
@@ -133,10 +143,10 @@ def test_a_bad_file_gets_a_sentence_and_the_task_stays_in_hand(project, task, op
         (SimpleUploadedFile("a.osm", clean[:-40]), "not a whole .osm file"),
         (SimpleUploadedFile("a.joz", b"PK\x03\x04"), "not a whole .osm file"),
     ]:
-        assert cause in session.hand_in(file)["detail"]
+        assert cause in sitting.hand_in(file)["detail"]
     assert not task.submissions.exists()
-    assert session.hand_in(with_way(box))["state"] == "submitted"
-    assert session.hand_in(SimpleUploadedFile("a.osm", clean))["code"] == "already_submitted"
+    assert sitting.hand_in(with_way(box))["state"] == "submitted"
+    assert sitting.hand_in(SimpleUploadedFile("a.osm", clean))["code"] == "already_submitted"
 
 
 def test_a_vote_sees_no_suggestions_and_late_work_is_kept(task, opened, other_mapper):
@@ -185,11 +195,11 @@ def test_links_show_one_task_for_a_while(client, project, task, opened, mapper, 
 
 
 def test_only_the_holder_can_open_or_hand_in(client, task, opened, other_mapper, api):
-    session = opened(task)
+    sitting = opened(task)
     client.force_login(other_mapper)
-    assert client.get(f"/projects/town/josm/{session.lease.pk}/").status_code == 404
+    assert client.get(f"/projects/town/josm/{sitting.lease.pk}/").status_code == 404
     assert [
-        api(other_mapper).post(session.url + end, {}, "multipart").status_code for end in ("", "submit/")
+        api(other_mapper).post(sitting.url + end, {}, "multipart").status_code for end in ("", "submit/")
     ] == [404] * 2
 
 

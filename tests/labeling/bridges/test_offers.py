@@ -78,8 +78,9 @@ def test_roads_are_joined_and_connected_and_known_stretches_left_out(town, db, m
     assert len(lacking(project, shapely.box(*main.bounds).bounds)) >= 3
 
 
-def test_imagery_that_may_not_be_traced_needs_its_owners_permission(project, api, organiser, mapper, client):
+def test_tracing_needs_the_imagery_owners_permission(project, task, api, organiser, mapper, client):
     hub = api(organiser)
+    play.finish(task, mapper, organiser, [play.box_in(task, 5, 5)])
     for licence in ["", "CC-BY-NC-4.0", "CC-BY-4.0", "LicenseRef-proprietary"]:
         project.layers.update(licence=licence)
         assert "say where its owner permits" in hub.put(ROOT, {"permission": " "}).json()["detail"]
@@ -94,7 +95,8 @@ def test_imagery_that_may_not_be_traced_needs_its_owners_permission(project, api
     client.force_login(organiser)
     page = client.post("/projects/town/osm/offer/", {"permission": PERMISSION}, follow=True)
     assert "&lt;b&gt;waiver" in page.text
-    assert "Open in Rapid" in page.text
+    assert "1 shape that OpenStreetMap lacks" in page.text
+    assert "may be there already" in page.text
 
 
 def test_private_sensitive_and_withdrawn_projects_give_nothing_away(project, task, api, organiser, client):

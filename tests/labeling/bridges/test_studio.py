@@ -27,7 +27,7 @@ from labeling.tasks.claims import TaskUnavailable, claim
 from labeling.tasks.models import Lease
 from tests import play
 from tests.labeling.bridges.mock_studio import TOKEN
-from tests.labeling.bridges.steps import apart, courtyard, suggest
+from tests.labeling.bridges.steps import apart, courtyard, lend_footprint, suggest
 
 HUB = "http://testserver"
 
@@ -246,6 +246,15 @@ def test_a_footprint_that_came_later_is_not_taken_for_gone(project, task, remote
     assert list(task.submissions.values_list("kind", "gone")) == [("mapped", [])] * 2
 
 
+def test_work_is_kept_if_a_neighbour_lets_go_of_a_footprint(task, remote, send, exchange, mapper, validator):
+    neighbour = lend_footprint(task, mapper)
+    remote.annotate(send(task), [region(task, play.box_in(task, 5, 5))])
+    play.judge(neighbour, validator, "fix", [])
+    exchange()
+    task.refresh_from_db()
+    assert (task.state, task.latest.gone, task.latest.labels.count()) == ("open", [], 1)
+
+
 def test_withdrawn_work_stays_out(project, studio, task, remote, send, exchange, organiser):
     remote.annotate(send(task))
     withdraw(project, studio.account, organiser)
@@ -335,9 +344,12 @@ def test_connecting_says_what_is_wrong(project, remote, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(HubError, match=r"trainathon\[label-studio\]"):  # noqa: PT012
         patch.setitem(sys.modules, "label_studio_sdk", None)
         connect(project, remote.url, TOKEN, HUB)
+    remote.faults["projects"] = 200
+    with pytest.raises(HubError, match="does not answer as Label Studio does"):
+        connect(project, remote.url, TOKEN, HUB)
     assert not Studio.objects.exists()
 
-    remote.faults["ml"] = 400
+    remote.faults = {"ml": 400}
     change_project(project, instructions="<script>alert(1)</script>")
     assert not connect(project, remote.url, TOKEN, HUB).is_backend
     assert "<script>" not in remote.all("projects")[0]["expert_instruction"]
