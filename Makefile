@@ -5,10 +5,11 @@ INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock
 NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm --prefix labeling/editor
 FRONT_END := labeling/static/editor/editor.js
 WORKERS := --numprocesses logical --maxprocesses 4 --dist loadfile
+STUDIO ?= .venv/label-studio
 CATALOGS := $(patsubst %.po,%.mo,$(wildcard hub/locale/*/LC_MESSAGES/*.po))
 
 .DELETE_ON_ERROR:
-.PHONY: demo test check bench messages wheel lock
+.PHONY: demo test test-label-studio check bench messages wheel lock
 
 demo: $(FRONT_END) $(CATALOGS)
 	$(BIN)/trainathon demo $(ARGS)
@@ -18,6 +19,10 @@ test: check .venv/mlhub/installed
 	$(NPM) test
 	$(BIN)/python -m tests.on_postgis $(WORKERS) -m database
 	$(BIN)/pytest $(WORKERS)
+
+# The round trip through a real server, which is too large for CI.
+test-label-studio: .venv/dev $(FRONT_END) $(STUDIO)/bin/label-studio
+	LABEL_STUDIO=$(STUDIO)/bin/label-studio $(BIN)/pytest --capture=no tests/labeling/bridges/real_studio.py
 
 check: .venv/dev $(FRONT_END) $(CATALOGS)
 	$(BIN)/ruff check
@@ -60,6 +65,11 @@ lock:
 	$(PYTHON) -m venv --clear $(@D)
 	$(@D)/bin/pip install --quiet --requirement $<
 	@touch $@
+
+# It pins its own Django and SDK, so it cannot share the hub's environment.
+$(STUDIO)/bin/label-studio: | .venv/hub
+	$(PYTHON) -m venv $(STUDIO)
+	$(STUDIO)/bin/pip install --quiet label-studio==1.23.2
 
 labeling/editor/node_modules: labeling/editor/package-lock.json | .venv/hub
 	$(NPM) ci --ignore-scripts --no-audit --no-fund --loglevel=error
