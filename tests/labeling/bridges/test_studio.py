@@ -341,7 +341,7 @@ def test_connecting_says_what_is_wrong(project, remote, monkeypatch):
         with pytest.raises(HubError, match=cause) as refusal:
             connect(project, url, token, HUB)
         assert token not in str(refusal.value)
-    with monkeypatch.context() as patch, pytest.raises(HubError, match=r"trainathon\[label-studio\]"):  # noqa: PT012
+    with monkeypatch.context() as patch, pytest.raises(HubError, match=r"install .*\[label-studio\]"):  # noqa: PT012
         patch.setitem(sys.modules, "label_studio_sdk", None)
         connect(project, remote.url, TOKEN, HUB)
     remote.faults["projects"] = 200
