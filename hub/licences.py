@@ -1,5 +1,7 @@
 """Licences, by SPDX identifier."""
 
+from collections.abc import Iterable
+
 from django.utils.translation import gettext as _
 from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
 
@@ -8,6 +10,8 @@ from hub.errors import HubError
 LABELS_DEFAULT = "CC-BY-4.0"
 OSM = "ODbL-1.0"
 OSM_CREDIT = "© OpenStreetMap contributors"
+PROPRIETARY = "LicenseRef-proprietary"
+LONGEST = 100
 COMMON = ["CC-BY-4.0", "CC-BY-SA-4.0", "CC-BY-NC-4.0", "CC-BY-NC-SA-4.0", "CC0-1.0", OSM]
 
 
@@ -16,7 +20,7 @@ def spdx(text: str) -> str:
     if not text.strip():
         return ""
     if text.strip().casefold() in ("proprietary", "other"):
-        return "LicenseRef-proprietary"
+        return PROPRIETARY
     try:
         return canonicalize_license_expression("-".join(text.split()))
     except InvalidLicenseExpression:
@@ -27,6 +31,24 @@ def spdx(text: str) -> str:
             )
             % {"text": text, "one": COMMON[0], "other": COMMON[2]}
         ) from None
+
+
+def parts(licence: str) -> list[str]:
+    """A label can have several licences at once, as in `ODbL-1.0 AND CC-BY-NC-4.0`."""
+    return [part for part in licence.split(" AND ") if part]
+
+
+def combined(several: Iterable[str]) -> str:
+    """All of these at once. Those that ask for credit at most are left out beside a stricter one."""
+    found = list(dict.fromkeys(part for each in several for part in parts(each)))
+    strict = [each for each in found if each not in (LABELS_DEFAULT, "CC0-1.0")]
+    text = " AND ".join(strict or ([LABELS_DEFAULT] if LABELS_DEFAULT in found else found))
+    return text if len(text) <= LONGEST else PROPRIETARY
+
+
+def expression(text: str) -> str:
+    """As `spdx`, for one licence or several joined by AND."""
+    return combined(map(spdx, parts(text)))
 
 
 def licence_of_file(properties: list[dict[str, object]], stated: str = "") -> str:

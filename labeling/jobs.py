@@ -7,13 +7,14 @@ from hub.jobs.kinds import job_kind
 from hub.jobs.models import Job
 from hub.jobs.queue import enqueue
 from hub.progress import Progress
+from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
 from labeling.consensus.reliability import relearn
-from labeling.tasks.importing import import_labels, require_outlines
+from labeling.tasks.importing import import_labels
 
 
 def queue_labels(project: Project, file: UploadedFile, complete_in: UploadedFile) -> Job:
-    require_outlines(project)
+    require_tasks(project)
     with keep_uploads([file, complete_in], project.folder) as (upload, area):
         return enqueue(labels, project, upload=upload, area=area)
 

@@ -51,7 +51,7 @@ def import_footprints(project: Project, path: Path, progress: Progress, licence:
             notes["left out: outside the project's area"] += 1
             outside = outside or [shape]
             continue
-        source_id, attributes = name or _fingerprint(shape), recipe.attributes_in(tags)
+        source_id, attributes = name or fingerprint(shape), recipe.attributes_in(tags)
         footprints[source_id] = Footprint(
             project=project, source_id=source_id, geometry=shape, attributes=attributes, licence=licence
         )
@@ -85,7 +85,7 @@ def import_footprints(project: Project, path: Path, progress: Progress, licence:
     ]
 
 
-def _fingerprint(shape: shapely.Geometry) -> str:
+def fingerprint(shape: shapely.Geometry) -> str:
     """A name for a shape that has none, the same whichever corner its ring starts from."""
     return "shape/" + hashlib.sha256(shapely.normalize(shape).wkb).hexdigest()[:24]
 

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-import requests
 from django.conf import settings
 
 from hub.errors import HubError
+from hub.fetching import Fetcher
 from hub.imagery.rasters import SUFFIXES
 from hub.progress import Progress
+
+MOST_BYTES = 200_000_000_000
 
 
 @contextlib.contextmanager
@@ -32,18 +34,8 @@ def raster_files(source: str, progress: Progress) -> Iterator[list[Path]]:
 
 
 def _download(url: str, folder: Path, progress: Progress) -> Path:
-    address = urlsplit(url)
-    target = folder / (Path(unquote(address.path)).name or "imagery.tif")
-    try:
-        with requests.get(url, stream=True, timeout=60) as response, target.open("wb") as file:
-            if not response.ok:
-                raise HubError(f"{address.hostname} answered {response.status_code} for {target.name}.")
-            size = int(response.headers.get("Content-Length", 0))
-            for chunk in response.iter_content(1 << 20):
-                file.write(chunk)
-                progress(file.tell() / size if size else 0, f"Downloading: {file.tell() / 1e6:.0f} MB")
-    except requests.RequestException as error:
-        raise HubError(
-            f"{target.name} could not be fetched from {address.hostname}. Check the connection."
-        ) from error
+    name = Path(unquote(urlsplit(url).path)).name
+    target = folder / (name if name.strip(".") else "imagery.tif")
+    with Fetcher(typed=url) as fetcher:
+        fetcher.download(url, target, MOST_BYTES, progress)
     return target

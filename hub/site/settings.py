@@ -16,6 +16,8 @@ DATA_DIR = data_dir()
 SECRET_KEY = secret_key(DATA_DIR)
 DEBUG = False
 ALLOWED_HOSTS = os.environ.get("TRAINATHON_ALLOWED_HOSTS", "localhost,127.0.0.1,[::1]").split(",")
+# Hosts on a private network, each with a port or without, from which the hub may fetch.
+ALLOWED_SOURCES = os.environ.get("TRAINATHON_ALLOWED_SOURCES", "").replace(",", " ").split()
 
 ENCODER = os.environ.get("TRAINATHON_ENCODER") or "facebook/dinov2-small"
 TRACER = os.environ.get("TRAINATHON_TRACER") or "facebook/sam2.1-hiera-tiny"

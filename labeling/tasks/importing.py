@@ -1,116 +1,116 @@
-"""Storing finished labels from a file as accepted work."""
+"""Storing finished labels from elsewhere as accepted work."""
 
-import statistics
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 import shapely
 from django.db import transaction
-from django.db.models import Q
-from django.utils.translation import gettext
+from django.db.models import Exists, OuterRef, Q
 
 from hub import licences
-from hub.errors import Conflict, HubError
+from hub.errors import HubError
+from hub.footprints.models import Footprint
+from hub.geo.lines import body, cut_to, is_line
 from hub.geo.matching import covered_share
-from hub.geo.plane import to_plane, units_per_metre
 from hub.geo.polygons import EMPTY, joined, polygon_parts, reaches_into, without_slivers
-from hub.geo.vectors import Shapes, listed, read_area, read_polygons, require_overlap
+from hub.geo.vectors import Shapes, listed, read_area, require_overlap
 from hub.progress import Progress
 from hub.projects.lifecycle import note_licence, require_tasks
 from hub.projects.models import Project
-from hub.recipes.recipe import Recipe
 from hub.wording import counted
-from labeling.tasks import states
+from labeling.tasks import grading, states
 from labeling.tasks.answers import carried, kept_footprint
 from labeling.tasks.borders import owners, tasks_under
-from labeling.tasks.models import Label, Submission, Task
+from labeling.tasks.incoming import Incoming, interpret, read_shapes
+from labeling.tasks.joining import TOUCHING, join_grades
+from labeling.tasks.models import Label, Split, Submission, Task
 from labeling.tasks.recording import record
+from labeling.tasks.sharing_out import Shares, share_lines, share_outlines
 from labeling.tasks.surroundings import Surroundings
 
-CLASS_COLUMN = "class"
-# A footprint that overlaps labels by more than this is the same roof, drawn differently.
-TOUCHING = 0.2
-# In width. If the typical shape of a file is larger, it holds areas and not objects.
-MOST_OF_A_TASK = 0.8
+REPLACED = "of an earlier import replaced"
+Kind = Submission.Kind
 
 
 def import_labels(
     project: Project, path: Path, complete_in: Path, progress: Progress, licence: str = ""
 ) -> list[str]:
     """Finish the ground inside `complete_in`, replacing earlier imports there, and report on it."""
-    require_outlines(project)
+    require_tasks(project)
     progress(0, f"Reading {path.name}")
     complete, remarks = read_area(complete_in)
     require_overlap([complete], project.area, complete_in.name, "the project's area")
-    notes: Counter[str] = Counter()
-    labels, unclear = _read_labels(project, path, complete, licence, notes)
-
+    found = read_shapes(path, project.recipe, project.area)
+    incoming = interpret(found, project.recipe, complete, licence)
+    incoming.notes["marked test in the file, but outside the test split here"] += _strays(
+        project, found, complete
+    )
     progress(0.4, "Storing labels")
-    with transaction.atomic():
-        project.lock()
-        tasks = tasks_under(project.pk, [complete, *(label.geometry for label in labels)])
-        by_task = defaultdict(list)
-        for label, owner in zip(labels, owners([label.geometry for label in labels], tasks), strict=True):
-            by_task[owner].append(label)
-        notes["left out: outside the project's tasks"] += len(by_task.pop(None, []))
+    return [*store_labels(project, incoming), *remarks]
 
-        by_people = _mapped_by_people(project)
-        stored, changed = 0, []
-        for task in tasks:
-            ground = without_slivers(task.geometry & complete)
-            kept = _outside(task, complete)
-            if ground.is_empty and not by_task[task] and len(kept) == _label_count(task):
-                continue
-            if task.pk in by_people:
-                notes["left out: people have already mapped their task"] += len(by_task[task])
-                continue
-            notes["of an earlier import replaced"] += _label_count(task) - len(kept)
-            _record_import(task, kept + by_task[task], ground, unclear)
-            stored += len(by_task[task])
-            changed.append(task)
-        if not stored and notes["of an earlier import replaced"]:
-            raise HubError(f"{path.name} has no labels there, and would erase those imported before.")
-        states.refresh(project, changed)
-        note_licence(project, labels[0].licence if labels else "")
-        remarks += keep_footprints(project)
+
+@transaction.atomic
+def store_labels(project: Project, incoming: Incoming) -> list[str]:
+    project.lock()
+    notes, complete = incoming.notes, incoming.complete
+    grounds, shares = _share_out(project, incoming)
+    notes["left out: outside the project's tasks"] += sum(bool(e.class_name) for e in shares.pop(None, []))
+    unclear = _unclear(project, incoming)
+    by_people, stored, changed = _mapped_by_people(project), [], []
+    for task, ground in grounds.items():
+        labels = [label for label in shares[task] if label.class_name]
+        earlier = list(task.accepted.labels.order_by("pk")) if task.accepted else []
+        kept, replaced = _outside(task, earlier, complete, labels)
+        if ground.is_empty and not shares[task] and not replaced:
+            continue
+        if task.pk in by_people:
+            notes["left out: people have already mapped their task"] += len(labels)
+            continue
+        notes[REPLACED] += replaced
+        new = [label.footprint for label in shares[task] if label.footprint and label.footprint.pk is None]
+        notes["added to the footprints"] += len(Footprint.objects.bulk_create(new, batch_size=1000))
+        holes = joined(unclear.geometries.take(unclear.query(task.geometry, "intersects")))
+        _record_import(task, kept + labels, ground, holes)
+        stored += labels
+        changed.append(task)
+    if not stored and notes[REPLACED]:
+        raise HubError(f"{incoming.name} has no labels there, and would erase those imported before.")
+    if not stored and project.recipe.shape == "grade":
+        raise HubError(" ".join([f"No grade in {incoming.name} could be stored.", *listed(notes)]))
+    states.refresh(project, changed)
+    grading.find_work(project)
+    for licence in {part for label in stored for part in licences.parts(label.licence)}:
+        note_licence(project, licence)
+    remarks = keep_footprints(project) + _ungraded(project, complete)
     finished = sum(task.state == Task.State.ACCEPTED for task in changed)
     partly = f" and reaching into {len(changed) - finished:,} more" if len(changed) > finished else ""
-    summary = f"Imported {counted(stored, 'label')}, finishing {counted(finished, 'task')}{partly}."
+    summary = f"Imported {counted(len(stored), 'label')}, finishing {counted(finished, 'task')}{partly}."
     return [summary, *listed(notes), *remarks]
-
-
-def require_outlines(project: Project) -> None:
-    require_tasks(project)
-    if project.recipe.shape != "outline":
-        raise Conflict(
-            gettext("Only outlines can be imported as labels. Import these shapes as footprints instead.")
-        )
 
 
 def keep_footprints(project: Project) -> list[str]:
     """Keep the footprints that imported labels leave bare: a mapped building is never background."""
-    if project.recipe.shape != "outline" or not project.footprints.exists():
+    if project.recipe.shape == "grade" or not project.footprints.exists():
         return []
     by_people = _mapped_by_people(project)
     count, changed = 0, []
     for task in project.tasks.filter(accepted__isnull=False).select_related("accepted"):
         if task.pk in by_people or task.accepted is None:
             continue
-        around, labels = Surroundings(task), list(task.accepted.labels.all())
+        around, labels, ground = Surroundings(task), list(task.accepted.labels.all()), task.accepted.ground
         pending = [
-            each
+            kept_footprint(each, project.recipe.class_names[0])
             for each in around.pending_footprints(labels, ())
-            if each.geometry.intersects(task.accepted.ground)
+            if each.geometry.intersects(ground)
         ]
-        covers = [label.geometry for label in labels + around.neighbouring_labels]
-        kept = [
-            kept_footprint(footprint, project.recipe.class_names[0])
-            for footprint, share in zip(
-                pending, covered_share([each.geometry for each in pending], covers), strict=True
-            )
-            if share <= TOUCHING
-        ]
-        if kept:
+        if around.is_of_lines:
+            pending = _cut(pending, ground)
+        others = [] if around.is_of_lines else around.neighbouring_labels
+        shares = covered_share(
+            *([body(each.geometry) for each in group] for group in (pending, labels + others))
+        )
+        if kept := [label for label, share in zip(pending, shares, strict=True) if share <= TOUCHING]:
             _record_import(task, [carried(label) for label in labels] + kept)
             count += len(kept)
             changed.append(task)
@@ -118,72 +118,86 @@ def keep_footprints(project: Project) -> list[str]:
     return [f"Kept as labels: {counted(count, 'footprint')} that no imported label covers."] if count else []
 
 
-def _read_labels(
-    project: Project, path: Path, complete: shapely.Geometry, licence: str, notes: Counter[str]
-) -> tuple[list[Label], shapely.Geometry]:
-    """The labels, and the ground under shapes of an unknown class, which must not pass for background."""
-    found, recipe = read_polygons(path), project.recipe
-    notes.update(found.notes)
-    if found.shapes:
-        require_overlap(found.shapes, project.area, path.name, "the project's area")
-        _require_object_sized(found, recipe)
-    licence = licences.licence_of_file(found.properties, licence)
-    labels, unknown, seen = [], [], set()
-    for shape, properties in zip(found.shapes, found.properties, strict=True):
-        columns = {name.strip().casefold(): value for name, value in properties.items()}
-        class_name = recipe.class_named(columns.get(CLASS_COLUMN))
-        key = shapely.normalize(shape).wkb
-        if not reaches_into(shape, complete):
-            notes["left out: outside the complete area"] += 1
-        elif class_name is None:
-            notes[f"skipped: unknown class {columns[CLASS_COLUMN]!r}"] += 1
-            unknown.append((shape, columns[CLASS_COLUMN]))
-        elif key in seen:
-            notes["skipped: in the file twice"] += 1
-        else:
-            seen.add(key)
-            labels.append(
-                Label(
-                    geometry=shape,
-                    class_name=class_name,
-                    attributes=recipe.attributes_in(properties),
-                    origin=Label.Origin.IMPORTED,
-                    licence=licence,
-                )
-            )
-    if unknown and not labels:
-        raise HubError(
-            f"No label in {path.name} has a class that the recipe knows: "
-            f"it has {unknown[0][1]!r}, and the recipe {' and '.join(recipe.class_names)}."
-        )
-    return labels, joined([shape for shape, _ in unknown])
+def _share_out(project: Project, incoming: Incoming) -> tuple[dict[Task, shapely.Geometry], Shares]:
+    """The ground that the import finishes in each task that it may touch, and each task's labels."""
+    complete, shape = incoming.complete, project.recipe.shape
+    known = [each for each in incoming.given if each.class_name]
+    graded = join_grades(project, incoming.given, incoming.notes) if shape == "grade" else []
+    tasks = tasks_under(project.pk, [complete, *(each.geometry for each in graded or known)])
+    pieces = shapely.STRtree(polygon_parts(complete))
+    grounds = {task: _ground_in(task, pieces) for task in tasks}
+    if shape != "grade":
+        return grounds, share_lines(known, grounds) if shape == "line" else share_outlines(known, tasks)
+    shares: Shares = defaultdict(list)
+    for label, owner in zip(graded, owners([each.geometry for each in graded], tasks), strict=True):
+        shares[owner].append(label)
+    return grounds, shares
 
 
-def _require_object_sized(found: Shapes, recipe: Recipe) -> None:
-    metres = statistics.median(shapely.area(to_plane(found.shapes))) ** 0.5 / units_per_metre(found.shapes[0])
-    if metres > recipe.task_metres * MOST_OF_A_TASK:
-        raise HubError(
-            f"The shapes in {found.name} are about {metres:,.0f} m across, too large to be {recipe.things}. "
-            "Is it the file of the complete area?"
-        )
+def _ground_in(task: Task, pieces: shapely.STRtree) -> shapely.Geometry:
+    near = pieces.geometries.take(pieces.query(task.geometry))
+    ground = without_slivers(joined(shapely.intersection(near, task.geometry)))
+    return task.geometry if not ground.is_empty and _covers(ground, task) else ground
+
+
+def _covers(ground: shapely.Geometry, task: Task) -> bool:
+    return without_slivers(task.geometry - ground).is_empty
+
+
+def _unclear(project: Project, incoming: Incoming) -> shapely.STRtree:
+    """A shape of an unknown class is no background. One with no grade is a footprint, which says as much."""
+    unknown = [] if project.recipe.shape == "grade" else [e for e in incoming.given if not e.class_name]
+    return shapely.STRtree([*incoming.unclear, *(body(each.geometry) for each in unknown)])
+
+
+def _strays(project: Project, found: Shapes, complete: shapely.Geometry) -> int:
+    """How many of an export's test labels will be learned from."""
+    rows = zip(found.shapes, found.properties, strict=True)
+    shapes = [shape for shape, row in rows if row.get("split") == Split.TEST and complete.intersects(shape)]
+    tasks = owners(shapes, tasks_under(project.pk, shapes))
+    return sum(task is not None and task.split != Split.TEST for task in tasks)
+
+
+def _ungraded(project: Project, complete: shapely.Geometry) -> list[str]:
+    if project.recipe.shape != "grade":
+        return []
+    graded = project.labels.filter(footprint=OuterRef("pk"))
+    bare = project.footprints.filter(~Exists(graded), geometry__bboverlaps=complete.envelope)
+    count = sum(reaches_into(shape, complete) for shape in bare.values_list("geometry", flat=True))
+    return [f"Left for people to grade: {counted(count, 'footprint')} in the complete area."] if count else []
 
 
 def _mapped_by_people(project: Project) -> set[int]:
     """Tasks whose last submission someone made or checked. An import never overrides that."""
-    by_hand = Q(
-        latest__kind__in=[Submission.Kind.MAPPED, Submission.Kind.UNFINISHED, Submission.Kind.CONSENSUS]
-    ) | Q(latest__reviews__isnull=False)
-    return set(project.tasks.filter(by_hand).values_list("pk", flat=True))
+    # New footprints reopen a graded task with a submission that nobody made.
+    own_work = Label.objects.filter(submission=OuterRef("latest")).exclude(origin=Label.Origin.IMPORTED)
+    reopened = Q(latest__author=None, accepted__kind=Kind.IMPORTED, level="unreviewed") & ~Exists(own_work)
+    by_hand = Q(latest__kind__in=[Kind.MAPPED, Kind.CONSENSUS]) | Q(latest__reviews__isnull=False)
+    unfinished = project.tasks.filter(latest__kind=Kind.UNFINISHED)
+    only_reopened = set(unfinished.filter(reopened).values_list("pk", flat=True))
+    started = set(unfinished.values_list("pk", flat=True)) - only_reopened
+    return started | set(project.tasks.filter(by_hand).values_list("pk", flat=True))
 
 
-def _outside(task: Task, complete: shapely.Geometry) -> list[Label]:
-    """Copies of the task's earlier labels that the new import does not speak for."""
-    earlier = task.accepted.labels.all() if task.accepted else []
-    return [carried(label) for label in earlier if not reaches_into(label.geometry, complete)]
+def _outside(
+    task: Task, earlier: Sequence[Label], complete: shapely.Geometry, new: Sequence[Label]
+) -> tuple[list[Label], int]:
+    """Copies of the earlier labels that the import does not speak for, and how many it does."""
+    graded_anew = {label.footprint_id for label in new} - {None}
+    kept, replaced = [], []
+    for label in earlier:
+        is_replaced = label.footprint_id in graded_anew or reaches_into(label.geometry, complete)
+        (replaced if is_replaced else kept).append(carried(label))
+    if lines := [label for label in replaced if is_line(label.geometry)]:
+        kept += _cut(lines, without_slivers(task.geometry - complete))
+    return kept, len(replaced)
 
 
-def _label_count(task: Task) -> int:
-    return task.accepted.labels.count() if task.accepted else 0
+def _cut(lines: list[Label], ground: shapely.Geometry) -> list[Label]:
+    """These unsaved labels, shortened to the ground, less those that miss it."""
+    for label in lines:
+        label.geometry = cut_to(label.geometry, ground)
+    return [label for label in lines if not label.geometry.is_empty]
 
 
 def _record_import(
@@ -192,9 +206,12 @@ def _record_import(
     """A submission for the task's earlier imported ground together with `added`."""
     earlier = task.accepted
     ground = joined(polygon_parts(added | earlier.ground)) if earlier else added
-    if covers_task := without_slivers(task.geometry - ground).is_empty:
+    if covers_task := _covers(ground, task):
         ground = task.geometry
     if unclear.intersects(ground):
         ground = joined(polygon_parts(ground - unclear))
     whole = covers_task or (earlier is not None and earlier.is_whole)
-    record(task, labels, kind=Submission.Kind.IMPORTED, ground=ground, is_whole=whole)
+    if whole and task.project.recipe.shape == "grade":
+        graded = {label.footprint.pk for label in labels if label.footprint}
+        whole = all(each.pk in graded for each in Surroundings(task).own_footprints)
+    record(task, labels, kind=Kind.IMPORTED, ground=ground, is_whole=whole)

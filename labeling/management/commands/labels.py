@@ -15,11 +15,16 @@ class Command(HubCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
-        add = actions.add_parser("import", help="store a file's polygons as accepted labels").add_argument
+        add = actions.add_parser("import", help="store a file's shapes as accepted labels").add_argument
         add("slug")
-        add("file", type=Path, help="polygons, with an optional `class` column")
+        add("file", type=Path, help="outlines, lines or grades, with a `class` column")
         add("--complete-in", type=Path, required=True, metavar="FILE", help="the area where none is missing")
-        add("--license", default="", metavar="SPDX", help="default: ODbL-1.0 with OSM ids, else CC-BY-4.0")
+        add(
+            "--license",
+            default="",
+            metavar="SPDX",
+            help="default: a `license` column, or ODbL-1.0 with OSM ids, or CC-BY-4.0",
+        )
         add = actions.add_parser("export", help="write the accepted labels as GeoJSON").add_argument
         add("slug")
         add("--out", type=Path, required=True, metavar="FILE")

@@ -10,7 +10,6 @@ from labeling.tasks import states
 from labeling.tasks.answers import Drawn
 from labeling.tasks.assignments import assignment
 from labeling.tasks.claims import NothingToDo, claim
-from labeling.tasks.importing import import_labels
 from labeling.tasks.totals import totals
 from tests.play import add_footprint, box_in, map_task, small_project, task_at
 
@@ -90,8 +89,6 @@ def test_bad_grades_are_refused(project, task, mapper, validator, town):
     ]:
         with pytest.raises(HubError, match=cause):
             map_task(task, mapper, shapes)
-    with pytest.raises(Conflict, match="Only outlines"):
-        import_labels(project, town / "labels.geojson", town / "train.geojson", silent)
 
 
 def test_cells_cover_each_task_exactly(db, town, mapper):

@@ -1,0 +1,158 @@
+"""Labels on their way in: what a file's rows say, in a recipe's terms."""
+
+import contextlib
+import statistics
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import shapely
+
+from hub import licences
+from hub.errors import HubError
+from hub.geo.lines import as_line, line_parts
+from hub.geo.plane import to_plane, units_per_metre
+from hub.geo.polygons import polygon_parts, reaches_into, repaired
+from hub.geo.vectors import NOT_A_POLYGON, REPAIRED, Shapes, read_features, require_overlap
+from hub.recipes.recipe import Recipe
+from labeling.tasks.models import Label
+
+CLASS_COLUMN, LICENCE_COLUMN = "class", "license"
+# In width. If the typical shape of a file is larger, it holds areas and not objects.
+MOST_OF_A_TASK = 0.8
+WANTED = {"outline": "polygons", "line": "lines", "grade": "polygons or points"}
+UNWANTED = {
+    "outline": NOT_A_POLYGON,
+    "line": "skipped: not a line",
+    "grade": "skipped: not a polygon or a point",
+}
+
+Row = tuple[shapely.Geometry | None, dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Given:
+    geometry: shapely.Geometry
+    class_name: str | None
+    """None if the recipe does not know it."""
+    attributes: dict[str, object]
+    licence: str
+    split: str = ""
+    """If a task of this split lies under an outline, that task gets it."""
+
+    def label(self, geometry: shapely.Geometry | None = None) -> Label:
+        return Label(
+            geometry=self.geometry if geometry is None else geometry,
+            class_name=self.class_name or "",
+            attributes=self.attributes,
+            origin=Label.Origin.IMPORTED,
+            licence=self.licence,
+        )
+
+
+@dataclass
+class Incoming:
+    name: str
+    given: list[Given]
+    complete: shapely.Geometry
+    """The area in which no label is missing."""
+    unclear: list[shapely.Geometry] = field(default_factory=list)
+    """Ground in it that must not pass for background."""
+    notes: Counter[str] = field(default_factory=Counter)
+
+
+def read_shapes(path: Path, recipe: Recipe, area: shapely.Geometry) -> Shapes:
+    found = shapes_for(recipe, path.name, read_features(path))
+    if found.shapes:
+        require_overlap(found.shapes, area, path.name, "the project's area")
+    if found.shapes and recipe.shape != "line":
+        _require_object_sized(found, recipe)
+    return found
+
+
+def shapes_for(recipe: Recipe, name: str, rows: list[Row]) -> Shapes:
+    """The rows that have the kind of geometry which the recipe takes."""
+    found = Shapes(name)
+    for shape, properties in rows:
+        usable = as_line(line_parts(shape)) if recipe.shape == "line" else repaired(shape)
+        if recipe.shape == "grade" and shapely.get_num_coordinates(shape) == 1:
+            usable = shapely.centroid(shape)
+        if usable.is_empty:
+            found.notes[UNWANTED[recipe.shape]] += 1
+            continue
+        if not all(part.is_valid for part in polygon_parts(shape)):
+            found.notes[REPAIRED] += 1
+        found.shapes.append(usable)
+        found.properties.append(properties)
+    if rows and not found.shapes:
+        raise HubError(f"{name} holds no {WANTED[recipe.shape]}, so it cannot be labels of {recipe.things}.")
+    return found
+
+
+def interpret(
+    found: Shapes, recipe: Recipe, complete: shapely.Geometry, licence: str = "", keep_splits: bool = False
+) -> Incoming:
+    """A stated licence overrides the rows' own. A grade is never a default."""
+    incoming = Incoming(found.name, [], complete, notes=Counter(found.notes))
+    rows = [{name.strip().casefold(): value for name, value in row.items()} for row in found.properties]
+    column, fallback = _class_column(found, rows, recipe), licences.licence_of_file(found.properties, licence)
+    unknown, seen = [], set()
+    for shape, properties, row in zip(found.shapes, found.properties, rows, strict=True):
+        value = row.get(column)
+        is_ungraded = recipe.shape == "grade" and not str("" if value is None else value).strip()
+        class_name = None if is_ungraded else recipe.class_named(value)
+        # Two grades for one shape are no repeat: they disagree.
+        key = shapely.normalize(shape).wkb, recipe.shape == "grade" and class_name
+        if not reaches_into(shape, complete):
+            incoming.notes["left out: outside the complete area"] += 1
+            continue
+        if class_name and key in seen:
+            incoming.notes["skipped: in the file twice"] += 1
+            continue
+        if class_name:
+            seen.add(key)
+        else:
+            incoming.notes[
+                "skipped: no grade" if is_ungraded else f"skipped: unknown class {value!r:.60}"
+            ] += 1
+            unknown.append(value or "")
+        own = fallback if licence else _licence_in(row, fallback)
+        split = str(row.get("split") or "") if keep_splits else ""
+        incoming.given.append(Given(shape, class_name, recipe.attributes_in(properties), own, split))
+    if unknown and not seen:
+        raise HubError(
+            f"No label in {found.name} has a class that the recipe knows: "
+            f"it has {unknown[0]!r:.60}, and the recipe {' and '.join(recipe.class_names)}."
+        )
+    return incoming
+
+
+def _class_column(found: Shapes, rows: list[dict[str, Any]], recipe: Recipe) -> str:
+    """Grades may also be in a column named like the recipe: `damage`, for Building damage."""
+    if recipe.shape != "grade" or not rows:
+        return CLASS_COLUMN
+    title = recipe.title.casefold()
+    names = [CLASS_COLUMN, title, "_".join(title.split()), *reversed(title.split()), "grade"]
+    values = {name: {str(row[name]) for row in rows if row.get(name) is not None} for name in names}
+    present = [name for name in names if values[name]]
+    if not present:
+        raise HubError(f"{found.name} has no grades. Put them in a column named {CLASS_COLUMN}.")
+    return next((name for name in present if any(map(recipe.class_named, values[name]))), present[0])
+
+
+def _licence_in(row: dict[str, Any], fallback: str) -> str:
+    """Terms that cannot be read are not taken for open ones."""
+    text = str(row.get(LICENCE_COLUMN) or "")
+    with contextlib.suppress(HubError):
+        return licences.expression(text) or fallback
+    return licences.PROPRIETARY
+
+
+def _require_object_sized(found: Shapes, recipe: Recipe) -> None:
+    metres = statistics.median(shapely.area(to_plane(found.shapes))) ** 0.5 / units_per_metre(found.shapes[0])
+    if metres > recipe.task_metres * MOST_OF_A_TASK:
+        raise HubError(
+            f"The shapes in {found.name} are about {metres:,.0f} m across, too large to be {recipe.things}. "
+            "Is it the file of the complete area?"
+        )

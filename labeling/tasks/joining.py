@@ -1,0 +1,113 @@
+"""Joining imported grades to footprints by geometry."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import shapely
+
+from hub import licences
+from hub.footprints.importing import fingerprint
+from hub.footprints.models import Footprint
+from hub.geo.matching import as_array, covered_share, matches
+from hub.geo.plane import grown, shifted, to_plane, units_per_metre
+from hub.projects.models import Project
+from labeling.tasks.answers import kept_footprint
+from labeling.tasks.incoming import Given
+from labeling.tasks.models import Label
+
+# Two drawings of one roof, from different imagery, often share no more than this.
+LEAST_IOU = 0.3
+# A shape that overlaps others by more than this is the same roof, drawn differently.
+TOUCHING = 0.2
+# A surveyor stands in front of the building.
+NEAR_METRES = 5
+
+
+def join_grades(project: Project, given: Sequence[Given], notes: Counter[str]) -> list[Label]:
+    """A label for each footprint spoken of. Its footprint may be unsaved, and its class blank: no grade."""
+    if not given:
+        return []
+    east, north = project.offset_east, project.offset_north
+    window = shapely.box(*shapely.total_bounds([each.geometry for each in given]))
+    near = project.footprints.filter(geometry__bboverlaps=grown(window, abs(east) + abs(north) + NEAR_METRES))
+    stored = list(near.order_by("pk"))
+    pairs = _pairs(given, stored)
+    if east or north:
+        # A file made from the footprints' own source needs their offset. One drawn on the imagery does not.
+        moved = [replace(each, geometry=shifted(each.geometry, east, north)) for each in given]
+        if len(better := _pairs(moved, stored)) > len(pairs):
+            given, pairs = moved, better
+            notes["moved by the footprints' offset"] += len(given)
+
+    spoken: dict[str, list[Given]] = defaultdict(list)
+    footprints = {each.source_id: each for each in stored}
+    for index, footprint in pairs.items():
+        spoken[footprint.source_id].append(given[index])
+    for each in _on_free_ground(project, [g for i, g in enumerate(given) if i not in pairs], stored, notes):
+        name = fingerprint(each.geometry)
+        fields = {"geometry": each.geometry, "attributes": each.attributes, "licence": each.licence}
+        footprints.setdefault(name, Footprint(project=project, source_id=name, **fields))
+        spoken[name].append(each)
+    return [_graded(footprints[name], answers, notes) for name, answers in spoken.items()]
+
+
+def _pairs(given: Sequence[Given], stored: Sequence[Footprint]) -> dict[int, Footprint]:
+    """The footprint that each shape stands for, by the shape's index."""
+    if not stored:
+        return {}
+    shapes, grounds = [each.geometry for each in given], [each.geometry for each in stored]
+    keys = {index: fingerprint(shape) for index, shape in enumerate(shapes) if shape.area}
+    # Rows with one and the same polygon stand for one footprint.
+    distinct = list({key: index for index, key in keys.items()}.values())
+    found = matches([shapes[index] for index in distinct], grounds, LEAST_IOU)
+    by_key = {keys[distinct[i]]: stored[j] for i, j in found}
+    pairs = {index: by_key[key] for index, key in keys.items() if key in by_key}
+
+    tree = shapely.STRtree(to_plane(as_array(grounds)))
+    for index in (index for index in range(len(shapes)) if index not in keys):
+        reach = NEAR_METRES * units_per_metre(shapes[index])
+        nearest = tree.query_nearest(to_plane(shapes[index]), max_distance=reach)
+        if len(nearest) == 1:
+            pairs[index] = stored[nearest[0]]
+    return pairs
+
+
+def _on_free_ground(
+    project: Project, rest: Sequence[Given], stored: Sequence[Footprint], notes: Counter[str]
+) -> list[Given]:
+    """Of the shapes with no footprint, the polygons that can become one."""
+    if project.recipe.cells:
+        notes["left out: no grid cell matches"] += len(rest)
+        return []
+    polygons = [each for each in rest if each.geometry.area]
+    notes[f"left out: no single footprint within {NEAR_METRES} m"] += len(rest) - len(polygons)
+    if not polygons or not stored:
+        return polygons
+    shapes, grounds = [each.geometry for each in polygons], [each.geometry for each in stored]
+    # A large polygon round a small footprint is hardly covered by it, but the ground is not free.
+    swallowed = [g for g, share in zip(grounds, covered_share(grounds, shapes), strict=True) if share > 0.5]
+    inside = shapely.STRtree(shapely.point_on_surface(as_array(swallowed)))
+    free = [
+        each
+        for each, share in zip(polygons, covered_share(shapes, grounds), strict=True)
+        if share <= TOUCHING and not len(inside.query(each.geometry, "intersects"))
+    ]
+    notes["left out: overlapping footprints but matching none"] += len(polygons) - len(free)
+    return free
+
+
+def _graded(footprint: Footprint, answers: list[Given], notes: Counter[str]) -> Label:
+    graded = [each for each in answers if each.class_name]
+    if len({each.class_name for each in graded}) > 1:
+        notes["left out: different grades for one footprint"] += len(graded)
+        graded = []
+    if not graded:
+        return kept_footprint(footprint, "")
+    notes["skipped: the same grade for one footprint again"] += len(graded) - 1
+    first = graded[0]
+    label = kept_footprint(footprint, first.class_name or "")
+    label.attributes = {**footprint.attributes, **first.attributes}
+    # The grade has the file's licence, and the outline has the footprint's.
+    label.licence = licences.combined([first.licence, footprint.licence])
+    return label
