@@ -3,15 +3,16 @@
 from django.utils.translation import gettext as _
 
 from labeling.reviews.withdrawal import withdrawn_submissions
+from stac_export.harvesting.credit import inherited_flags
 from stac_export.models import Release
 from training.withdrawn import tainted
 
 
 def flags_on(release: Release) -> list[str]:
     withdrawn = withdrawn_submissions(release.project)
+    flags = inherited_flags(release.project, release.created_at)
     if not withdrawn:
-        return []
-    flags = []
+        return flags
     if held := sorted(withdrawn.intersection(release.submission_ids)):
         text = _("It holds work that has since been withdrawn. Leave out these submissions: %(ids)s.")
         flags.append(text % {"ids": ", ".join(map(str, held))})

@@ -14,7 +14,7 @@ LISTED = 100
 
 
 class JobSerializer(serializers.ModelSerializer):
-    project = serializers.CharField(source="project.slug")
+    project = serializers.CharField(source="project.slug", allow_null=True)
 
     class Meta:
         model = Job

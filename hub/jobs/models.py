@@ -18,7 +18,7 @@ class Job(models.Model):
 
     ACTIVE = (State.SCHEDULED, State.QUEUED, State.RUNNING)
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="jobs")
     kind = models.CharField(max_length=30)
     title = models.CharField(max_length=60)
     queue = models.CharField(max_length=20, blank=True, help_text="Blank when a command runs the job itself.")

@@ -30,11 +30,11 @@ def logged(line: str) -> Right:
     return Right(Concat("log", entry, output_field=TextField()), LOG_CHARACTERS)
 
 
-def jobs_of(project: Project, kind: JobKind) -> QuerySet[Job]:
+def jobs_of(project: Project | None, kind: JobKind) -> QuerySet[Job]:
     return Job.objects.filter(project=project, kind=kind.name)
 
 
-def new_job(kind: JobKind, project: Project, arguments: dict[str, Any], queue: str) -> Job:
+def new_job(kind: JobKind, project: Project | None, arguments: dict[str, Any], queue: str) -> Job:
     return Job.objects.create(
         project=project,
         kind=kind.name,
@@ -46,9 +46,10 @@ def new_job(kind: JobKind, project: Project, arguments: dict[str, Any], queue: s
 
 
 @transaction.atomic
-def enqueue(kind: JobKind, project: Project, **arguments: Any) -> Job:
+def enqueue(kind: JobKind, project: Project | None, **arguments: Any) -> Job:
     """Ask a worker for a job, unless the very same one is already waiting or running."""
-    project.lock()
+    if project:
+        project.lock()
     for job in jobs_of(project, kind).filter(state__in=Job.ACTIVE, cancel_requested=False):
         if job.arguments == arguments and job.state != Job.State.SCHEDULED:
             return job

@@ -31,6 +31,7 @@ Work on a project
   count                count structures and roof area, with intervals
   publish              freeze a release and list it under /stac/
   release              list releases, write one as a static catalog, or withdraw one
+  source               list other hubs' and catalogs' datasets, and import them
   status               show a project's progress
 
 Add --help to any command for its options. State is kept in TRAINATHON_DATA_DIR.

@@ -75,6 +75,7 @@ INSTALLED_APPS = [
     "training.counts",
     "training.tracing",
     "stac_export",
+    "stac_export.harvesting",
 ]
 
 MIDDLEWARE = [

@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("hub.urls")),
     path("", include("training.urls")),
     path("", include("stac_export.urls")),
+    path("", include("stac_export.harvesting.urls")),
     path("api/projects/<slug:slug>/status/", views.Status.as_view()),
     path("api/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
     path("api/<path:rest>", views.no_such_endpoint),

@@ -60,11 +60,7 @@ def divide(lease: Lease, answer: Answer) -> Submission:
 def hand_down(submission: Submission, kind: Submission.Kind) -> None:
     """Give each of a divided task's heirs its share of this work."""
     task = submission.task
-    heirs = list(
-        task.project.tasks.filter(
-            x=task.x, y=task.y, in_test_area=task.in_test_area, part__startswith=task.part
-        )
-    )
+    heirs = list(task.project.tasks.filter(x=task.x, y=task.y, split=task.split, part__startswith=task.part))
     labels = list(submission.labels.order_by("pk"))
     found = owners([label.geometry for label in labels], heirs)
     for heir in heirs:

@@ -53,9 +53,20 @@ def make_tasks(
         for number, block in enumerate(draw_blocks(pieces, seed=project.slug))
         for piece in block.pieces
     ]
+    return store_tasks(project, tasks, area, ground, test_area)
+
+
+def store_tasks(
+    project: Project,
+    tasks: list[Task],
+    area: shapely.Geometry,
+    ground: shapely.Geometry,
+    test_area: shapely.Geometry | None,
+) -> int:
+    """Store unsaved tasks, which have their splits and together are `ground`."""
     for task, priority in zip(tasks, interleaved([task.split for task in tasks]), strict=True):
         task.priority = priority
-    cells = grading.cells_of(project, ground, zoom, test_area)
+    cells = grading.cells_of(project, ground, tasks[0].zoom, test_area)
     with transaction.atomic():
         project.lock()
         if project.tasks.exists():

@@ -1,6 +1,7 @@
 """The champion's files."""
 
 from stac_export.building.contents import Contents
+from stac_export.building.terms import SHAREABLE
 from stac_export.building.weights import copy_weights
 from stac_export.documents.model import model_collection, model_item
 from stac_export.models import Collection
@@ -16,6 +17,11 @@ def write_model(contents: Contents, model: Model | None) -> None:
         contents.summary["model"] = None
         if draft.project.recipe.learner:
             contents.notes.append("No model had been trained yet, so this release has none.")
+        return
+    closed = [each for each in draft.terms.model_licences(model.ancestry) if not SHAREABLE.match(each)]
+    if draft.is_public and closed:
+        contents.summary["model"] = None
+        contents.notes.append(f"The model is left out, because it started from one licensed {closed[0]}.")
         return
     folder = draft.new_folder(KIND, str(model.version))
     weights, submissions = folder / "weights.safetensors", folder / "submissions.csv"

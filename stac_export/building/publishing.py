@@ -27,6 +27,7 @@ from stac_export.building.facts import fingerprint
 from stac_export.building.snapshot import snapshot
 from stac_export.building.terms import terms_for
 from stac_export.building.writing import write_release
+from stac_export.harvesting.credit import credits_due
 from stac_export.models import Collection, Item, Release
 from training.models import champion_of
 
@@ -110,7 +111,7 @@ def _draft(project: Project, folder: str, public: bool) -> Draft:
         is_public=public,
         imagery=imagery,
         before=before,
-        terms=terms_for(imagery, label_licences, public, before),
+        terms=terms_for(imagery, label_licences, public, before, credits_due(project)),
         created_at=timezone.now().replace(microsecond=0),
     )
 

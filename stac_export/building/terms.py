@@ -31,19 +31,28 @@ class Terms:
 
     def model_licences(self, ancestry: Sequence[dict[str, Any]]) -> list[str]:
         """A model that started elsewhere also keeps the terms that it took on there."""
-        earlier = {licence for source in ancestry for licence in source["licences"]}
+        earlier = {
+            part for source in ancestry for each in source["licences"] for part in licences.parts(each)
+        }
         inherited = {_carried(licence) for licence in earlier} | (earlier & {licences.OSM})
+        # An imported model's own licences all bind whatever starts from it.
+        inherited |= {licence for source in ancestry for licence in source.get("binding", ())}
         return sorted({*self.label_licences, *inherited} - {"", *PERMISSIVE}) or self.label_licences
 
     def licence_of_label(self, own: str) -> str:
-        if not self.carried or own == self.carried:
+        if not self.carried or self.carried in licences.parts(own):
             return own
         return self.carried if own in PERMISSIVE else f"{own} AND {self.carried}"
 
 
 def terms_for(
-    imagery: Imagery, of_labels: Collection[str], public: bool, before: Imagery | None = None
+    imagery: Imagery,
+    of_labels: Collection[str],
+    public: bool,
+    before: Imagery | None = None,
+    credits: Sequence[str] = (),
 ) -> Terms:
+    of_labels = {part for each in of_labels for part in licences.parts(each)}
     if public and (closed := sorted(each for each in of_labels if not SHAREABLE.match(each))):
         raise HubError(
             f"Some labels are licensed {closed[0]}, which is not known to allow redistribution. "
@@ -66,7 +75,7 @@ def terms_for(
         notes.append("The imagery is for non-commercial use only, and so are the labels and any model.")
     return Terms(
         label_licences=strict or [loosest],
-        label_credits=[licences.OSM_CREDIT] if from_osm else [],
+        label_credits=list(dict.fromkeys([*[licences.OSM_CREDIT] * from_osm, *credits])),
         carried=carried,
         with_imagery=not (public and "imagery" in restricted),
         with_before=before is not None and not (public and "earlier imagery" in restricted),

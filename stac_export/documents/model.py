@@ -5,6 +5,7 @@ from pathlib import Path
 import shapely
 
 from hub import licences
+from hub.geo.geojson import geometry_json
 from hub.imagery.layer import PLANE
 from stac_export.building.draft import Draft
 from stac_export.building.weights import without_paths
@@ -74,6 +75,8 @@ def model_item(
                 **draft.imagery.look,
             },
             "trainathon:card": card,
+            "trainathon:object_size": model.object_size,
+            **({"trainathon:seen": geometry_json(model.seen)} if model.seen else {}),
             **model_terms(draft, model),
         },
         assets={
@@ -94,7 +97,9 @@ def model_item(
 
 def model_terms(draft: Draft, model: Model) -> Document:
     applying = draft.terms.model_licences(model.ancestry)
-    return parts.licence_fields(applying, [licences.OSM_CREDIT] if licences.OSM in applying else [])
+    inherited = [credit for source in model.ancestry for credit in source.get("credits", ())]
+    credits = [*[licences.OSM_CREDIT] * (licences.OSM in applying), *draft.terms.label_credits, *inherited]
+    return parts.licence_fields(applying, list(dict.fromkeys(credits)))
 
 
 def _input(card: Document) -> Document:
