@@ -1,7 +1,7 @@
 """Storing finished labels from elsewhere as accepted work."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Sequence, Set
 from pathlib import Path
 
 import shapely
@@ -26,7 +26,7 @@ from labeling.tasks.incoming import Incoming, interpret, read_shapes
 from labeling.tasks.joining import TOUCHING, join_grades
 from labeling.tasks.models import Label, Split, Submission, Task
 from labeling.tasks.recording import record
-from labeling.tasks.sharing_out import Shares, share_lines, share_outlines
+from labeling.tasks.sharing_out import Shares, share_lines, share_polygons
 from labeling.tasks.surroundings import Surroundings
 
 REPLACED = "of an earlier import replaced"
@@ -58,20 +58,19 @@ def store_labels(project: Project, incoming: Incoming) -> list[str]:
     notes["left out: outside the project's tasks"] += sum(bool(e.class_name) for e in shares.pop(None, []))
     unclear = _unclear(project, incoming)
     by_people, stored, changed = _mapped_by_people(project), [], []
+    graded = _add_footprints([e for task in grounds if task.pk not in by_people for e in shares[task]], notes)
     for task, ground in grounds.items():
         labels = [label for label in shares[task] if label.class_name]
         earlier = list(task.accepted.labels.order_by("pk")) if task.accepted else []
-        kept, replaced = _outside(task, earlier, complete, labels)
+        kept, replaced = _outside(task, earlier, complete, graded)
         if ground.is_empty and not shares[task] and not replaced:
             continue
         if task.pk in by_people:
             notes["left out: people have already mapped their task"] += len(labels)
             continue
         notes[REPLACED] += replaced
-        new = [label.footprint for label in shares[task] if label.footprint and label.footprint.pk is None]
-        notes["added to the footprints"] += len(Footprint.objects.bulk_create(new, batch_size=1000))
         holes = joined(unclear.geometries.take(unclear.query(task.geometry, "intersects")))
-        _record_import(task, kept + labels, ground, holes)
+        _record_import(task, kept + labels, ground, holes, graded)
         stored += labels
         changed.append(task)
     if not stored and notes[REPLACED]:
@@ -121,17 +120,20 @@ def keep_footprints(project: Project) -> list[str]:
 def _share_out(project: Project, incoming: Incoming) -> tuple[dict[Task, shapely.Geometry], Shares]:
     """The ground that the import finishes in each task that it may touch, and each task's labels."""
     complete, shape = incoming.complete, project.recipe.shape
-    known = [each for each in incoming.given if each.class_name]
-    graded = join_grades(project, incoming.given, incoming.notes) if shape == "grade" else []
-    tasks = tasks_under(project.pk, [complete, *(each.geometry for each in graded or known)])
+    join_grades(project, incoming)
+    # A polygon with no grade is still a footprint.
+    given = [each for each in incoming.given if each.class_name or each.footprint]
+    tasks = tasks_under(project.pk, [complete, *(each.geometry for each in given)])
     pieces = shapely.STRtree(polygon_parts(complete))
     grounds = {task: _ground_in(task, pieces) for task in tasks}
-    if shape != "grade":
-        return grounds, share_lines(known, grounds) if shape == "line" else share_outlines(known, tasks)
-    shares: Shares = defaultdict(list)
-    for label, owner in zip(graded, owners([each.geometry for each in graded], tasks), strict=True):
-        shares[owner].append(label)
-    return grounds, shares
+    return grounds, share_lines(given, grounds) if shape == "line" else share_polygons(given, tasks)
+
+
+def _add_footprints(labels: list[Label], notes: Counter[str]) -> set[int]:
+    """Store those that are new, and give the ids of all that get a grade."""
+    new = [label.footprint for label in labels if label.footprint and label.footprint.pk is None]
+    notes["added to the footprints"] += len(Footprint.objects.bulk_create(new, batch_size=1000))
+    return {label.footprint.pk for label in labels if label.footprint and label.class_name}
 
 
 def _ground_in(task: Task, pieces: shapely.STRtree) -> shapely.Geometry:
@@ -180,10 +182,9 @@ def _mapped_by_people(project: Project) -> set[int]:
 
 
 def _outside(
-    task: Task, earlier: Sequence[Label], complete: shapely.Geometry, new: Sequence[Label]
+    task: Task, earlier: Sequence[Label], complete: shapely.Geometry, graded_anew: Set[int]
 ) -> tuple[list[Label], int]:
     """Copies of the earlier labels that the import does not speak for, and how many it does."""
-    graded_anew = {label.footprint_id for label in new} - {None}
     kept, replaced = [], []
     for label in earlier:
         is_replaced = label.footprint_id in graded_anew or reaches_into(label.geometry, complete)
@@ -201,7 +202,7 @@ def _cut(lines: list[Label], ground: shapely.Geometry) -> list[Label]:
 
 
 def _record_import(
-    task: Task, labels: list[Label], added: shapely.Geometry = EMPTY, unclear: shapely.Geometry = EMPTY
+    task: Task, labels: list[Label], added: shapely.Geometry = EMPTY, unclear: shapely.Geometry = EMPTY, graded: Set[int] = frozenset()
 ) -> None:
     """A submission for the task's earlier imported ground together with `added`."""
     earlier = task.accepted
@@ -212,6 +213,6 @@ def _record_import(
         ground = joined(polygon_parts(ground - unclear))
     whole = covers_task or (earlier is not None and earlier.is_whole)
     if whole and task.project.recipe.shape == "grade":
-        graded = {label.footprint.pk for label in labels if label.footprint}
-        whole = all(each.pk in graded for each in Surroundings(task).own_footprints)
+        held = {label.footprint_id for label in labels}
+        whole = all(each.pk in graded or each.pk in held for each in Surroundings(task).own_footprints)
     record(task, labels, kind=Kind.IMPORTED, ground=ground, is_whole=whole)

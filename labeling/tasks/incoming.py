@@ -11,6 +11,7 @@ import shapely
 
 from hub import licences
 from hub.errors import HubError
+from hub.footprints.models import Footprint
 from hub.geo.lines import as_line, line_parts
 from hub.geo.plane import to_plane, units_per_metre
 from hub.geo.polygons import polygon_parts, reaches_into, repaired
@@ -39,7 +40,9 @@ class Given:
     attributes: dict[str, object]
     licence: str
     split: str = ""
-    """If a task of this split lies under an outline, that task gets it."""
+    """If a task of this split lies under a polygon, that task gets it."""
+    footprint: Footprint | None = None
+    """A grade's, once they are joined. It may be unsaved."""
 
     def label(self, geometry: shapely.Geometry | None = None) -> Label:
         return Label(
@@ -48,6 +51,7 @@ class Given:
             attributes=self.attributes,
             origin=Label.Origin.IMPORTED,
             licence=self.licence,
+            footprint=self.footprint,
         )
 
 

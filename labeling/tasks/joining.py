@@ -13,8 +13,8 @@ from hub.geo.matching import as_array, covered_share, matches
 from hub.geo.plane import grown, shifted, to_plane, units_per_metre
 from hub.projects.models import Project
 from labeling.tasks.answers import kept_footprint
-from labeling.tasks.incoming import Given
-from labeling.tasks.models import Label
+from labeling.tasks.incoming import Given, Incoming
+from labeling.tasks.models import Split
 
 # Two drawings of one roof, from different imagery, often share no more than this.
 LEAST_IOU = 0.3
@@ -24,10 +24,11 @@ TOUCHING = 0.2
 NEAR_METRES = 5
 
 
-def join_grades(project: Project, given: Sequence[Given], notes: Counter[str]) -> list[Label]:
-    """A label for each footprint spoken of. Its footprint may be unsaved, and its class blank: no grade."""
-    if not given:
-        return []
+def join_grades(project: Project, incoming: Incoming) -> None:
+    """Leave one grade, or none, for each footprint spoken of, in its shape. Call it under the project's lock."""
+    given, notes = incoming.given, incoming.notes
+    if project.recipe.shape != "grade" or all(each.footprint for each in given):
+        return
     east, north = project.offset_east, project.offset_north
     window = shapely.box(*shapely.total_bounds([each.geometry for each in given]))
     near = project.footprints.filter(geometry__bboverlaps=grown(window, abs(east) + abs(north) + NEAR_METRES))
@@ -49,7 +50,7 @@ def join_grades(project: Project, given: Sequence[Given], notes: Counter[str]) -
         fields = {"geometry": each.geometry, "attributes": each.attributes, "licence": each.licence}
         footprints.setdefault(name, Footprint(project=project, source_id=name, **fields))
         spoken[name].append(each)
-    return [_graded(footprints[name], answers, notes) for name, answers in spoken.items()]
+    incoming.given = [_graded(footprints[name], answers, notes) for name, answers in spoken.items()]
 
 
 def _pairs(given: Sequence[Given], stored: Sequence[Footprint]) -> dict[int, Footprint]:
@@ -97,17 +98,20 @@ def _on_free_ground(
     return free
 
 
-def _graded(footprint: Footprint, answers: list[Given], notes: Counter[str]) -> Label:
+def _graded(footprint: Footprint, answers: list[Given], notes: Counter[str]) -> Given:
     graded = [each for each in answers if each.class_name]
     if len({each.class_name for each in graded}) > 1:
         notes["left out: different grades for one footprint"] += len(graded)
         graded = []
     if not graded:
-        return kept_footprint(footprint, "")
+        return replace(answers[0], geometry=footprint.geometry, class_name=None, footprint=footprint)
     notes["skipped: the same grade for one footprint again"] += len(graded) - 1
-    first = graded[0]
-    label = kept_footprint(footprint, first.class_name or "")
-    label.attributes = {**footprint.attributes, **first.attributes}
-    # The grade has the file's licence, and the outline has the footprint's.
-    label.licence = licences.combined([first.licence, footprint.licence])
-    return label
+    first = min(graded, key=lambda each: each.split != Split.TEST)
+    return replace(
+        first,
+        geometry=footprint.geometry,
+        footprint=footprint,
+        attributes={**footprint.attributes, **first.attributes},
+        # The grade has the file's licence, and the outline has the footprint's.
+        licence=licences.combined([first.licence, footprint.licence]),
+    )

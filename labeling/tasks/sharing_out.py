@@ -1,4 +1,4 @@
-"""Which task gets each imported outline, and each stretch of an imported line."""
+"""Which task gets each imported polygon, and each stretch of an imported line."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ def holders(given: Sequence[Given], tasks: Sequence[Task]) -> list[Task | None]:
     return found
 
 
-def share_outlines(given: Sequence[Given], tasks: Sequence[Task]) -> Shares:
+def share_polygons(given: Sequence[Given], tasks: Sequence[Task]) -> Shares:
     shares: Shares = defaultdict(list)
     for each, task in zip(given, holders(given, tasks), strict=True):
         shares[task].append(each.label())

@@ -16,6 +16,7 @@ from hub.projects.models import Project
 from labeling.tasks.borders import owners, tasks_under
 from labeling.tasks.importing import store_labels
 from labeling.tasks.incoming import Given, Incoming
+from labeling.tasks.joining import join_grades
 from labeling.tasks.models import Split
 from labeling.tasks.sharing_out import holders
 from stac_export.harvesting.holdings import read_holding
@@ -50,6 +51,7 @@ def import_as_labels(
     progress(0.8, "Storing labels")
     with transaction.atomic():
         project.lock()
+        join_grades(project, incoming)
         _guard_test_split(project, incoming, holding.ground(Split.TEST), train_on_test)
         report = store_labels(project, incoming)
         source.record(project=project)
@@ -65,9 +67,7 @@ def _guard_test_split(project: Project, incoming: Incoming, theirs: shapely.Geom
         strays = [each for each in incoming.given if reaches_into(each.geometry, inside)]
     else:
         tests = [each for each in incoming.given if each.split == Split.TEST]
-        # A grade goes to its footprint's task, whatever its split.
-        is_grades = project.recipe.shape == "grade"
-        found = owners([each.geometry for each in tests], tasks) if is_grades else holders(tests, tasks)
+        found = holders(tests, tasks)
         strays = [each for each, task in zip(tests, found, strict=True) if task and task.split != Split.TEST]
     incoming.notes[LEARNED if allowed else HELD_BACK] += len(strays)
     if allowed:

@@ -33,12 +33,12 @@ class Part(BaseModel):
 
 class Link(Part):
     rel: str = ""
-    href: str = Field(max_length=8000)
+    href: str = Field("", max_length=8000)
     type: str = ""
 
 
 class Asset(Part):
-    href: str = Field(max_length=8000)
+    href: str = Field("", max_length=8000)
     type: str = ""
     roles: list[str] = []
     size: int | None = Field(None, alias="file:size")
@@ -46,7 +46,7 @@ class Asset(Part):
 
 
 class Provider(Part):
-    name: Text
+    name: Text = ""
 
 
 class Terms(Part):
@@ -90,7 +90,7 @@ class Properties(Terms):
     split: str = Field("", alias="ml-aoi:split")
     label_type: str = Field("", alias="label:type")
     label_properties: list[str] | str = Field([], alias="label:properties")
-    label_classes: list[LabelClasses] = Field([], alias="label:classes")
+    label_classes: list[LabelClasses] | LabelClasses = Field([], alias="label:classes")
     outputs: list[Output] = Field([], alias="mlm:output")
     card: dict[str, Any] | None = Field(None, alias="trainathon:card")
     object_size: float = Field(0, alias="trainathon:object_size", ge=0, allow_inf_nan=False)
@@ -99,7 +99,8 @@ class Properties(Terms):
     @property
     def class_column(self) -> str:
         named = [self.label_properties] if isinstance(self.label_properties, str) else self.label_properties
-        return next(filter(None, [*(each.name for each in self.label_classes), *named]), "")
+        classes = self.label_classes if isinstance(self.label_classes, list) else [self.label_classes]
+        return next(filter(None, [*(each.name for each in classes), *named]), "")
 
 
 class Document(Terms):

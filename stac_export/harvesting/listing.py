@@ -23,7 +23,7 @@ SAMPLED_ITEMS = 3
 KINDS = ("source", "before", "labels", "model", "predictions", "totals")
 # As in ref_crops_labels, sn2_train_source and ref_crops_source_sentinel_2.
 MLHUB_NAME = re.compile(
-    r"(?P<dataset>.+?)(?:_(?P<split>train|test|val|validation))?_(?P<kind>labels|source)(?:_.+)?"
+    r"(?P<dataset>.+?)(?:_(?P<split>train|test|val|validation))?_(?P<kind>labels|source(?!.*_labels$))(?:_.+)?"
 )
 
 Grouped = dict[str, list[Document]]

@@ -31,7 +31,7 @@ from stac_export.harvesting.models import Source
 DOCUMENT_BYTES = 50_000_000
 FILE_BYTES = 2_000_000_000
 TOTAL_BYTES = 100_000_000_000
-MOST_ITEMS = 200_000
+MOST_ITEMS = 100_000
 PAGE = 250
 LOCAL = "file:///"
 GZIP = b"\x1f\x8b"

@@ -5,6 +5,7 @@ import shapely
 
 from hub.errors import Conflict, HubError
 from hub.files import stored_path
+from hub.geo.lines import metres_long
 from hub.geo.polygons import joined
 from hub.jobs.runner import Cancelled
 from hub.progress import silent
@@ -16,7 +17,7 @@ from stac_export.harvesting.as_project import import_as_project
 from stac_export.harvesting.models import Harvest
 from stac_export.harvesting.sources import add_source
 from stac_export.static_catalog import export_catalog
-from tests.play import box_in, geojson_file, line_in, small_project, task_at
+from tests.play import add_footprint, box_in, geojson_file, line_in, small_project, task_at
 from tests.stac_export.harvesting.catalogs import editing, resealed
 from tests.stac_export.releasing import publish
 
@@ -52,6 +53,19 @@ def test_a_sources_test_labels_are_learned_from_only_if_that_is_asked_for(projec
     assert source.releases.get().summary["citation"] in publish(target).summary["label_credits"]
 
 
+def test_a_test_grade_does_not_slip_into_training_by_its_footprint(project, town, tmp_path):
+    corner = task_at(project, 0, 0)
+    width = metres_long(shapely.LineString(corner.geometry.envelope.exterior.coords[:2]))
+    source, target = (small_project(slug, town, "damage", test_area=corner.geometry) for slug in "ab")
+    grades = geojson_file(tmp_path / "a.geojson", [box_in(corner, width - 5, 9)], [{"class": "destroyed"}])
+    import_labels(source, grades, town / "train.geojson", silent)
+    export_catalog(publish(source), tmp_path / "catalog")
+    add_footprint(target, box_in(corner, width - 3, 9))
+    assert task_at(target, 1, 0).has_work
+    import_as_labels(listed(tmp_path / "catalog"), target, silent)
+    assert target.labels.get().submission.task.split == "test"
+
+
 def test_labels_that_do_not_fit_change_nothing(dataset, town):
     with pytest.raises(Conflict, match="different shapes"):
         import_as_labels(dataset, small_project("roads", town, "roads"), silent)
@@ -78,7 +92,7 @@ def test_a_catalog_in_mlhubs_layout_becomes_a_project(mlhub, site, roofs):
     labels = sorted(project.labels.all(), key=lambda label: label.geometry.centroid.x)
     splits = [label.submission.task.split for label in labels]
     assert (splits, len(set(splits))) == (sorted(splits, key=["train", "validation", "test"].index), 3)
-    assert {shapely.normalize(each.geometry) for each in labels} < set(shapely.normalize(roofs))
+    assert max(shapely.hausdorff_distance(each.geometry, roofs).min() for each in labels) < 1e-10
     assert set(project.tasks.values_list("state", flat=True)) == {"accepted"}
     summary = publish(project).summary
     assert (summary["label_licences"], summary["label_credits"]) == (["CC-BY-SA-4.0"], ["Survey of labels"])
