@@ -131,7 +131,7 @@ def _share_out(project: Project, incoming: Incoming) -> tuple[dict[Task, shapely
 
 def _add_footprints(labels: list[Label], notes: Counter[str]) -> set[int]:
     """Store those that are new, and give the ids of all that get a grade."""
-    new = [label.footprint for label in labels if label.footprint and label.footprint.pk is None]
+    new = [each for each in filter(None, (label.footprint for label in labels)) if each.pk is None]
     notes["added to the footprints"] += len(Footprint.objects.bulk_create(new, batch_size=1000))
     return {label.footprint.pk for label in labels if label.footprint and label.class_name}
 
@@ -185,7 +185,7 @@ def _outside(
     task: Task, earlier: Sequence[Label], complete: shapely.Geometry, graded_anew: Set[int]
 ) -> tuple[list[Label], int]:
     """Copies of the earlier labels that the import does not speak for, and how many it does."""
-    kept, replaced = [], []
+    kept, replaced = list[Label](), list[Label]()
     for label in earlier:
         is_replaced = label.footprint_id in graded_anew or reaches_into(label.geometry, complete)
         (replaced if is_replaced else kept).append(carried(label))
@@ -202,7 +202,11 @@ def _cut(lines: list[Label], ground: shapely.Geometry) -> list[Label]:
 
 
 def _record_import(
-    task: Task, labels: list[Label], added: shapely.Geometry = EMPTY, unclear: shapely.Geometry = EMPTY, graded: Set[int] = frozenset()
+    task: Task,
+    labels: list[Label],
+    added: shapely.Geometry = EMPTY,
+    unclear: shapely.Geometry = EMPTY,
+    graded: Set[int] = frozenset(),
 ) -> None:
     """A submission for the task's earlier imported ground together with `added`."""
     earlier = task.accepted

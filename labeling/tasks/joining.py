@@ -12,7 +12,6 @@ from hub.footprints.models import Footprint
 from hub.geo.matching import as_array, covered_share, matches
 from hub.geo.plane import grown, shifted, to_plane, units_per_metre
 from hub.projects.models import Project
-from labeling.tasks.answers import kept_footprint
 from labeling.tasks.incoming import Given, Incoming
 from labeling.tasks.models import Split
 
@@ -25,7 +24,7 @@ NEAR_METRES = 5
 
 
 def join_grades(project: Project, incoming: Incoming) -> None:
-    """Leave one grade, or none, for each footprint spoken of, in its shape. Call it under the project's lock."""
+    """Leave one grade, or none, for each footprint spoken of. Call it under the project's lock."""
     given, notes = incoming.given, incoming.notes
     if project.recipe.shape != "grade" or all(each.footprint for each in given):
         return

@@ -18,7 +18,7 @@ STARTED = {202: JobSerializer, 409: refusal("The dataset does not have it, or ha
 
 
 class ListedDatasetSerializer(serializers.ModelSerializer):
-    source = serializers.CharField(source="source.name")
+    source = serializers.CharField(source="source.name")  # type: ignore[assignment]
     state = serializers.CharField(help_text="listed, withdrawn, or gone: no longer listed.")
     kinds = serializers.SerializerMethodField()
 

@@ -13,7 +13,7 @@ from hub.geo.vectors import require_overlap
 from hub.progress import Progress, stage
 from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
-from labeling.tasks.borders import owners, tasks_under
+from labeling.tasks.borders import tasks_under
 from labeling.tasks.importing import store_labels
 from labeling.tasks.incoming import Given, Incoming
 from labeling.tasks.joining import join_grades
