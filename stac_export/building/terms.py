@@ -37,7 +37,8 @@ class Terms:
         inherited = {_carried(licence) for licence in earlier} | (earlier & {licences.OSM})
         # An imported model's own licences all bind whatever starts from it.
         inherited |= {licence for source in ancestry for licence in source.get("binding", ())}
-        return sorted({*self.label_licences, *inherited} - {"", *PERMISSIVE}) or self.label_licences
+        loosest = [licences.LABELS_DEFAULT] if licences.LABELS_DEFAULT in inherited else self.label_licences
+        return sorted({*self.label_licences, *inherited} - {"", *PERMISSIVE}) or loosest
 
     def licence_of_label(self, own: str) -> str:
         if not self.carried or self.carried in licences.parts(own):

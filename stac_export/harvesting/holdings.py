@@ -1,6 +1,7 @@
 """What a dataset's labels collections hold: labels, and the ground that they finish in each split."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import shapely
 
@@ -24,7 +25,7 @@ SPLITS = {
     **dict.fromkeys(["test", "testing"], Split.TEST),
 }
 # As in building=yes: the column names the thing, and the value only says that it is one.
-AFFIRMATIONS = {"yes", "true", "1"}
+AFFIRMATIONS = {"yes", "true"}
 MOST_LABELS = 2_000_000
 
 
@@ -51,9 +52,7 @@ class Holding:
         if as_class and (recipe.shape == "grade" or recipe.class_named(as_class) is None):
             known = "none, since each thing has its own grade" if recipe.shape == "grade" else ""
             raise HubError(f"The class for all labels can be {known or ' or '.join(recipe.class_names)}.")
-        rows = (
-            [(shape, row | {CLASS_COLUMN: as_class}) for shape, row in self.rows] if as_class else self.rows
-        )
+        rows = [(shape, row | {CLASS_COLUMN: as_class or _class_in(row, recipe)}) for shape, row in self.rows]
         incoming = interpret(shapes_for(recipe, self.name, rows), recipe, self.ground(), keep_splits=True)
         return replace(incoming, unclear=list(self.unclear))
 
@@ -123,11 +122,15 @@ def _read_items(source: Opened, holding: Holding, progress: Progress) -> None:
         column = chip.item.properties.class_column or CLASS_COLUMN
         known = {LICENCE_COLUMN: chip.item.license or licences.PROPRIETARY, "split": chip.split}
         for shape, row in read_rows(source.reader, chip.item, _vector_asset(chip.item)):
-            value = str(row.get(column, row.get(CLASS_COLUMN, "")))
             others = {k: v for k, v in row.items() if k.strip().casefold() not in (CLASS_COLUMN, *known)}
-            named = "" if column != CLASS_COLUMN and value.casefold() in AFFIRMATIONS else value
-            holding.rows.append((shape, others | known | {CLASS_COLUMN: named}))
+            named = {CLASS_COLUMN: row.get(column, row.get(CLASS_COLUMN))}
+            holding.rows.append((shape, others | known | named))
         _require_few(holding)
+
+
+def _class_in(row: dict[str, Any], recipe: Recipe) -> object:
+    value = row.get(CLASS_COLUMN)
+    return None if str(value).casefold() in AFFIRMATIONS and not recipe.class_named(value) else value
 
 
 def _vector_asset(item: Document) -> Asset:

@@ -66,7 +66,7 @@ class Reader:
         with contextlib.suppress(ValueError):
             if is_local and self._root:
                 # A catalog that was published with absolute paths.
-                href = href.removeprefix("file://").replace(f"{self._root}/", "/", 1)
+                href = re.sub(rf"^(file://)?{re.escape(str(self._root))}/", "/", href)
             target = urljoin(origin.location, href)
             if urlsplit(target).scheme in ("http", "https") or (is_local and target.startswith(LOCAL)):
                 return target

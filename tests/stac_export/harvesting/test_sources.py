@@ -155,6 +155,15 @@ def test_a_remote_link_reaches_neither_the_disk_nor_the_private_network(mlhub, s
     assert private.requests == []
 
 
+def test_a_catalog_may_have_absolute_paths_and_names_that_mention_a_source(mlhub):
+    with editing(mlhub / "catalog.json") as catalog:
+        catalog["links"] = [{"rel": "child", "href": f"{mlhub}/ref_roofs_labels/collection.json"}]
+    with editing(mlhub / "ref_roofs_labels/collection.json") as collection:
+        collection["id"] = "open_source_roofs_test_labels"
+    dataset = add_source(str(mlhub / "catalog.json"), by_operator=True).datasets.get()
+    assert (dataset.name, list(dataset.collections), dataset.origin) == ("open_source_roofs", ["labels"], "")
+
+
 def test_a_local_catalog_stays_in_its_folder(mlhub, tmp_path):
     (folder := tmp_path / "given").mkdir()
     (folder / "link").symlink_to(mlhub)
