@@ -15,6 +15,7 @@ import shapely
 from rasterio.warp import transform_bounds
 from shapely.affinity import translate
 
+from benchmarks import searches
 from benchmarks.scenes import Cost, area_in, shapes_in, timed
 from benchmarks.table import Table
 from tests.hubs import Hub
@@ -56,7 +57,7 @@ def roofs_over(scene: Path, area: shapely.Geometry) -> list[shapely.Geometry]:
 
 
 def build(scene: Path, folder: Path, copies: int) -> tuple[Cost, Cost, str]:
-    """Of the first release, which also prepares the ONNX graph, and of the next."""
+    """Of the first release, and of the next, which is compared with it."""
     folder.mkdir()
     hub, area = Hub(folder), shapely.union_all(towns(scene, folder / "imagery", copies)).envelope
     hub.run(
@@ -92,6 +93,8 @@ def main() -> None:
     options, table = parser.parse_args(), Table()
     if options.only != "searches":
         builds(table, options.shared.resolve() / "data/banepa")
+    if options.only != "builds":
+        searches.measure(table)
     sys.exit(table.exit_message())
 
 

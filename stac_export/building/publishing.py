@@ -5,7 +5,6 @@ import json
 import secrets
 import shutil
 import tempfile
-from datetime import datetime
 from pathlib import Path
 
 import shapely
@@ -148,16 +147,7 @@ def _store(release: Release, contents: Contents, progress: Progress) -> None:
         )
         while batch := list(itertools.islice(items, BATCH)):
             progress(0.96, "Indexing items")
-            Item.objects.bulk_create(
-                Item(
-                    collection=collection,
-                    name=item["id"],
-                    geometry=shapely.geometry.shape(item["geometry"]),
-                    datetime=datetime.fromisoformat(item["properties"]["datetime"]),
-                    document=json.dumps(item),
-                )
-                for item in batch
-            )
+            Item.objects.bulk_create(Item.from_document(collection, item) for item in batch)
 
 
 @transaction.atomic

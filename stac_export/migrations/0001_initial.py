@@ -224,7 +224,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=120, unique=True)),
-                ("geometry", hub.geo.fields.ShapeField(srid=4326)),
+                ("geometry", hub.geo.fields.ShapeField(spatial_index=False, srid=4326)),
                 ("datetime", models.DateTimeField()),
                 ("document", models.TextField()),
                 (
@@ -240,8 +240,8 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(
-                        fields=["collection", "name", "datetime"],
-                        name="stac_export_collect_d02527_idx",
+                        fields=["collection", "name"],
+                        name="stac_export_collect_682b5a_idx",
                     )
                 ],
             },
