@@ -30,9 +30,3 @@ def site(tmp_path, settings):
     with serving(tmp_path) as server:
         settings.ALLOWED_SOURCES = [server.address]
         yield server
-
-
-@pytest.fixture(autouse=True)
-def no_heartbeat(monkeypatch):
-    """In a job that takes over a second, it would wait a minute for the test's own transaction."""
-    monkeypatch.setattr("hub.jobs.runner.HEARTBEAT_SECONDS", 3600)

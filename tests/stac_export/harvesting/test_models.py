@@ -17,27 +17,20 @@ from stac_export.harvesting.sources import add_source
 from stac_export.static_catalog import export_catalog
 from tests.play import finish, new_project
 from tests.stac_export.harvesting.catalogs import editing, resealed
-from tests.stac_export.releasing import add_champion, publish
-from training import workshop
+from tests.stac_export.releasing import add_untrained_champion, publish
 from training.borrowing import lenders
 from training.champions import pin
-from training.learners.encoder import load_encoder
-from training.learners.head import Head
-from training.learners.pixel import PixelModel
 from training.models import BaseModel
 
 pytestmark = pytest.mark.learns
 
 
 @pytest.fixture
-def item(worked, tmp_path, settings):
-    """The model's item in an exported release. Its head is untrained, but real."""
-    encoder = load_encoder(settings.ENCODER)
-    fitted = PixelModel(Head(encoder.network.feature_count, 1).eval(), 0.25, encoder.source, encoder.key)
-    add_champion(worked)
-    worked.trained.update(
-        weights=workshop.store(fitted, worked.folder), card=fitted.describe(), object_size=9
-    )
+def item(worked, tmp_path, monkeypatch):
+    """The model's item in an exported release, without the ONNX file, which is slow to make."""
+    monkeypatch.setattr("stac_export.building.model.write_onnx", lambda *arguments: False)
+    add_untrained_champion(worked)
+    worked.trained.update(object_size=9)
     export_catalog(publish(worked), tmp_path / "catalog")
     add_source(str(tmp_path / "catalog"), by_operator=True)
     return next(tmp_path.glob("catalog/*_model/*/*_model_1.json"))
