@@ -47,5 +47,5 @@ def material_of_release(release: Release) -> Material:
     return Material(
         Place(layer_of(release.project), examples),
         names,
-        {"name": release.name, "licences": sorted(licences)},
+        {"name": release.name, "licences": sorted(licences), "credits": release.summary["label_credits"]},
     )

@@ -12,6 +12,7 @@ from hub.geo.polygons import joined, polygon_parts
 from hub.progress import Progress
 from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
+from hub.projects.signals import credits_wanted
 from labeling.tasks.models import Split, Submission
 from training.champions import enter
 from training.learners.pooling import object_size
@@ -72,7 +73,8 @@ def lineage(project: Project) -> dict[str, Any]:
         *project.layers.values_list("licence", flat=True),
         *project.labels.values_list("licence", flat=True).distinct(),
     }
-    return {"name": project.slug, "licences": sorted(licences - {""})}
+    credits = [each for _receiver, owed in credits_wanted.send(Project, project=project) for each in owed]
+    return {"name": project.slug, "licences": sorted(licences - {""}), "credits": credits}
 
 
 def borrow(project: Project, name: str, progress: Progress) -> str:

@@ -6,3 +6,5 @@ discarding = Signal()
 policy_changed = Signal()
 # Sent with `project`, while its row is locked, when it is marked as sensitive.
 made_sensitive = Signal()
+# Sent with `project`. Each receiver returns the credits that are owed for what the project has taken in.
+credits_wanted = Signal()

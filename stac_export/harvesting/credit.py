@@ -8,7 +8,7 @@ from hub.projects.models import Project
 from stac_export.harvesting.models import Dataset
 
 
-def credits_due(project: Project) -> list[str]:
+def credits_due(project: Project, **kwargs: object) -> list[str]:
     stored = project.harvests.values_list("credits", flat=True)
     return list(dict.fromkeys(credit for credits in stored for credit in credits))
 

@@ -97,9 +97,9 @@ def note_state(dataset: Dataset, state: str) -> None:
 
 
 def fate(reader: Reader, dataset: Dataset) -> str:
-    """Of one that is not there any more. A hub says on its page that it has withdrawn a release."""
-    places = [next(iter(dataset.collections.values()))[0], dataset.origin]
-    is_withdrawn = dataset.state == Dataset.State.WITHDRAWN or any(map(reader.is_gone, places))
+    """Of one that is not there any more. A hub says so if it has withdrawn a release."""
+    place = next(iter(dataset.collections.values()))[0]
+    is_withdrawn = dataset.state == Dataset.State.WITHDRAWN or reader.is_gone(place)
     return Dataset.State.WITHDRAWN if is_withdrawn else Dataset.State.GONE
 
 
