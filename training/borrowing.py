@@ -73,7 +73,9 @@ def lineage(project: Project) -> dict[str, Any]:
         *project.layers.values_list("licence", flat=True),
         *project.labels.values_list("licence", flat=True).distinct(),
     }
-    credits = [each for _receiver, owed in credits_wanted.send(Project, project=project) for each in owed]
+    credits = [
+        each for _receiver, owed in credits_wanted.send(Project, project=project) for each in owed or ()
+    ]
     return {"name": project.slug, "licences": sorted(licences - {""}), "credits": credits}
 
 
