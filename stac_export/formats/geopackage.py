@@ -8,7 +8,7 @@ BATCH = 5000
 
 
 def write_geopackage(source: Path, target: Path) -> None:
-    with raw.open_arrow(source, batch_size=BATCH) as (facts, batches):
+    with raw.open_arrow(source, batch_size=BATCH, return_fids=True) as (facts, batches):
         raw.write_arrow(
             batches,
             target,
@@ -16,5 +16,6 @@ def write_geopackage(source: Path, target: Path) -> None:
             driver="GPKG",
             geometry_name=facts["geometry_name"] or "wkb_geometry",
             geometry_type=facts["geometry_type"],
+            layer_options={"FID": facts["fid_column"]},
             crs="EPSG:4326",
         )

@@ -22,7 +22,7 @@ from hub.errors import HubError
 from hub.projects.lifecycle import change_project
 from stac_export.formats.coco import _runs
 from stac_export.static_catalog import export_catalog
-from tests.play import box_in, finish, task_at
+from tests.play import box_in, finish, judge, task_at
 from tests.stac_export.releasing import ReleasedChip, all_labels, body_of, local, publish
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools")
@@ -63,7 +63,10 @@ def test_an_export_overwrites_nothing(public, tmp_path):
         export_catalog(public, tmp_path)
 
 
-def test_the_geopackage_has_every_label(exported, public):
+def test_the_geopackage_has_every_label_under_its_id(worked, expert, tmp_path):
+    judge(task_at(worked, 0, 0), expert, "overturn", [box_in(task_at(worked, 0, 0), 30, 30)])
+    export_catalog(public := publish(worked), tmp_path / "out")
+    exported = tmp_path / "out/town_v1_labels"
     table = pyogrio.read_dataframe(exported / "all_labels.gpkg", fid_as_index=True)
     features = all_labels(public)
     assert table.crs == "EPSG:4326"

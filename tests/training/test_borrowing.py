@@ -41,7 +41,7 @@ def test_a_borrowed_model_has_to_win_here(
     borrow(project, "far", silent)
     assert learner.starts == [None, None, borrowed]
     assert champion_of(project).version == champion
-    inherited = [{"name": "far", "licences": ["CC-BY-4.0", "CC-BY-NC-4.0"]}]
+    inherited = [{"name": "far", "licences": ["CC-BY-4.0", "CC-BY-NC-4.0"], "credits": []}]
     assert champion_of(project).ancestry == ([] if champion == 2 else inherited)
 
 
