@@ -4,7 +4,8 @@ INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock
 # Node comes from PyPI, so the machine needs none.
 NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm --prefix labeling/editor
 FRONT_END := labeling/static/editor/editor.js
-WORKERS := --numprocesses logical --maxprocesses 4 --dist loadfile
+# One more than a small machine has cores, since many tests wait on a browser or a server.
+WORKERS := --numprocesses 3 --dist loadfile --no-loadscope-reorder
 STUDIO ?= .venv/label-studio
 CATALOGS := $(patsubst %.po,%.mo,$(wildcard hub/locale/*/LC_MESSAGES/*.po))
 
@@ -14,6 +15,7 @@ CATALOGS := $(patsubst %.po,%.mo,$(wildcard hub/locale/*/LC_MESSAGES/*.po))
 demo: $(FRONT_END) $(CATALOGS)
 	$(BIN)/trainathon demo $(ARGS)
 
+test: export OMP_NUM_THREADS = 1
 test: check .venv/mlhub/installed
 	tests/install-services.sh $(BIN)/python
 	$(NPM) test

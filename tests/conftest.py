@@ -15,6 +15,8 @@ from tests.browsing import LAUNCH, ROOM_HOST, sign_in
 from tests.play import new_project
 
 SHARED = Path(__file__).parents[2] / "shared"
+# These start first, so that no worker is left alone with one at the end.
+LONGEST = {"test_loop.py", "test_prepare.py", "test_serve.py", "test_borrowing.py", "test_model.py"}
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -30,6 +32,7 @@ def pytest_collection_modifyitems(items):
         slow = "browser" in fixtures or item.get_closest_marker("learns")
         if fixtures & {"db", "transactional_db"} and not slow:
             item.add_marker(pytest.mark.database)
+    items.sort(key=lambda item: item.path.name not in LONGEST)
 
 
 @pytest.fixture(autouse=True)
