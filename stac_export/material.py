@@ -12,7 +12,7 @@ from hub.geo.plane import to_plane
 from hub.geo.polygons import joined
 from hub.geo.vectors import read_polygons
 from hub.imagery.layer import layer_of
-from hub.projects.lifecycle import require_learner
+from hub.projects.lifecycle import require_outliner
 from labeling.tasks.models import Split
 from stac_export import layout
 from stac_export.building.rasters import UNKNOWN
@@ -23,7 +23,7 @@ from training.learners.pooling import Place
 
 
 def material_of_release(release: Release) -> Material:
-    require_learner(release.project)
+    require_outliner(release.project)
     collection = release.collections.get(kind=Collection.Kind.LABELS)
     folder, names = stored_path(release.folder) / collection.name, release.project.recipe.class_names
     known = []

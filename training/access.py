@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hub.projects.lifecycle import find_project, project_for, require_learner
+from hub.projects.lifecycle import find_project, project_for, require_learner, require_outliner
 from hub.projects.models import Project
 
 
@@ -15,4 +15,16 @@ def learning_project_for(request: Any, slug: str) -> Project:
 def find_learning_project(slug: str) -> Project:
     project = find_project(slug)
     require_learner(project)
+    return project
+
+
+def outlining_project_for(request: Any, slug: str) -> Project:
+    project = project_for(request, slug)
+    require_outliner(project)
+    return project
+
+
+def find_outlining_project(slug: str) -> Project:
+    project = find_project(slug)
+    require_outliner(project)
     return project

@@ -28,6 +28,7 @@ class ModelSerializer(serializers.ModelSerializer):
                 "is_borrowed",
                 "ancestry",
                 "basis",
+                "metric",
                 "metrics",
                 "cutoff",
             ),

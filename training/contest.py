@@ -58,6 +58,7 @@ class Contest:
             seen=parent and parent.seen,
             deep=deep or bool(parent and parent.deep),
             encoder=settings.ENCODER,
+            metric=self.project.recipe.headline,
             card=fitted.describe(),
             cutoff=fitted.cutoff,
             object_size=self.object_size,
@@ -96,8 +97,8 @@ class Contest:
     def _verdict(self, model: Model) -> str:
         score = (
             "There is too little ground to score it"
-            if model.f1 is None
-            else f"It scores F1 {model.f1:.2f} on validation"
+            if model.score is None
+            else f"It scores {model.get_metric_display()} {model.score:.2f} on validation"
         )
         champion = champion_of(self.project)
         if champion is None or champion == model:

@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from hub.geo.fields import ShapeField
 from hub.projects.models import Project
+from hub.recipes.metrics import Metric
 
 
 class Model(models.Model):
@@ -13,6 +14,7 @@ class Model(models.Model):
         """What it was scored on."""
 
         WINDOWS = "windows", _("held-out windows of finished ground")
+        FOLDS = "folds", _("labels that were held out in turn")
         SPLIT = "split", _("the validation split")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="trained")
@@ -23,7 +25,7 @@ class Model(models.Model):
     is_champion = models.BooleanField(default=False)
     won = models.BooleanField(default=False, help_text="It became champion when it was trained.")
     gain = models.FloatField(
-        null=True, help_text="Its F1 less the champion's, on the same ground, at the time."
+        null=True, help_text="Its score less the champion's, on the same ground, at the time."
     )
     pinned = models.BooleanField(
         default=False, help_text="An organiser keeps it champion, whatever beats it."
@@ -38,8 +40,12 @@ class Model(models.Model):
     weights = models.CharField(
         max_length=300, blank=True, help_text="A safetensors file in storage, while it is kept."
     )
+    assessment = models.CharField(
+        max_length=300, blank=True, help_text="A file in storage: what it says of each footprint."
+    )
     card = models.JSONField(help_text="The learner's own description of the architecture and its inputs.")
     basis = models.CharField(max_length=10, choices=Basis, blank=True)
+    metric = models.CharField(max_length=10, choices=Metric, default=Metric.F1, help_text="The headline.")
     metrics = models.JSONField(
         help_text="Scores under `validation` and, once test ground is finished, `test`."
     )
@@ -64,9 +70,13 @@ class Model(models.Model):
         return _("Model %(version)s") % {"version": self.version}
 
     @property
-    def f1(self) -> float | None:
-        """On validation. None if there was nothing to score it on."""
-        return self.metrics.get("validation", {}).get("f1")
+    def score(self) -> float | None:
+        """The headline on validation. None if there was nothing to score it on."""
+        return self.metrics.get("validation", {}).get(self.metric)
+
+    @property
+    def test_score(self) -> float | None:
+        return self.metrics.get("test", {}).get(self.metric)
 
 
 class BaseModel(models.Model):

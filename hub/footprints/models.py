@@ -11,6 +11,7 @@ class Footprint(models.Model):
     source_id = models.CharField(max_length=60, help_text="Such as way/123. A second import updates by it.")
     geometry = ShapeField(help_text="In the imagery's frame: the project's offset is already applied.")
     attributes = models.JSONField(default=dict)
+    columns = models.JSONField(default=dict, help_text="What the model may learn from: numbers and texts.")
     licence = models.CharField(max_length=100)
     placed_at = models.DateTimeField(auto_now_add=True, help_text="When it was added, or moved by an offset.")
 

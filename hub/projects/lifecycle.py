@@ -72,6 +72,15 @@ def require_learner(project: Project) -> None:
         )
 
 
+def require_outliner(project: Project) -> None:
+    require_learner(project)
+    if not project.recipe.learns_outlines:
+        raise Conflict(
+            _("That is only for projects that outline separate objects, and %(project)s does not.")
+            % {"project": project}
+        )
+
+
 @transaction.atomic
 def change_project(project: Project, **settings: Any) -> None:
     for name, value in settings.items():

@@ -1,6 +1,7 @@
 """A recipe says what a project maps and how. It is a small TOML file."""
 
 import functools
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,8 +12,17 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from hub.errors import HubError
 from hub.files import require_file
+from hub.recipes.metrics import Metric
 
 SHIPPED = Path(__file__).parent
+# The first of each is the default.
+METRICS = {
+    "outline": [Metric.F1],
+    "line": [Metric.F1],
+    "area": [Metric.IOU],
+    "grade": [Metric.ACCURACY, Metric.MACRO_F1, Metric.AUROC],
+    "number": [Metric.R2],
+}
 
 
 class Strict(BaseModel):
@@ -23,6 +33,19 @@ class LabelClass(Strict):
     name: str = Field(pattern=r"^[a-z0-9_-]{1,40}$")
     title: str
     colour: str = Field(pattern=r"^#[0-9a-fA-F]{6}$")
+    severe: bool = Field(False, description="It is among the grades that analysts look for.")
+    aliases: tuple[str, ...] = Field((), description="What files and tags may call it.")
+
+    def answers_to(self, text: str) -> bool:
+        return _plain(text) in map(_plain, (self.name, self.title, *self.aliases))
+
+
+class Number(Strict):
+    """What a grade is, if it is a quantity."""
+
+    unit: str = Field("", max_length=20)
+    least: float | None = None
+    most: float | None = None
 
 
 class Attribute(Strict):
@@ -40,15 +63,20 @@ class Attribute(Strict):
 
 class Recipe(Strict):
     title: str
-    shape: Literal["outline", "line", "grade"]
-    learner: Literal["pixel"] | None = Field(None, description="With none, people do all the work.")
-    metric: Literal["f1"] | None = None
+    shape: Literal["outline", "line", "area", "grade"]
+    learner: Literal["pixel", "object"] | None = Field(None, description="With none, people do all the work.")
+    metric: Metric | None = None
     thing: str
     things: str
     instructions: str
     classes: tuple[LabelClass, ...] = Field(
         min_length=1, max_length=9, description="The first is the default."
     )
+    number: Number | None = None
+    column: str = Field(
+        "class", min_length=1, max_length=60, description="The column or tag that holds a grade."
+    )
+    forecast: bool = Field(False, description="The model sees only the earliest imagery.")
     attributes: tuple[Attribute, ...] = ()
     osm_key: str = Field("", description="OSM areas or ways with this tag are the recipe's footprints.")
     cells: Literal[2, 4, 8, 16] | None = Field(
@@ -69,13 +97,36 @@ class Recipe(Strict):
 
     @model_validator(mode="after")
     def _fits_its_shape(self) -> Self:
-        if self.learner and self.shape != "outline":
-            raise ValueError("only the shape outline has a learner")
-        if self.cells and self.shape != "grade":
-            raise ValueError("only the shape grade has cells")
-        if self.shape == "grade" and len(self.classes) < 2:
-            raise ValueError("grading needs at least two classes")
+        is_grade = self.shape == "grade"
+        if self.learner and self.learner != (learner := "object" if is_grade else "pixel"):
+            raise ValueError(f"the learner of the shape {self.shape} is {learner}")
+        for key in ("cells", "number", "forecast"):
+            if getattr(self, key) and not is_grade:
+                raise ValueError(f"only the shape grade has {key}")
+        if is_grade and (len(self.classes) == 1) != bool(self.number):
+            raise ValueError("grading needs at least two classes, or a number and one class")
+        if self.headline not in self._metrics:
+            raise ValueError(f"its metric must be {' or '.join(self._metrics)}")
+        if self.headline == Metric.AUROC and not 0 < sum(self.severe) < len(self.classes):
+            raise ValueError("the metric auroc needs some classes that are severe, and some that are not")
         return self
+
+    @property
+    def _metrics(self) -> list[Metric]:
+        return METRICS["number" if self.number else self.shape]
+
+    @property
+    def headline(self) -> Metric:
+        return self.metric or self._metrics[0]
+
+    @property
+    def learns_outlines(self) -> bool:
+        """Only then is there click-to-trace, and are there objects to count."""
+        return self.learner is not None and self.shape == "outline"
+
+    @property
+    def severe(self) -> list[bool]:
+        return [each.severe for each in self.classes]
 
     @property
     def class_names(self) -> list[str]:
@@ -86,9 +137,17 @@ class Recipe(Strict):
 
     def class_named(self, text: object) -> str | None:
         """The class that a file's value stands for: the default if it is blank, None if it is unknown."""
-        wanted = "" if text is None else str(text).strip().casefold()
-        matches = (each.name for each in self.classes if wanted in ("", each.name, each.title.casefold()))
-        return next(matches, None)
+        wanted = "" if text is None else str(text).strip()
+        exact = (each.name for each in self.classes if wanted in ("", each.name))
+        return next(exact, None) or next(
+            (each.name for each in self.classes if each.answers_to(wanted)), None
+        )
+
+
+@functools.lru_cache(maxsize=1024)
+def _plain(text: str) -> str:
+    """Major_Damage and major damage are one spelling, and so are 3 and a spreadsheet's 3.0."""
+    return re.sub(r"(?<=\w)[\s_-]+(?=\w)", " ", re.sub(r"^(\d+)[.,]0+$", r"\1", text.casefold()))
 
 
 @functools.lru_cache(maxsize=64)

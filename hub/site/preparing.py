@@ -42,7 +42,8 @@ class Preparation:
         # A hub with no project yet may get one that learns.
         wants_weights = not projects or any(project.recipe.learner for project in projects)
         has_encoder = self._weights("encoder", learning.require_encoder, wants_weights)
-        has_tracer = self._weights("tracer", learning.require_tracer, wants_weights)
+        wants_tracer = not projects or any(project.recipe.learns_outlines for project in projects)
+        has_tracer = self._weights("tracer", learning.require_tracer, wants_tracer)
         whole = [project for project in projects if self._attempt(project, self._imagery)]
         # When room is short, what every editor shows comes before what only saves the model time.
         whole = [project for project in whole if self._attempt(project, tile_batches)]
@@ -85,7 +86,8 @@ class Preparation:
         self.found.done.append(f"{project.slug}: the imagery is on disk.")
 
     def _tracing(self, project: Project) -> Iterator[Batch]:
-        yield learning.tracing_batch(project)
+        if project.recipe.learns_outlines:
+            yield learning.tracing_batch(project)
 
     def _learner(self, project: Project) -> Iterator[Batch]:
         yield learning.glance_batch(project)

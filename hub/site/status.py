@@ -21,5 +21,6 @@ def status(project: Project) -> dict[str, Any]:
         "labels": project.labels.count(),
         "models": project.trained.count(),
         "releases": project.releases.count(),
-        "champion": champion and {"version": champion.version, "metrics": champion.metrics},
+        "champion": champion
+        and {"version": champion.version, "metric": champion.metric, "metrics": champion.metrics},
     }

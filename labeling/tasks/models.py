@@ -166,7 +166,11 @@ class Suggestion(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, related_name="suggestions")
     model_id = models.BigIntegerField(null=True, help_text="Null if it was traced with no champion's help.")
     geometry = ShapeField(spatial_index=False)
+    footprint = models.ForeignKey(
+        Footprint, models.CASCADE, null=True, related_name="+", help_text="A grade's."
+    )
     class_name = models.CharField(max_length=40)
+    value = models.FloatField(null=True, help_text="If the recipe asks for a number.")
     confidence = models.FloatField()
     traced = models.BooleanField(default=False, help_text="It answered a click, and is not offered unasked.")
 
@@ -250,6 +254,7 @@ class Label(AppendOnly):
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="labels")
     geometry = ShapeField()
     class_name = models.CharField(max_length=40)
+    value = models.FloatField(null=True, help_text="If the recipe asks for a number.")
     attributes = models.JSONField(default=dict)
     origin = models.CharField(max_length=10, choices=Origin)
     agreement = models.FloatField(null=True, help_text="In a consensus, the share of votes that have it.")

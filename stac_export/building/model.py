@@ -34,6 +34,7 @@ def write_model(contents: Contents, model: Model | None) -> None:
         "version": model.version,
         "label_count": model.label_count,
         "basis": model.get_basis_display(),
+        "metric": model.metric,
         "metrics": model.metrics,
         "licences": draft.terms.model_licences(model.ancestry),
         "onnx": files.onnx is not None,

@@ -6,7 +6,7 @@ from rest_framework.views import APIView
 
 from hub.api import OrganisersOnly, refusal, validated
 from hub.jobs.api import JobSerializer, accepted
-from training.access import learning_project_for
+from training.access import outlining_project_for
 from training.counts.asking import ask, ask_with_uploads
 from training.counts.jobs import queue_count
 from training.counts.serializers import CountSerializer, QuestionSerializer
@@ -18,7 +18,7 @@ class Counts(APIView):
     @extend_schema(responses=CountSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """Structures and roof area in the whole project, by class, with 95% intervals."""
-        return Response(CountSerializer(ask(learning_project_for(request, slug))).data)
+        return Response(CountSerializer(ask(outlining_project_for(request, slug))).data)
 
     @extend_schema(
         request=QuestionSerializer,
@@ -27,7 +27,7 @@ class Counts(APIView):
     def post(self, request: Request, slug: str) -> Response:
         """Count in a polygon, check a count against points, or both. Nothing is stored."""
         answer = ask_with_uploads(
-            learning_project_for(request, slug), **validated(QuestionSerializer, request)
+            outlining_project_for(request, slug), **validated(QuestionSerializer, request)
         )
         return Response(CountSerializer(answer).data)
 
@@ -38,4 +38,4 @@ class Refresh(APIView):
     @extend_schema(request=None, responses={202: JobSerializer, 409: refusal("There is no model yet.")})
     def post(self, request: Request, slug: str) -> Response:
         """Have the champion count the whole area. Organisers only."""
-        return accepted(queue_count(learning_project_for(request, slug)))
+        return accepted(queue_count(outlining_project_for(request, slug)))

@@ -10,7 +10,7 @@ from hub.jobs.queue import jobs_of
 from hub.pages.access import organisers_only
 from hub.pages.forms import bind, errors_on
 from labeling.pages.forms import AreaForm
-from training.access import learning_project_for
+from training.access import outlining_project_for
 from training.counts import jobs
 from training.counts.asking import ask, ask_with_uploads
 
@@ -27,7 +27,7 @@ class QuestionForm(AreaForm):
 
 
 def counts(request: HttpRequest, slug: str) -> HttpResponse:
-    project, form = learning_project_for(request, slug), bind(QuestionForm, request)
+    project, form = outlining_project_for(request, slug), bind(QuestionForm, request)
     answer = None if form.is_bound else ask(project)
     if form.is_valid():
         with errors_on(form):
@@ -48,5 +48,5 @@ def counts(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @organisers_only
 def refresh(request: HttpRequest, slug: str) -> HttpResponse:
-    jobs.queue_count(learning_project_for(request, slug))
+    jobs.queue_count(outlining_project_for(request, slug))
     return redirect("counts", slug)

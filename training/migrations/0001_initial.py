@@ -87,7 +87,7 @@ class Migration(migrations.Migration):
                 (
                     "gain",
                     models.FloatField(
-                        help_text="Its F1 less the champion's, on the same ground, at the time.",
+                        help_text="Its score less the champion's, on the same ground, at the time.",
                         null=True,
                     ),
                 ),
@@ -132,6 +132,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "assessment",
+                    models.CharField(
+                        blank=True,
+                        help_text="A file in storage: what it says of each footprint.",
+                        max_length=300,
+                    ),
+                ),
+                (
                     "card",
                     models.JSONField(
                         help_text="The learner's own description of the architecture and its inputs."
@@ -143,8 +151,25 @@ class Migration(migrations.Migration):
                         blank=True,
                         choices=[
                             ("windows", "held-out windows of finished ground"),
+                            ("folds", "labels that were held out in turn"),
                             ("split", "the validation split"),
                         ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "metric",
+                    models.CharField(
+                        choices=[
+                            ("f1", "F1"),
+                            ("iou", "IoU"),
+                            ("auroc", "AUROC"),
+                            ("accuracy", "Accuracy"),
+                            ("macro_f1", "Macro F1"),
+                            ("r2", "R²"),
+                        ],
+                        default="f1",
+                        help_text="The headline.",
                         max_length=10,
                     ),
                 ),

@@ -27,15 +27,15 @@ class Curve:
 
 
 def learning_curve(models: Sequence[Model]) -> Curve:
-    """F1 on validation against the number of labels."""
+    """The score on validation against the number of labels."""
     most = max((model.label_count for model in models), default=0) or 1
     marks = [
         Mark(
             round(LEFT + (RIGHT - LEFT) * model.label_count / most),
-            round(BOTTOM - (BOTTOM - TOP) * model.f1),
+            round(BOTTOM - (BOTTOM - TOP) * max(model.score, 0)),
             model,
         )
         for model in models
-        if model.f1 is not None
+        if model.score is not None
     ]
     return Curve(marks, most)

@@ -7,10 +7,16 @@ from django import template
 from hub.jobs.models import Job
 from hub.jobs.queue import jobs_of
 from hub.projects.models import Project
+from hub.recipes.metrics import MEANINGS, Metric
 from training import jobs
 from training.reports.curve import learning_curve
 
 register = template.Library()
+
+
+@register.filter
+def meaning(metric: str) -> str:
+    return str(MEANINGS[Metric(metric)])
 
 
 @register.simple_tag

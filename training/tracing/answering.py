@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from hub.errors import Conflict, HubError, NotAllowed
 from hub.geo.plane import grown, to_lonlat, to_plane
 from hub.geo.polygons import polygon_parts, repaired
-from hub.projects.lifecycle import require_learner, require_tasks
+from hub.projects.lifecycle import require_outliner, require_tasks
 from hub.projects.models import Project
 from labeling.tasks import leases
 from labeling.tasks.models import Lease, Suggestion
@@ -40,7 +40,7 @@ class Question:
 def trace_in_task(lease: Lease, question: Question) -> list[Suggestion]:
     """Outlines that a label of this task may name. With no clicks, the task is only made ready."""
     task, project = lease.task, lease.task.project
-    require_learner(project)
+    require_outliner(project)
     if lease.purpose != Lease.Purpose.MAP:
         raise NotAllowed(_("Tracing is for mapping. Reviews are made without the model."))
     if task.is_blind:

@@ -16,7 +16,7 @@ from hub.geo.serializers import PolygonField
 from labeling.api.leases import own_lease
 from labeling.api.serializers import SuggestionSerializer
 from labeling.tasks.answers import MOST_LABELS
-from training.access import learning_project_for
+from training.access import outlining_project_for
 from training.tracing.answering import Question, trace_anywhere, trace_in_task
 
 MOST_CLICKS = 8
@@ -78,5 +78,5 @@ class TraceAnywhere(APIView):
     @extend_schema(request=ClicksSerializer, responses=RESPONSES)
     def post(self, request: Request, slug: str) -> Response:
         """Try tracing at any point of the imagery. No outline is stored. Organisers only."""
-        outlines = trace_anywhere(learning_project_for(request, slug), _question(request))
+        outlines = trace_anywhere(outlining_project_for(request, slug), _question(request))
         return Response(TracedSerializer({"outlines": outlines}).data)

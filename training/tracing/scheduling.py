@@ -9,7 +9,7 @@ from hub.jobs.queue import jobs_of
 from hub.projects.models import Project
 from labeling.tasks.models import Lease, Split
 from training.models import champion_of
-from training.scheduling import ask, is_free, with_learners
+from training.scheduling import ask, is_free
 from training.tracing import jobs
 from training.tracing.courtesy import model_is_busy
 from training.tracing.models import Wish
@@ -30,7 +30,9 @@ class TracingUnavailable(Conflict):
 
 def schedule() -> None:
     wished, held = Wish.objects.values("project"), Lease.objects.filter(ended=False).values("task__project")
-    for project in with_learners(Project.objects.filter(Q(pk__in=wished) | Q(pk__in=held))):
+    for project in Project.objects.filter(Q(pk__in=wished) | Q(pk__in=held)).defer("area"):
+        if not project.recipe.learns_outlines:
+            continue
         if is_free(project, jobs.prepare_tracing) and next_tiles(setup_of(project)):
             ask(project, jobs.prepare_tracing)
         if is_free(project, jobs.tune_tracing) and _wants_tuning(project):

@@ -39,6 +39,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("attributes", models.JSONField(default=dict)),
+                (
+                    "columns",
+                    models.JSONField(
+                        default=dict,
+                        help_text="What the model may learn from: numbers and texts.",
+                    ),
+                ),
                 ("licence", models.CharField(max_length=100)),
                 (
                     "placed_at",

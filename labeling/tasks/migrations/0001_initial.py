@@ -19,37 +19,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Suggestion",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True,
-                        primary_key=True,
-                        serialize=False,
-                        verbose_name="ID",
-                    ),
-                ),
-                (
-                    "model_id",
-                    models.BigIntegerField(
-                        help_text="Null if it was traced with no champion's help.",
-                        null=True,
-                    ),
-                ),
-                ("geometry", hub.geo.fields.ShapeField(spatial_index=False, srid=4326)),
-                ("class_name", models.CharField(max_length=40)),
-                ("confidence", models.FloatField()),
-                (
-                    "traced",
-                    models.BooleanField(
-                        default=False,
-                        help_text="It answered a click, and is not offered unasked.",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Lease",
             fields=[
                 (
@@ -256,6 +225,51 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Suggestion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
+                (
+                    "model_id",
+                    models.BigIntegerField(
+                        help_text="Null if it was traced with no champion's help.",
+                        null=True,
+                    ),
+                ),
+                ("geometry", hub.geo.fields.ShapeField(spatial_index=False, srid=4326)),
+                ("class_name", models.CharField(max_length=40)),
+                (
+                    "value",
+                    models.FloatField(help_text="If the recipe asks for a number.", null=True),
+                ),
+                ("confidence", models.FloatField()),
+                (
+                    "traced",
+                    models.BooleanField(
+                        default=False,
+                        help_text="It answered a click, and is not offered unasked.",
+                    ),
+                ),
+                (
+                    "footprint",
+                    models.ForeignKey(
+                        help_text="A grade's.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="footprints.footprint",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Label",
             fields=[
                 (
@@ -269,6 +283,10 @@ class Migration(migrations.Migration):
                 ),
                 ("geometry", hub.geo.fields.ShapeField(srid=4326)),
                 ("class_name", models.CharField(max_length=40)),
+                (
+                    "value",
+                    models.FloatField(help_text="If the recipe asks for a number.", null=True),
+                ),
                 ("attributes", models.JSONField(default=dict)),
                 (
                     "origin",

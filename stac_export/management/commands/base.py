@@ -6,7 +6,7 @@ from hub.cache import trim_cache
 from hub.commands import HubCommand, progress_bar
 from stac_export.material import material_of_release
 from stac_export.models import Release
-from training.access import find_learning_project
+from training.access import find_outlining_project
 from training.bases import Material, create_base, material_of
 
 
@@ -38,4 +38,4 @@ class Command(HubCommand):
 
 def _material(source: str) -> Material:
     release = Release.objects.served().filter(name=source).first()
-    return material_of_release(release) if release else material_of(find_learning_project(source))
+    return material_of_release(release) if release else material_of(find_outlining_project(source))

@@ -57,6 +57,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("windows", "held-out windows of finished ground"),
+                            ("folds", "labels that were held out in turn"),
                             ("split", "the validation split"),
                         ],
                         max_length=10,

@@ -5,6 +5,7 @@ from django.core.management import CommandParser
 
 from hub.commands import HubCommand
 from hub.projects.lifecycle import find_project
+from hub.recipes.metrics import Metric
 from hub.site.status import status
 
 
@@ -21,7 +22,11 @@ class Command(HubCommand):
             self.say(json.dumps(facts))
             return
         champion = facts["champion"]
-        scores = champion["metrics"].items() if champion else ()
+        scores = [
+            f", {Metric(champion['metric']).label} {each[champion['metric']]:.2f} on {split}"
+            for split, each in (champion["metrics"].items() if champion else ())
+            if each.get(champion["metric"]) is not None
+        ]
         self.say(
             f"area        {facts['area_km2']:,.3f} km²",
             f"tasks       {facts['tasks']:,}: {_counts(facts['tasks_by_state'])}",
@@ -30,7 +35,7 @@ class Command(HubCommand):
             f"labels      {facts['labels']:,}",
             f"releases    {facts['releases']:,}",
             f"champion    {'model ' + str(champion['version']) if champion else 'none yet'}"
-            + "".join(f", F1 {each['f1']:.2f} on {split}" for split, each in scores),
+            + "".join(scores),
         )
 
 

@@ -6,7 +6,7 @@ from django.core.management import CommandParser
 
 from hub.cache import trim_cache
 from hub.commands import HubCommand, progress_bar
-from training.access import find_learning_project
+from training.access import find_outlining_project
 from training.counts.asking import ask
 from training.counts.estimating import Figure
 from training.counts.jobs import count_now
@@ -24,7 +24,7 @@ class Command(HubCommand):
         parser.add_argument("--json", action="store_true", help="print one JSON object")
 
     def handle(self, *args: Any, slug: str, area: Path | None, points: Path | None, **options: Any) -> None:
-        project = find_learning_project(slug)
+        project = find_outlining_project(slug)
         # Asking first refuses a bad file before the model has spent minutes.
         answer = ask(project, area_file=area, points_file=points)
         if answer.count.is_stale:

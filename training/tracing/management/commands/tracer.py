@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 from hub.cache import trim_cache
 from hub.commands import HubCommand, progress_bar
 from hub.jobs.runner import run_now
-from training.access import find_learning_project
+from training.access import find_outlining_project
 from training.tracing import jobs
 
 
@@ -17,6 +17,6 @@ class Command(HubCommand):
 
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
         with progress_bar() as progress:
-            outcome = run_now(jobs.tune_tracing, find_learning_project(slug), progress, yields=False)
+            outcome = run_now(jobs.tune_tracing, find_outlining_project(slug), progress, yields=False)
         self.say(outcome)
         trim_cache()
