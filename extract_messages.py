@@ -42,7 +42,7 @@ def template_messages() -> Iterator[Found]:
 def recipe_messages() -> Iterator[Found]:
     for name, source in shipped_sources().items():
         recipe = parse_recipe(source)
-        texts = [recipe.title, recipe.thing, recipe.things, recipe.instructions]
+        texts = [recipe.title, recipe.needs, recipe.thing, recipe.things, recipe.instructions]
         texts += [each.title for each in recipe.classes]
         texts += [title for each in recipe.attributes for title in (each.title, *each.values.values())]
         yield from ((text, None, [], ROOT / "hub" / "recipes" / f"{name}.toml") for text in texts if text)

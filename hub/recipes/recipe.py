@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from hub.errors import HubError
 from hub.files import require_file
 from hub.recipes.metrics import Metric
+from hub.recipes.topics import Topic
 
 SHIPPED = Path(__file__).parent
 # The first of each is the default.
@@ -63,6 +64,8 @@ class Attribute(Strict):
 
 class Recipe(Strict):
     title: str
+    topic: Topic = Topic.OTHER
+    needs: str = Field("", max_length=200, description="What an organiser must bring.")
     shape: Literal["outline", "line", "area", "grade"]
     learner: Literal["pixel", "object"] | None = Field(None, description="With none, people do all the work.")
     metric: Metric | None = None

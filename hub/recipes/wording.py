@@ -1,10 +1,21 @@
 """A recipe in the reader's language. Texts that an organiser wrote stay as they are."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from django.utils.translation import gettext
 
 from hub.recipes.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Summary:
+    title: str
+    needs: str
+
+
+def summary(recipe: Recipe) -> Summary:
+    return Summary(_translated(recipe.title), _translated(recipe.needs))
 
 
 def for_reader(recipe: Recipe) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from hub.projects.lifecycle import project_for, require_tasks
 from hub.recipes.wording import for_reader
 from labeling.pages.practice import is_newcomer, template_for
 from labeling.practice.illustrations import ILLUSTRATIONS
+from labeling.practice.lessons import practice_recipe
 from labeling.tasks.claims import ROLES
 from labeling.tasks.models import Lease
 
@@ -40,5 +41,10 @@ def editor(request: HttpRequest, slug: str, purpose: Lease.Purpose) -> HttpRespo
         "before": map_config(project, Imagery.Role.BEFORE) if recipe.shape == "grade" else None,
     }
     examples = project.examples.all() or [each for each in ILLUSTRATIONS if each.shape == recipe.shape]
-    context = {"project": project, "config": config, "examples": examples}
+    context = {
+        "project": project,
+        "config": config,
+        "examples": examples,
+        "practice": practice_recipe(recipe),
+    }
     return render(request, template_for(recipe), context)

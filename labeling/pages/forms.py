@@ -8,7 +8,7 @@ from hub.geo.geojson import parse_polygon
 from hub.licences import COMMON, spdx
 from hub.pages.forms import FilesField, as_field_error
 from hub.projects.models import Project
-from hub.recipes.recipe import shipped_choices
+from hub.recipes.choosing import RecipeChoice, by_topic
 
 OSM_HELP = _(
     "An OpenStreetMap extract (.osm.pbf or .osm) or a vector file. Mappers keep or fix its buildings."
@@ -28,7 +28,7 @@ class SettingsForm(forms.ModelForm):
 
 class NewProjectForm(SettingsForm):
     recipe = forms.ChoiceField(
-        label=_("What to map"), choices=shipped_choices, widget=forms.RadioSelect, initial="buildings"
+        label=_("What to map"), choices=by_topic, widget=RecipeChoice, initial="buildings"
     )
     field_order = ["name", "description", "recipe"]
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
@@ -23,13 +23,16 @@ kept_a_day = cache_control(private=True, max_age=86_400)
 
 
 def is_newcomer(user: User, project: Project) -> bool:
-    return not user.introductions.filter(lesson=practice_recipe(project.recipe)).exists()
+    name = practice_recipe(project.recipe)
+    return name is not None and not user.introductions.filter(lesson=name).exists()
 
 
 @gzip_page
 def practice(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug)
     name = practice_recipe(project.recipe)
+    if name is None:
+        return redirect("map", slug)
     user_of(request).introductions.get_or_create(lesson=name)
     recipe = parse_recipe(recipe_source(name))
     config = {

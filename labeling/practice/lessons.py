@@ -6,17 +6,20 @@ import shapely
 from django.utils.translation import gettext as _
 
 from hub.geo.geojson import geometry_json
-from hub.recipes.recipe import Recipe
+from hub.recipes.recipe import Recipe, parse_recipe, recipe_source
 from labeling.practice import hamlet
 
 
-def practice_recipe(recipe: Recipe) -> str:
-    """The shipped recipe whose practice task teaches the same controls."""
-    return (
-        "presence"
-        if recipe.cells
-        else {"outline": "buildings", "line": "roads", "grade": "damage"}[recipe.shape]
-    )
+def practice_recipe(recipe: Recipe) -> str | None:
+    """The shipped recipe whose practice task fits: it has the same tools, or asks the very same question."""
+    if recipe.shape != "grade":
+        return {"outline": "buildings", "line": "roads"}.get(recipe.shape)
+    asked = {_question(parse_recipe(recipe_source(name))): name for name in ("damage", "presence")}
+    return asked.get(_question(recipe))
+
+
+def _question(recipe: Recipe) -> tuple[str, ...]:
+    return recipe.instructions, *recipe.class_names
 
 
 def lesson(name: str) -> dict[str, Any]:

@@ -29,10 +29,10 @@ def test_a_recipe_saved_on_windows(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("= 75", "= ", "not valid TOML.*line 8"),
+        ("= 75", "= ", "not valid TOML.*line 10"),
         ("= 75", "= 1", "task_metres"),
         ("#ffd84d", "red", "classes.0.colour"),
-        ('"outline"', '"line"', "recipe, only the shape outline has a learner"),
+        ('"outline"', '"grade"', "recipe, the learner of the shape grade is object"),
     ],
 )
 def test_a_bad_recipe_names_its_fault(old, new, cause):
