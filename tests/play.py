@@ -19,9 +19,10 @@ from labeling.reviews.models import Verdict
 from labeling.reviews.reviewing import review
 from labeling.tasks.answers import Answer, Drawn
 from labeling.tasks.claims import claim
-from labeling.tasks.models import Lease
+from labeling.tasks.models import Lease, Suggestion
 from labeling.tasks.planning import make_tasks
 from labeling.tasks.submitting import Ending, submit
+from labeling.tasks.suggestions import replace_suggestions
 
 
 def new_project(slug, image, area=None, test_area=None, licence="CC-BY-4.0", **fields):
@@ -78,6 +79,13 @@ def add_footprint(project, shape, **attributes):
     )
     footprints_imported.send(type(footprint), project=project)
     return footprint
+
+
+def suggest_grades(task, footprints, class_name, confidence=0.8, value=None):
+    said = {"model_id": 1, "class_name": class_name, "confidence": confidence, "value": value}
+    made = [Suggestion(footprint=each, geometry=each.geometry, **said) for each in footprints]
+    replace_suggestions(task, 1, made)
+    return made
 
 
 def map_task(task, user, shapes=(), ending=Ending.DONE, **fields):

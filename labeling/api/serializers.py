@@ -11,6 +11,7 @@ from rest_framework import serializers
 from hub.geo.serializers import GeometryField
 from labeling.reviews.models import ON_REVIEW, ON_SUBMISSION, Question, Review, Ruling
 from labeling.tasks.answers import MOST_LABELS, Answer, Drawn
+from labeling.tasks.assignments import without
 from labeling.tasks.leases import RENEW_SECONDS
 from labeling.tasks.models import Label, Lease, Submission, Suggestion, Task
 from labeling.tasks.shapes import MOST_CORNERS
@@ -27,6 +28,13 @@ def ids_field(help_text: str) -> serializers.ListField:
     )
 
 
+class AttributesField(serializers.DictField):
+    """Wherever it is in an assignment, it leaves out what that withholds."""
+
+    def to_representation(self, value: dict[str, Any]) -> dict[str, Any]:
+        return without(getattr(self.root.instance, "withheld", set()), value)
+
+
 class ClaimSerializer(serializers.Serializer):
     purpose = serializers.ChoiceField(Lease.Purpose.choices, default=Lease.Purpose.MAP)
     task = id_field(required=False, allow_null=True, help_text="Default: the next one.")
@@ -34,13 +42,16 @@ class ClaimSerializer(serializers.Serializer):
 
 
 class DrawnSerializer(serializers.Serializer):
-    geometry = GeometryField(required=False, help_text="A grade needs none.")
+    geometry = GeometryField(required=False, allow_null=True, help_text="A grade needs none.")
     class_name = serializers.CharField(
         required=False, max_length=40, help_text="Default: the recipe's first."
     )
+    value = serializers.FloatField(required=False, allow_null=True, help_text="If the grade is a number.")
     label = id_field(required=False, allow_null=True, help_text="The label that it started as.")  # type: ignore[assignment]
     footprint = id_field(required=False, allow_null=True, help_text="The footprint that it keeps or fixes.")
-    suggestion = id_field(required=False, allow_null=True, help_text="The suggestion that it accepts.")
+    suggestion = id_field(
+        required=False, allow_null=True, help_text="The suggestion that it accepts or edits."
+    )
     attributes = serializers.DictField(
         child=serializers.CharField(allow_null=True, trim_whitespace=False, max_length=255),
         required=False,
@@ -128,7 +139,7 @@ class LeaseSerializer(serializers.ModelSerializer):
 
 
 class TaskSerializer(serializers.ModelSerializer):
-    geometry = GeometryField()
+    geometry = GeometryField(allow_null=True)
     blind = serializers.BooleanField(source="is_blind", help_text="It is mapped without suggestions.")
 
     class Meta:
@@ -137,25 +148,32 @@ class TaskSerializer(serializers.ModelSerializer):
 
 
 class LabelSerializer(serializers.ModelSerializer):
-    geometry = GeometryField()
+    geometry = GeometryField(allow_null=True)
+    attributes = AttributesField()
 
     class Meta:
         model = Label
-        fields = ["id", "geometry", "class_name", "attributes", "origin", "footprint"]
+        fields = ["id", "geometry", "class_name", "value", "attributes", "origin", "footprint"]
 
 
 class FootprintSerializer(serializers.Serializer):
     id = serializers.IntegerField()
-    geometry = GeometryField()
-    attributes = serializers.DictField()
+    geometry = GeometryField(allow_null=True)
+    attributes = AttributesField()
+
+
+class DetailsSerializer(serializers.Serializer):
+    footprint = serializers.IntegerField()
+    columns = serializers.ListField(child=serializers.ListField(), help_text="Each a name and its value.")
+    photos = serializers.ListField(child=serializers.CharField(), help_text="Addresses of ground photos.")
 
 
 class SuggestionSerializer(serializers.ModelSerializer):
-    geometry = GeometryField()
+    geometry = GeometryField(allow_null=True)
 
     class Meta:
         model = Suggestion
-        fields = ["id", "geometry", "class_name", "confidence"]
+        fields = ["id", "geometry", "footprint", "class_name", "value", "confidence"]
 
 
 class NeighbourSerializer(serializers.Serializer):
@@ -226,6 +244,7 @@ class AssignmentSerializer(NewsSerializer):
     footprints = FootprintSerializer(many=True, help_text="Each must be kept, fixed or marked as gone.")
     gone = FootprintSerializer(many=True)
     unsure = FootprintSerializer(many=True)
+    details = DetailsSerializer(many=True, help_text="For grading: what is known of each footprint.")
     neighbours = NeighbourSerializer(many=True)
     other_tasks = serializers.ListField(child=GeometryField(), help_text="The ground of the tasks around.")
     can_split = serializers.BooleanField()

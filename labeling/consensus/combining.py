@@ -2,7 +2,7 @@
 
 import itertools
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -11,6 +11,8 @@ import numpy as np
 from hub.geo.lines import body
 from hub.geo.matching import covered_share, matches
 from hub.projects.models import Project
+from hub.recipes.numbers import nearness
+from hub.recipes.recipe import Number
 from labeling.consensus.dawid_skene import Crowd
 from labeling.reviews.agreement import APART, agreement
 from labeling.reviews.evidence import AGREES
@@ -37,8 +39,10 @@ def combine(
     shape, answers = project.recipe.shape, [list(vote.labels.all()) for vote in votes]
     alike = np.eye(len(votes))
     for i, j in itertools.combinations(range(len(votes)), 2):
-        alike[i, j] = alike[j, i] = agreement(shape, answers[i], answers[j])
+        alike[i, j] = alike[j, i] = agreement(shape, answers[i], answers[j], project.recipe.number)
     mean = float(alike[np.triu_indices(len(votes), 1)].mean()) if len(votes) > 1 else 0
+    if project.recipe.number:
+        return _numbers(project.recipe.number, votes, answers, mean)
     if shape == "grade":
         return _grades(project, votes, answers, mean, reliability)
     # The vote that is most like the others leads. It stands if most of the votes agree with it.
@@ -100,14 +104,7 @@ def _grades(
     names = project.recipe.class_names
     crowd = Crowd(np.array(known.shares), np.array(known.confusions)) if known else Crowd.unknown(len(names))
     places = {person: place for place, person in enumerate(known.people if known else ())}
-    counts = Counter(label.footprint_id for labels in answers for label in labels)
-    doubted = Counter(key for vote in votes for key in vote.unsure)
-    graded = {
-        label.footprint_id: label
-        for labels in answers
-        for label in labels
-        if counts[label.footprint_id] >= doubted[label.footprint_id]
-    }
+    graded, unsure = _by_footprint(votes, answers)
     items = {key: place for place, key in enumerate(graded)}
     rows = [
         (items[label.footprint_id], places.get(vote.author_id, -1), names.index(label.class_name))
@@ -116,10 +113,37 @@ def _grades(
         if label.footprint_id in items
     ]
     beliefs = crowd.beliefs(np.array(rows, int).reshape(-1, 3), len(items))
-    found = [carried(label) for label in graded.values()]
+    found = [carried(labels[-1]) for labels in graded.values()]
     for place, label in enumerate(found):
         grade = int(beliefs[place].argmax())
         label.class_name = names[grade]
         label.agreement = statistics.mean(row[2] == grade for row in rows if row[0] == place)
     doubt = float((1 - beliefs.max(axis=1)).mean()) if found else 0
-    return Combined(found, mean, len(votes) < 2 or doubt > MOST_DOUBT, sorted(set(doubted) - set(graded)))
+    return Combined(found, mean, len(votes) < 2 or doubt > MOST_DOUBT, unsure)
+
+
+def _numbers(
+    number: Number, votes: Sequence[Submission], answers: list[list[Label]], mean: float
+) -> Combined:
+    """Each footprint's median. It is in doubt unless most of its votes are near one of the middle ones."""
+    graded, unsure = _by_footprint(votes, answers)
+    found, doubtful = [], 0
+    for labels in graded.values():
+        values, label = [each.value or 0 for each in labels], carried(labels[0])
+        label.value, middle = statistics.median(values), statistics.median_low(values)
+        label.agreement = statistics.mean(nearness(number, each, middle) > 0.5 for each in values)
+        doubtful += label.agreement <= 0.5
+        found.append(label)
+    return Combined(found, mean, len(votes) < 2 or doubtful > MOST_DOUBT * len(found), unsure)
+
+
+def _by_footprint(
+    votes: Sequence[Submission], answers: list[list[Label]]
+) -> tuple[dict[int | None, list[Label]], list[int]]:
+    """The grades given to each footprint, and apart from them the footprints that most could not grade."""
+    given = defaultdict(list)
+    for label in itertools.chain(*answers):
+        given[label.footprint_id].append(label)
+    doubted = Counter(key for vote in votes for key in vote.unsure)
+    graded = {key: labels for key, labels in given.items() if len(labels) >= doubted[key]}
+    return graded, sorted(set(doubted) - set(graded))

@@ -20,7 +20,7 @@ GROWTH = 1.25
 
 def is_stale(project: Project) -> bool:
     """Whether there are many more votes than it was learned from, or the last ones have come."""
-    if project.recipe.shape != "grade":
+    if project.recipe.shape != "grade" or project.recipe.number:
         return False
     learned = Reliability.objects.filter(project=project).values_list("rounds", flat=True).first() or 0
     rounds = _rounds(project)

@@ -6,6 +6,8 @@ import numpy as np
 
 from hub.geo.lines import body
 from hub.geo.matching import covered_share, matches
+from hub.recipes.numbers import nearness
+from hub.recipes.recipe import Number
 from labeling.tasks.models import Label, Suggestion
 
 # Intersection over union. Two outlines agree wholly from the second, and not at all below the first.
@@ -14,9 +16,12 @@ APART, TOGETHER = 0.4, 0.7
 Shapes = Sequence[Label | Suggestion]
 
 
-def agreement(shape: str, left: Shapes, right: Shapes) -> float:
+def agreement(shape: str, left: Shapes, right: Shapes, number: Number | None = None) -> float:
     """Like F1, with one agreed object thrown in, so that one slip in a nearly empty task is no verdict."""
-    shared = {"outline": _outlines, "line": _lines, "grade": _grades}[shape](left, right)
+    if shape == "grade":
+        shared = _grades(left, right, number)
+    else:
+        shared = {"outline": _outlines, "line": _lines}[shape](left, right)
     return (2 * shared + 1) / (len(left) + len(right) + 1)
 
 
@@ -38,9 +43,9 @@ def _lines(left: Shapes, right: Shapes) -> float:
     return float(np.minimum(1, shares / TOGETHER).sum()) / 2
 
 
-def _grades(left: Shapes, right: Shapes) -> float:
-    ones, others = (
-        {(each.footprint_id, each.class_name) for each in side if isinstance(each, Label)}
-        for side in (left, right)
-    )
-    return len(ones & others)
+def _grades(left: Shapes, right: Shapes, number: Number | None) -> float:
+    others = {each.footprint_id: each for each in right}
+    pairs = [(each, others[each.footprint_id]) for each in left if each.footprint_id in others]
+    if number:
+        return sum(nearness(number, one.value or 0, other.value or 0) for one, other in pairs)
+    return sum(one.class_name == other.class_name for one, other in pairs)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
+from hub.recipes.recipe import Recipe
 from labeling.reviews.agreement import agreement
 from labeling.reviews.models import Evidence, Verdict
 from labeling.reviews.outcome import Outcome
@@ -18,7 +19,7 @@ UNCLEAR = 0.06
 
 
 def evidence_in(
-    shape: str, history: Sequence[tuple[Submission, Outcome]], accepted_id: int | None
+    recipe: Recipe, history: Sequence[tuple[Submission, Outcome]], accepted_id: int | None
 ) -> list[Evidence]:
     def found() -> Iterator[Evidence]:
         accepted = next((each for each, _ in history if each.pk == accepted_id), None)
@@ -29,7 +30,7 @@ def evidence_in(
             if submission.kind == Kind.GOLD:
                 yield from gold_evidence(submission)
             elif review and not outcome.is_pending and submission.kind in (Kind.MAPPED, Kind.UNUSABLE):
-                is_good = proved_good(shape, submission, outcome)
+                is_good = proved_good(recipe, submission, outcome)
                 yield _piece(
                     author,
                     submission,
@@ -42,7 +43,7 @@ def evidence_in(
                 and accepted
                 and accepted.pk > submission.pk
             ):
-                alike = _alike(shape, submission.pk, accepted.pk)
+                alike = _alike(recipe, submission.pk, accepted.pk)
                 yield from _by_agreement(submission, Source.AGREEMENT, alike, accepted.created_at)
             if review and audit and review.verdict != Verdict.ESCALATE:
                 is_upheld = audit.verdict == Verdict.CONFIRM
@@ -52,18 +53,19 @@ def evidence_in(
 
     pieces = [piece for piece in found() if piece.person_id]
     for piece in pieces:
-        piece.shape = shape
+        piece.shape = recipe.shape
     return pieces
 
 
-def proved_good(shape: str, submission: Submission, outcome: Outcome) -> bool:
+def proved_good(recipe: Recipe, submission: Submission, outcome: Outcome) -> bool:
     """Whether its reviews left it as it was, or nearly."""
     kept = outcome.accepted_id
-    return kept == submission.pk or bool(kept and _alike(shape, submission.pk, kept) >= BARELY_FIXED)
+    return kept == submission.pk or bool(kept and _alike(recipe, submission.pk, kept) >= BARELY_FIXED)
 
 
-def _alike(shape: str, one: int, other: int) -> float:
-    return agreement(shape, *(list(Label.objects.filter(submission=key)) for key in (one, other)))
+def _alike(recipe: Recipe, one: int, other: int) -> float:
+    left, right = (list(Label.objects.filter(submission=key)) for key in (one, other))
+    return agreement(recipe.shape, left, right, recipe.number)
 
 
 def gold_evidence(submission: Submission) -> list[Evidence]:

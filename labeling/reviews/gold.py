@@ -53,7 +53,7 @@ def record_gold(lease: Lease, answer: Answer, is_done: bool) -> Submission:
     known = list(task.accepted.labels.all()) if task.accepted else []
 
     def judged(labels: Sequence[Label], around: Surroundings) -> dict[str, float]:
-        return {"agreement": is_done * agreement(shape, labels, known)}
+        return {"agreement": is_done * agreement(shape, labels, known, task.project.recipe.number)}
 
     submission = record_answer(lease, answer, Submission.Kind.GOLD, judged)
     for piece in gold_evidence(submission):

@@ -111,7 +111,5 @@ def _counts(rows: QuerySet[Submission] | QuerySet[Review], person: str) -> dict[
 def _proved_good(project: Project, submission: Submission) -> bool | None:
     outcome = outcome_of(submission)
     return (
-        None
-        if outcome.is_pending or not outcome.counts
-        else proved_good(project.recipe.shape, submission, outcome)
+        None if outcome.is_pending or not outcome.counts else proved_good(project.recipe, submission, outcome)
     )

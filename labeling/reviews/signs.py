@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from hub.geo.matching import as_array, covered_share, overlaps
 from hub.geo.plane import to_plane
+from hub.recipes.recipe import Number
 from labeling.reviews.agreement import agreement
 from labeling.reviews.trust import Trust
 from labeling.tasks.models import Label, Suggestion
@@ -42,7 +43,12 @@ SURE = 0.7
 
 
 def signs_of(
-    shape: str, labels: Sequence[Label], gone: int, seconds: float | None, suggestions: Sequence[Suggestion]
+    shape: str,
+    labels: Sequence[Label],
+    gone: int,
+    seconds: float | None,
+    suggestions: Sequence[Suggestion],
+    number: Number | None = None,
 ) -> dict[str, float]:
     """Those that show at all. `suggestions` are what the mapper was offered."""
     # An empty task takes some looking too.
@@ -52,7 +58,9 @@ def signs_of(
         else {"haste": _ramp(seconds / (len(labels) + 4) / LEAST_SECONDS[shape], 1, 0.4)}
     )
     if shape == "grade":
-        signs["uniform"] = float(len(labels) >= 3 * FEWEST and len({each.class_name for each in labels}) == 1)
+        grades = {(each.class_name, each.value) for each in labels}
+        signs["uniform"] = float(len(labels) >= 3 * FEWEST and len(grades) == 1)
+        signs |= _from_suggested_grades([each for each in labels if not each.source_id], suggestions, number)
     else:
         kept = sum(each.footprint_id is not None for each in labels)
         signs["gone"] = _ramp(gone / max(gone + kept, FEWEST), 0.3, 0.8)
@@ -102,6 +110,21 @@ def _from_model(labels: Sequence[Label], suggestions: Sequence[Suggestion]) -> d
         # Only the labels at those places are compared, since the model misses much that is right.
         there = covered_share([each.geometry for each in labels], [each.geometry for each in sure]) > 0.25
         alike = agreement("outline", [each for each, near in zip(labels, there, strict=True) if near], sure)
+        signs["disagreement"] = _ramp(alike, 0.55, 0.2)
+    return signs
+
+
+def _from_suggested_grades(
+    labels: Sequence[Label], suggestions: Sequence[Suggestion], number: Number | None
+) -> dict[str, float]:
+    # It is right to take every grade from a model that is right. Its confidence says how many are wrong.
+    wrong = sum(0.5 if number else 1 - each.suggestion.confidence for each in labels if each.suggestion)
+    edited = sum(each.origin == Label.Origin.EDITED for each in labels)
+    signs = {"wholesale": _ramp(wrong, 1.5, 4) * _ramp(edited / max(wrong, 1), 0.25, 0)}
+    graded = {each.footprint_id: each for each in labels}
+    sure = [each for each in suggestions if each.confidence >= SURE and each.footprint_id in graded]
+    if len(sure) >= FEWEST:
+        alike = agreement("grade", [graded[each.footprint_id] for each in sure], sure, number)
         signs["disagreement"] = _ramp(alike, 0.55, 0.2)
     return signs
 

@@ -13,6 +13,7 @@ from hub import licences
 from hub.errors import HubError
 from hub.footprints.models import Footprint
 from hub.geo.plane import grown
+from hub.recipes.numbers import checked_number
 from hub.recipes.recipe import Recipe
 from labeling.tasks.models import Label, Suggestion, Task
 from labeling.tasks.shapes import checked
@@ -38,6 +39,8 @@ class Drawn:
     suggestion: int | None = None
     attributes: Mapping[str, str | None] = field(default_factory=dict)
     """Changes to those that it started with. None takes one away."""
+    value: float | None = None
+    """The grade, if the recipe asks for a number."""
 
 
 @dataclass(frozen=True)
@@ -65,12 +68,11 @@ def labels_from(answer: Answer, around: Surroundings) -> list[Label]:
     labels: dict[object, Label] = {}
     for index, drawn in enumerate(shapes):
         try:
-            start = (
-                _known(earlier, drawn.label)
-                or _known(footprints, drawn.footprint)
-                or _known(suggestions, drawn.suggestion)
-            )
-            label = _graded(drawn, start, around) if is_grade else _traced(drawn, start, around)
+            start = _known(earlier, drawn.label) or _known(footprints, drawn.footprint)
+            if is_grade:
+                label = _graded(drawn, start, _known(suggestions, drawn.suggestion), around)
+            else:
+                label = _traced(drawn, start or _known(suggestions, drawn.suggestion), around)
             label.attributes = _attributes(label.attributes, drawn.attributes, task.project.recipe)
         except HubError as error:
             message = _("Shape %(number)s %(fault)s") % {"number": index + 1, "fault": error}
@@ -78,7 +80,7 @@ def labels_from(answer: Answer, around: Surroundings) -> list[Label]:
         first = labels.setdefault(
             label.footprint_id if is_grade else shapely.normalize(label.geometry).wkb, label
         )
-        if is_grade and first.class_name != label.class_name:
+        if is_grade and _grade(first) != _grade(label):
             raise HubError(_("Footprint %(id)s has two grades.") % {"id": label.footprint_id}, index=index)
     return list(labels.values())
 
@@ -97,22 +99,45 @@ def _traced(drawn: Drawn, start: Start, around: Surroundings) -> Label:
     return label
 
 
-def _graded(drawn: Drawn, start: Start, around: Surroundings) -> Label:
-    """The shape is the footprint's, whatever was sent. The grade is a person's own work."""
-    task = around.task
-    # A new offset may have moved a footprint out of the task while it was being graded.
-    ground = grown(task.geometry, math.hypot(task.project.offset_east, task.project.offset_north))
-    if not isinstance(start, Label | Footprint) or not ground.intersects(start.geometry):
+def _graded(drawn: Drawn, start: Start, shown: Suggestion | None, around: Surroundings) -> Label:
+    """The shape is the footprint's, whatever was sent. `shown` is the suggestion that the person saw."""
+    start, number = start or (shown and shown.footprint), around.task.project.recipe.number
+    if not (isinstance(start, Label) or (isinstance(start, Footprint) and _is_on_task(start, around))):
         raise HubError(_("must name one of this task's footprints."))
-    if not drawn.class_name:
+    if not drawn.class_name and not number:
         raise HubError(_("has no grade."))
     label = Label(geometry=start.geometry, class_name=_class_of(drawn, around.task))
+    if number:
+        label.value = checked_number(number, drawn.value)
+    elif drawn.value is not None:
+        raise HubError(_("has a number, but the recipe asks for a class."))
     if isinstance(start, Label):
         _carry(label, start)
+        if _grade(label) == _grade(start):
+            return label
     else:
         _keep(label, start)
+        if shown and shown.footprint_id != start.pk:
+            raise HubError(_("names the suggestion for another footprint."))
+        label.suggestion = shown
     label.origin = Label.Origin.DRAWN
+    if label.suggestion:
+        is_taken = _grade(label) == _grade(label.suggestion)
+        label.origin = Label.Origin.SUGGESTED if is_taken else Label.Origin.EDITED
     return label
+
+
+def _is_on_task(footprint: Footprint, around: Surroundings) -> bool:
+    task, project = around.task, around.task.project
+    if footprint in around.own_footprints:
+        return True
+    # A new offset may have moved a footprint out of the task while it was being graded.
+    offset = math.hypot(project.offset_east, project.offset_north)
+    return bool(task.geometry) and grown(task.geometry, offset).intersects(footprint.geometry)
+
+
+def _grade(of: Label | Suggestion) -> tuple[str, float | None]:
+    return of.class_name, of.value
 
 
 def _attributes(start: dict[str, Any], changes: Mapping[str, str | None], recipe: Recipe) -> dict[str, Any]:
@@ -132,7 +157,7 @@ def _attributes(start: dict[str, Any], changes: Mapping[str, str | None], recipe
 
 def carried(source: Label) -> Label:
     """A copy of a label for a new submission."""
-    label = Label(geometry=source.geometry, class_name=source.class_name)
+    label = Label(geometry=source.geometry, class_name=source.class_name, value=source.value)
     _carry(label, source)
     return label
 
@@ -163,15 +188,17 @@ def _is_as_offered(label: Label, suggestion: Suggestion, around: Surroundings) -
 
 
 def _same(label: Label, other: Label | Suggestion) -> bool:
-    moved = shapely.hausdorff_distance(label.geometry, other.geometry)
-    return label.class_name == other.class_name and moved <= UNTOUCHED_DEGREES
+    return _grade(label) == _grade(other) and (
+        label.geometry is other.geometry
+        or shapely.hausdorff_distance(label.geometry, other.geometry) <= UNTOUCHED_DEGREES
+    )
 
 
 def _by_id(rows: QuerySet[Any], ids: list[int | None]) -> dict[int, Any]:
     return rows.in_bulk(list(filter(None, ids)))
 
 
-def _known(rows: dict[int, Any], key: int | None) -> Start:
+def _known(rows: dict[int, Any], key: int | None) -> Any:
     if key and key not in rows:
         raise HubError(_("says that it started as %(id)s, which is not part of this task.") % {"id": key})
     return rows[key] if key else None

@@ -2,6 +2,7 @@
 
 import copy
 from dataclasses import dataclass
+from typing import Any
 
 import shapely
 
@@ -24,6 +25,15 @@ from labeling.tasks.surroundings import Surroundings
 class Neighbour:
     geometry: shapely.Geometry
     kind: str
+
+
+@dataclass(frozen=True)
+class Details:
+    """What a grader is shown of a footprint, beside the imagery."""
+
+    footprint: int
+    columns: list[tuple[str, Any]]
+    photos: list[str]
 
 
 @dataclass(frozen=True)
@@ -53,12 +63,18 @@ class Assignment(News):
     submission: Submission | None
     review: Review | None
     notes: list[str]
+    details: list[Details]
+    withheld: set[str]
+    """Attributes that would give the answer away."""
 
 
 def assignment(lease: Lease) -> Assignment:
     task, mapping = lease.task, lease.purpose == Lease.Purpose.MAP
     around, latest = Surroundings(task, lease.is_blind), None if mapping else task.latest
     is_returned = task.state == Task.State.RETURNED
+    is_grading = task.project.recipe.shape == "grade"
+    is_blind = task.is_blind or lease.trial == Lease.Trial.VOTE
+    withheld = {task.project.recipe.column} if is_grading and is_blind else set()
     return Assignment(
         **vars(news(lease, around)),
         lease=lease,
@@ -79,6 +95,8 @@ def assignment(lease: Lease) -> Assignment:
         submission=latest,
         review=_last_word(task) if is_returned or not mapping else None,
         notes=_notes(latest) if latest else [],
+        details=_details(around.own_footprints, withheld) if is_grading else [],
+        withheld=withheld,
     )
 
 
@@ -92,6 +110,16 @@ def news(lease: Lease, around: Surroundings | None = None) -> News:
         feedback=feedback_for(lease.holder, task.project) if mapping else [],
         announcements=[each.text for each in for_mapper(lease.holder, task.project)],
     )
+
+
+def without(withheld: set[str], values: dict[str, Any]) -> dict[str, Any]:
+    """Files differ in how they spell a column's name."""
+    names = {name.casefold() for name in withheld}
+    return {name: value for name, value in values.items() if name.strip().casefold() not in names}
+
+
+def _details(footprints: list[Footprint], withheld: set[str]) -> list[Details]:
+    return [Details(each.pk, list(without(withheld, each.columns).items()), []) for each in footprints]
 
 
 def _disguised(gold: Task) -> Task:

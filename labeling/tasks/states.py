@@ -92,7 +92,7 @@ def refresh(project: Project, tasks: Sequence[Task]) -> set[int]:
             if derived.accepted_id != task.accepted_id:
                 replaced |= {derived.accepted_id, task.accepted_id}
             _store(task, derived)
-            evidence += evidence_in(project.recipe.shape, history[task.pk], derived.accepted_id)
+            evidence += evidence_in(project.recipe, history[task.pk], derived.accepted_id)
         _restand(project, Label.objects.filter(submission__in=replaced))
         told_on |= _replace(Evidence.objects.filter(submission__task__in=patch), evidence)
     return told_on

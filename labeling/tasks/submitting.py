@@ -94,7 +94,8 @@ def _record(lease: Lease, answer: Answer, ending: Ending) -> Submission:
         return record_answer(lease, answer, Kind.UNUSABLE, needs_review=project.policy != Policy.SOLO)
 
     def judged(labels: Sequence[Label], around: Surroundings) -> dict[str, Any]:
-        signs = signs_of(project.recipe.shape, labels, len(answer.gone), answer.seconds, offered(around))
+        recipe, gone = project.recipe, len(answer.gone)
+        signs = signs_of(recipe.shape, labels, gone, answer.seconds, offered(around), recipe.number)
         return {"signs": signs, "suspicion": suspicion(signs), **decision(task, lease.holder, signs)}
 
     return record_answer(lease, answer, Kind.MAPPED, judged, assisted=task.suggested_by is not None)

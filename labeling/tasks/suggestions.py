@@ -1,4 +1,4 @@
-"""Storing and offering a model's suggestions. None ever lies on a footprint or a label."""
+"""Storing and offering a model's suggestions. No traced shape ever lies on a footprint or a label."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,7 @@ from django.db import transaction
 
 from hub.geo.matching import as_array, overlaps
 from hub.geo.polygons import joined, polygon_parts
+from hub.recipes.numbers import presentable
 from labeling.tasks.models import Suggestion, Task
 from labeling.tasks.surroundings import Surroundings
 
@@ -24,17 +25,22 @@ def replace_suggestions(task: Task, model_id: int, suggestions: Sequence[Suggest
     if not task.suggestions.filter(model_id=model_id, traced=False).exists():
         for suggestion in suggestions:
             suggestion.task = task
+            if (number := task.project.recipe.number) and suggestion.value is not None:
+                suggestion.value = presentable(number, suggestion.value)
         Suggestion.objects.bulk_create(suggestions)
     Task.objects.filter(pk=task.pk).update(suggested_by=model_id)
 
 
 def offered(around: Surroundings) -> list[Suggestion]:
-    """The task's suggestions, trimmed to what is mapped by now."""
+    """The task's suggestions, trimmed to what is mapped by now. Of grades, those that are still wanted."""
     task = around.task
     if task.suggested_by is None:
         return []
     rejected = task.latest.rejected if task.latest and not around.is_blind else ()
     stored = task.suggestions.filter(model_id=task.suggested_by, traced=False).order_by("pk")
+    if task.project.recipe.shape == "grade":
+        pending = {each.pk for each in around.starting_footprints}
+        return [each for each in stored if each.footprint_id in pending]
     return clear_of([each for each in stored if each.pk not in rejected], around.mapped)
 
 

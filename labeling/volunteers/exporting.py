@@ -85,6 +85,7 @@ def _features(user: User) -> Iterator[Feature]:
             {
                 **label.attributes,
                 "class": label.class_name,
+                **({} if label.value is None else {"value": label.value}),
                 "origin": label.origin,
                 "license": label.licence,
                 "project": label.slug,

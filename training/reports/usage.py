@@ -16,7 +16,9 @@ FEWEST_TASKS = 3
 def usage(project: Project) -> dict[str, Any]:
     """Over the latest submissions. Shapes carried over from earlier work are not counted again."""
     mapped = Submission.objects.filter(task__project=project, kind=Submission.Kind.MAPPED)
-    fresh = Q(labels__source=None, labels__footprint=None)
+    fresh = Q(labels__source=None)
+    if project.recipe.shape != "grade":
+        fresh &= Q(labels__footprint=None)
     offered = fresh & Q(labels__suggestion__traced=False)
     rows = list(
         Submission.objects.filter(pk__in=list(mapped.order_by("-pk").values_list("pk", flat=True)[:RECENT]))
