@@ -116,21 +116,19 @@ def _evenness(lines: list[str], separator: str) -> tuple[int, int]:
 
 
 def _split(name: str, lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    done = 0
+    # A quotation mark that is never closed swallows everything below it, even the blank line added here.
+    reader = csv.reader(itertools.chain(lines, ["\n"]), delimiter=separator, skipinitialspace=True)
+    count, row = 0, [""]
     try:
         for row in reader:
-            # A quotation mark that is never closed swallows the rows below it.
-            swallowed = reader.line_num - done - 1
-            if swallowed and any(cell.count(separator) > swallowed and cell[-1] in "\r\n" for cell in row):
-                raise csv.Error
-            done = reader.line_num
+            count += 1
             yield row
-    except csv.Error as error:
+    except csv.Error:
+        count, row = count + 1, [""]
+    if row:
         raise HubError(
-            _("In %(file)s, a quotation mark in row %(row)s is never closed.")
-            % {"file": name, "row": done + 1}
-        ) from error
+            _("In %(file)s, a quotation mark in row %(row)s is never closed.") % {"file": name, "row": count}
+        )
 
 
 def _sheet_rows(path: Path) -> Iterator[Sequence[str]]:
@@ -324,7 +322,8 @@ def _require_within(name: str, rows: int, columns: int) -> None:
     if rows > MOST_ROWS or columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
         raise HubError(
             _(
-                "%(file)s is too large. A table may have %(rows)s rows, %(columns)s columns and %(cells)s cells."
+                "%(file)s is too large. "
+                "A table may have %(rows)s rows, %(columns)s columns and %(cells)s cells."
             )
             % {"file": name, "rows": number(MOST_ROWS), "columns": MOST_COLUMNS, "cells": number(MOST_CELLS)}
         )

@@ -6,6 +6,7 @@ from hub.projects.api import ProjectDetail, Projects
 
 urlpatterns = [
     path("", include("hub.accounts.urls")),
+    path("", include("hub.attachments.urls")),
     path("", include("hub.jobs.urls")),
     path("", include("hub.pages.languages")),
     path("api/projects/", Projects.as_view()),

@@ -65,6 +65,7 @@ INSTALLED_APPS = [
     "hub.jobs",
     "hub.imagery",
     "hub.footprints",
+    "hub.attachments",
     "labeling",
     "labeling.tasks",
     "labeling.reviews",

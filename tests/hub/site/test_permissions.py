@@ -59,6 +59,7 @@ RULES = {
     **dict.fromkeys([f"api/{P}withdrawals/", f"{P}people/<int:user_id>/withdraw/"], ORGANISER),
     **{f"{root}{P}questions/<int:question_id>/answer/": VALIDATOR for root in ("", "api/")},
     f"api/{P}offset/": (MAPPER, ORGANISER),
+    f"api/{P}photos/<int:photo_id>.jpg": MAPPER,
     **dict.fromkeys([f"{P}offset/", f"{P}examples/<int:example_id>/remove/"], ORGANISER),
     **dict.fromkeys([f"{P}practice/", f"{P}examples/<int:example_id>.webp"], MAPPER),
     **dict.fromkeys(
