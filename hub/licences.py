@@ -11,6 +11,7 @@ LABELS_DEFAULT = "CC-BY-4.0"
 OSM = "ODbL-1.0"
 OSM_CREDIT = "© OpenStreetMap contributors"
 PROPRIETARY = "LicenseRef-proprietary"
+NON_COMMERCIAL = "CC-BY-NC-4.0"
 LONGEST = 100
 COMMON = ["CC-BY-4.0", "CC-BY-SA-4.0", "CC-BY-NC-4.0", "CC-BY-NC-SA-4.0", "CC0-1.0", OSM]
 
@@ -44,6 +45,13 @@ def combined(several: Iterable[str]) -> str:
     strict = [each for each in found if each not in (LABELS_DEFAULT, "CC0-1.0")]
     text = " AND ".join(strict or ([LABELS_DEFAULT] if LABELS_DEFAULT in found else found))
     return text if len(text) <= LONGEST else PROPRIETARY
+
+
+def carried(imagery_licence: str) -> str:
+    """The non-commercial licence that whatever is made from this imagery takes, if any."""
+    if "-NC-" not in imagery_licence:
+        return ""
+    return imagery_licence if "-SA-" in imagery_licence else NON_COMMERCIAL
 
 
 def expression(text: str) -> str:

@@ -31,6 +31,7 @@ Work on a project
   tracer               tune click to trace on the accepted labels
   predict              write the champion's outlines as GeoJSON
   count                count structures and roof area, with intervals
+  totals               write grades' totals by district or grid cell, with intervals
   publish              freeze a release and list it under /stac/
   release              list releases, write one as a static catalog, or withdraw one
   source               list other hubs' and catalogs' datasets, and import them

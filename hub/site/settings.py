@@ -75,6 +75,7 @@ INSTALLED_APPS = [
     "labeling.bridges",
     "training",
     "training.counts",
+    "training.explorer",
     "training.tracing",
     "stac_export",
     "stac_export.harvesting",

@@ -13,7 +13,6 @@ from hub.imagery.models import Imagery
 SHAREABLE = re.compile(
     r"CC-BY-(?!.*ND)|CC0-|CC-PD|ODbL-|ODC-By-|PDDL-|CDLA-|OGL-|NLOD-|DL-DE-|etalab-|MIT|Apache-|BSD-|Unlicense"
 )
-NON_COMMERCIAL = "CC-BY-NC-4.0"
 # These ask for credit at most, so any other licence in the same dataset already meets their terms.
 PERMISSIVE = (licences.LABELS_DEFAULT, "CC0-1.0")
 
@@ -34,7 +33,7 @@ class Terms:
         earlier = {
             part for source in ancestry for each in source["licences"] for part in licences.parts(each)
         }
-        inherited = {_carried(licence) for licence in earlier} | (earlier & {licences.OSM})
+        inherited = {licences.carried(licence) for licence in earlier} | (earlier & {licences.OSM})
         # An imported model's own licences all bind whatever starts from it.
         inherited |= {licence for source in ancestry for licence in source.get("binding", ())}
         loosest = [licences.LABELS_DEFAULT] if licences.LABELS_DEFAULT in inherited else self.label_licences
@@ -61,7 +60,7 @@ def terms_for(
         )
     layers = {"imagery": imagery} | ({"earlier imagery": before} if before else {})
     carried = max(
-        (_carried(each.licence) for each in layers.values()), key=lambda each: ("-SA-" in each, each)
+        (licences.carried(each.licence) for each in layers.values()), key=lambda each: ("-SA-" in each, each)
     )
     found = {*of_labels, carried} - {""}
     strict = sorted(found - set(PERMISSIVE))
@@ -93,9 +92,3 @@ def _restriction(name: str, licence: str, public: bool) -> str:
     if public:
         return f"The {name} is left out of this public release, because {reason}."
     return f"Do not pass the {name} on: {reason}."
-
-
-def _carried(imagery_licence: str) -> str:
-    if "-NC-" not in imagery_licence:
-        return ""
-    return imagery_licence if "-SA-" in imagery_licence else NON_COMMERCIAL
