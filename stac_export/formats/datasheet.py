@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from hub.projects.models import Policy
+from hub.recipes.metrics import Metric
 from hub.wording import counted
 from stac_export.building.draft import Draft
 
@@ -115,11 +116,14 @@ def _quality(summary: Summary) -> Iterator[str]:
 
 def _model(model: Summary) -> Iterator[str]:
     yield f"Model {model['version']} learned from {counted(model['label_count'], 'label')}."
-    scores = [
-        f"On {split}: F1 {each['f1']:.2f}, precision {each['precision']:.2f}, recall {each['recall']:.2f}."
-        for split, each in model["metrics"].items()
-    ]
-    yield _list(scores)
+    names = {model["metric"]: Metric(model["metric"]).label, "precision": "precision", "recall": "recall"}
+    lines = []
+    for split, scores in model["metrics"].items():
+        if given := [
+            f"{name} {scores[key]:.2f}" for key, name in names.items() if scores.get(key) is not None
+        ]:
+            lines.append(f"On {split}: {', '.join(given)}.")
+    yield _list(lines)
 
 
 def _gaps(summary: Summary) -> Iterator[str]:

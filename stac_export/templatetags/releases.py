@@ -6,6 +6,7 @@ from django import template
 
 from hub.jobs.queue import jobs_of
 from hub.projects.models import Project
+from hub.recipes.metrics import Metric
 from stac_export import jobs
 from stac_export.building.chips import accepted_tasks
 from stac_export.flags import flags_on
@@ -14,6 +15,11 @@ from stac_export.models import Release, Schedule
 LISTED = 5
 register = template.Library()
 register.filter("flags", flags_on)
+
+
+@register.simple_tag
+def headline(metric: str, scores: dict[str, Any]) -> dict[str, Any]:
+    return {"name": Metric(metric).label, "score": scores.get(metric)}
 
 
 @register.simple_tag
