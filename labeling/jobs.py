@@ -1,5 +1,6 @@
 """Importing labels and weighing votes, in the background."""
 
+import shapely
 from django.core.files.uploadedfile import UploadedFile
 
 from hub.files import discard_upload, keep_uploads, stored_path
@@ -9,8 +10,11 @@ from hub.jobs.queue import enqueue
 from hub.progress import Progress
 from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
+from hub.recipes.spellings import Spellings
 from labeling.consensus.reliability import relearn
+from labeling.tasks.areas import received_area
 from labeling.tasks.importing import import_labels
+from labeling.tasks.seeding import require_seedable, seed_labels
 
 
 def queue_labels(project: Project, file: UploadedFile, complete_in: UploadedFile) -> Job:
@@ -25,6 +29,24 @@ def labels(project: Project, progress: Progress, upload: str, area: str) -> str:
     discard_upload(upload)
     discard_upload(area)
     return " ".join(report)
+
+
+def queue_seeding(
+    project: Project,
+    chosen: dict[str, str],
+    area: shapely.Geometry | None = None,
+    area_file: UploadedFile | None = None,
+) -> Job:
+    require_seedable(project)
+    Spellings(project.recipe, chosen)
+    within = received_area(project, area, area_file, [])
+    return enqueue(seed, project, chosen=chosen, within=None if within is None else within.wkb_hex)
+
+
+@job_kind("Take grades from tags")
+def seed(project: Project, progress: Progress, chosen: dict[str, str], within: str | None) -> str:
+    progress(0, "Storing labels")
+    return " ".join(seed_labels(project, chosen, shapely.from_wkb(within) if within else None))
 
 
 @job_kind("Weigh the graders")

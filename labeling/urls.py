@@ -2,7 +2,8 @@ from django.urls import include, path
 
 from labeling.api import leases, questions, tasks
 from labeling.api import quality as quality_api
-from labeling.pages import editor, examples, manage, offset, practice, projects, quality, setup, task
+from labeling.api import seeding as seeding_api
+from labeling.pages import editor, examples, manage, offset, practice, projects, quality, seeding, setup, task
 from labeling.tasks.models import Lease
 
 urlpatterns = [
@@ -19,6 +20,7 @@ urlpatterns = [
     path("api/projects/<slug:slug>/tasks/<int:task_id>/", tasks.TaskDetail.as_view()),
     path("api/projects/<slug:slug>/labels/", tasks.Labels.as_view(), name="api-labels"),
     path("api/projects/<slug:slug>/tasks/<int:task_id>/complete/", tasks.Complete.as_view()),
+    path("api/projects/<slug:slug>/seed/", seeding_api.Seed.as_view()),
     path("api/projects/<slug:slug>/priority/", tasks.Priority.as_view()),
     path("api/projects/<slug:slug>/quality/", quality_api.ProjectQuality.as_view()),
     path(
@@ -45,6 +47,7 @@ urlpatterns = [
     path("projects/<slug:slug>/tasks/<int:task_id>/complete/", task.complete, name="complete"),
     path("projects/<slug:slug>/priority/", manage.priority, name="priority"),
     path("projects/<slug:slug>/questions/<int:question_id>/answer/", task.answer, name="answer"),
+    path("projects/<slug:slug>/seed/", seeding.seed, name="seed"),
     path("projects/<slug:slug>/offset/", offset.offset, name="offset"),
     path("projects/<slug:slug>/examples/<int:example_id>.webp", examples.picture, name="example"),
     path("projects/<slug:slug>/examples/<int:example_id>/remove/", examples.remove, name="remove-example"),

@@ -53,7 +53,12 @@ def import_footprints(project: Project, path: Path, progress: Progress, licence:
             continue
         source_id, attributes = name or fingerprint(shape), recipe.attributes_in(tags)
         footprints[source_id] = Footprint(
-            project=project, source_id=source_id, geometry=shape, attributes=attributes, licence=licence
+            project=project,
+            source_id=source_id,
+            geometry=shape,
+            attributes=attributes,
+            tag=recipe.tag_in(tags),
+            licence=licence,
         )
     if not footprints:
         if outside:
@@ -72,7 +77,12 @@ def import_footprints(project: Project, path: Path, progress: Progress, licence:
             update_conflicts=True,
             unique_fields=["source_id", "project"],
             # The default licence is only a guess, and never replaces a known one.
-            update_fields=["geometry", "attributes", *["licence"] * (licence != licences.LABELS_DEFAULT)],
+            update_fields=[
+                "geometry",
+                "attributes",
+                "tag",
+                *["licence"] * (licence != licences.LABELS_DEFAULT),
+            ],
         )
         note_licence(project, licence)
         added = project.footprints.count() - before

@@ -2,6 +2,7 @@ from django.db import models
 
 from hub.geo.fields import ShapeField
 from hub.projects.models import Project
+from hub.recipes.recipe import LONGEST_TAG
 
 
 class Footprint(models.Model):
@@ -12,6 +13,12 @@ class Footprint(models.Model):
     geometry = ShapeField(help_text="In the imagery's frame: the project's offset is already applied.")
     attributes = models.JSONField(default=dict)
     columns = models.JSONField(default=dict, help_text="What the model may learn from: numbers and texts.")
+    tag = models.CharField(
+        max_length=LONGEST_TAG, default="", help_text="Only seeding reads it: it is the answer."
+    )
+    seeded_as = models.CharField(
+        max_length=40, default="", help_text="The class that its tag was last taken for."
+    )
     licence = models.CharField(max_length=100)
     placed_at = models.DateTimeField(auto_now_add=True, help_text="When it was added, or moved by an offset.")
 

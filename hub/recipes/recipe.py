@@ -16,6 +16,7 @@ from hub.recipes.metrics import Metric
 from hub.recipes.topics import Topic
 
 SHIPPED = Path(__file__).parent
+LONGEST_TAG = 255
 # The first of each is the default.
 METRICS = {
     "outline": [Metric.F1],
@@ -37,8 +38,12 @@ class LabelClass(Strict):
     severe: bool = Field(False, description="It is among the grades that analysts look for.")
     aliases: tuple[str, ...] = Field((), description="What files and tags may call it.")
 
+    @property
+    def spellings(self) -> list[str]:
+        return [plain(each) for each in (self.name, self.title, *self.aliases)]
+
     def answers_to(self, text: str) -> bool:
-        return _plain(text) in map(_plain, (self.name, self.title, *self.aliases))
+        return plain(text) in self.spellings
 
 
 class Number(Strict):
@@ -128,6 +133,11 @@ class Recipe(Strict):
         return self.learner is not None and self.shape == "outline"
 
     @property
+    def takes_tags(self) -> bool:
+        """Its footprints may bring their grades with them."""
+        return self.shape == "grade" and not self.cells and not self.number
+
+    @property
     def severe(self) -> list[bool]:
         return [each.severe for each in self.classes]
 
@@ -137,6 +147,20 @@ class Recipe(Strict):
 
     def attributes_in(self, tags: Mapping[str, object]) -> dict[str, object]:
         return {each.name: tags[each.name] for each in self.attributes if each.name in tags}
+
+    @property
+    def column_names(self) -> list[str]:
+        """In lower case. Exports write roof:material as roof_material, and Shapefiles keep ten letters."""
+        names = [self.column.casefold(), self.column.casefold().replace(":", "_")]
+        return [*names, *(name[:10] for name in names)]
+
+    def tag_in(self, tags: Mapping[str, object]) -> str:
+        """The grade that a footprint's source gives it, as it is spelt there."""
+        if self.shape != "grade":
+            return ""
+        row = {name.strip().casefold(): value for name, value in tags.items() if value is not None}
+        texts = (" ".join(str(row.get(name, "")).replace("\0", " ").split()) for name in self.column_names)
+        return next(filter(None, texts), "")[:LONGEST_TAG]
 
     def class_named(self, text: object) -> str | None:
         """The class that a file's value stands for: the default if it is blank, None if it is unknown."""
@@ -148,9 +172,10 @@ class Recipe(Strict):
 
 
 @functools.lru_cache(maxsize=1024)
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Major_Damage and major damage are one spelling, and so are 3 and a spreadsheet's 3.0."""
-    return re.sub(r"(?<=\w)[\s_-]+(?=\w)", " ", re.sub(r"^(\d+)[.,]0+$", r"\1", text.casefold()))
+    whole = re.sub(r"^(\d+)[.,]0+$", r"\1", text.strip().casefold())
+    return re.sub(r"(?<=\w)[\s_-]+(?=\w)", " ", whole)
 
 
 @functools.lru_cache(maxsize=64)

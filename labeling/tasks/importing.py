@@ -1,7 +1,7 @@
 """Storing finished labels from elsewhere as accepted work."""
 
 from collections import Counter
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 
 import shapely
@@ -18,6 +18,7 @@ from hub.geo.vectors import Shapes, listed, read_area, require_overlap
 from hub.progress import Progress
 from hub.projects.lifecycle import note_licence, require_tasks
 from hub.projects.models import Project
+from hub.recipes.spellings import Spellings
 from hub.wording import counted
 from labeling.tasks import grading, states
 from labeling.tasks.answers import carried, kept_footprint
@@ -34,18 +35,25 @@ Kind = Submission.Kind
 
 
 def import_labels(
-    project: Project, path: Path, complete_in: Path, progress: Progress, licence: str = ""
+    project: Project,
+    path: Path,
+    complete_in: Path,
+    progress: Progress,
+    licence: str = "",
+    chosen: Mapping[str, str] | None = None,
 ) -> list[str]:
     """Finish the ground inside `complete_in`, replacing earlier imports there, and report on it."""
     require_tasks(project)
+    spellings = Spellings(project.recipe, chosen)
     progress(0, f"Reading {path.name}")
     complete, remarks = read_area(complete_in)
     require_overlap([complete], project.area, complete_in.name, "the project's area")
     found = read_shapes(path, project.recipe, project.area)
-    incoming = interpret(found, project.recipe, complete, licence)
+    incoming = interpret(found, project.recipe, complete, licence, spellings=spellings)
     incoming.notes["marked test in the file, but outside the test split here"] += _strays(
         project, found, complete
     )
+    remarks += spellings.unused(value for row in found.properties for value in row.values())
     progress(0.4, "Storing labels")
     return [*store_labels(project, incoming), *remarks]
 
@@ -59,11 +67,12 @@ def store_labels(project: Project, incoming: Incoming) -> list[str]:
     unclear = _unclear(project, incoming)
     by_people, stored, changed = _mapped_by_people(project), [], []
     graded = _add_footprints([e for task in grounds if task.pk not in by_people for e in shares[task]], notes)
+    spoken_for = (complete, graded) if incoming.only is None else (EMPTY, incoming.only)
     for task, ground in grounds.items():
         labels = [label for label in shares[task] if label.class_name]
         earlier = list(task.accepted.labels.order_by("pk")) if task.accepted else []
-        kept, replaced = _outside(task, earlier, complete, graded)
-        if ground.is_empty and not shares[task] and not replaced:
+        kept, replaced = _outside(task, earlier, *spoken_for)
+        if (ground.is_empty or incoming.only is not None) and not shares[task] and not replaced:
             continue
         if task.pk in by_people:
             notes["left out: people have already mapped their task"] += len(labels)

@@ -17,6 +17,7 @@ from hub.geo.plane import to_plane, units_per_metre
 from hub.geo.polygons import polygon_parts, reaches_into, repaired
 from hub.geo.vectors import NOT_A_POLYGON, REPAIRED, Shapes, read_features, require_overlap
 from hub.recipes.recipe import Recipe
+from hub.recipes.spellings import Spellings
 from labeling.tasks.models import Label
 
 CLASS_COLUMN, LICENCE_COLUMN = "class", "license"
@@ -43,6 +44,8 @@ class Given:
     """If a task of this split lies under a polygon, that task gets it."""
     footprint: Footprint | None = None
     """A grade's, once they are joined. It may be unsaved."""
+    tag: str = ""
+    """Its grade as the file spells it, which a new footprint keeps."""
 
     def label(self, geometry: shapely.Geometry | None = None) -> Label:
         return Label(
@@ -64,6 +67,8 @@ class Incoming:
     unclear: list[shapely.Geometry] = field(default_factory=list)
     """Ground in it that must not pass for background."""
     notes: Counter[str] = field(default_factory=Counter)
+    only: set[int] | None = None
+    """If given, it speaks for these footprints alone, and earlier grades of others stand."""
 
 
 def read_shapes(path: Path, recipe: Recipe, area: shapely.Geometry) -> Shapes:
@@ -95,17 +100,22 @@ def shapes_for(recipe: Recipe, name: str, rows: list[Row]) -> Shapes:
 
 
 def interpret(
-    found: Shapes, recipe: Recipe, complete: shapely.Geometry, licence: str = "", keep_splits: bool = False
+    found: Shapes,
+    recipe: Recipe,
+    complete: shapely.Geometry,
+    licence: str = "",
+    keep_splits: bool = False,
+    spellings: Spellings | None = None,
 ) -> Incoming:
     """A stated licence overrides the rows' own. A grade is never a default."""
     incoming = Incoming(found.name, [], complete, notes=Counter(found.notes))
     rows = [{name.strip().casefold(): value for name, value in row.items()} for row in found.properties]
     column, fallback = _class_column(found, rows, recipe), licences.licence_of_file(found.properties, licence)
-    unknown, seen = [], set()
+    unknown, seen, spellings = [], set(), spellings or Spellings(recipe)
     for shape, properties, row in zip(found.shapes, found.properties, rows, strict=True):
         value = row.get(column)
         is_ungraded = recipe.shape == "grade" and not str("" if value is None else value).strip()
-        class_name = None if is_ungraded else recipe.class_named(value)
+        class_name = None if is_ungraded else spellings.class_of(value)
         # Two grades for one shape are no repeat: they disagree.
         key = shapely.normalize(shape).wkb, recipe.shape == "grade" and class_name
         if not reaches_into(shape, complete):
@@ -123,7 +133,11 @@ def interpret(
             unknown.append(value or "")
         own = fallback if licence else _licence_in(row, fallback)
         split = str(row.get("split") or "") if keep_splits else ""
-        incoming.given.append(Given(shape, class_name, recipe.attributes_in(properties), own, split))
+        incoming.given.append(
+            Given(
+                shape, class_name, recipe.attributes_in(properties), own, split, tag=recipe.tag_in(properties)
+            )
+        )
     if unknown and not seen:
         raise HubError(
             f"No label in {found.name} has a class that the recipe knows: "
@@ -137,11 +151,18 @@ def _class_column(found: Shapes, rows: list[dict[str, Any]], recipe: Recipe) -> 
     if recipe.shape != "grade" or not rows:
         return CLASS_COLUMN
     title = recipe.title.casefold()
-    names = [CLASS_COLUMN, title, "_".join(title.split()), *reversed(title.split()), "grade"]
+    names = [
+        *recipe.column_names,
+        CLASS_COLUMN,
+        title,
+        "_".join(title.split()),
+        *reversed(title.split()),
+        "grade",
+    ]
     values = {name: {str(row[name]) for row in rows if row.get(name) is not None} for name in names}
     present = [name for name in names if values[name]]
     if not present:
-        raise HubError(f"{found.name} has no grades. Put them in a column named {CLASS_COLUMN}.")
+        raise HubError(f"{found.name} has no grades. Put them in a column named {recipe.column}.")
     return next((name for name in present if any(map(recipe.class_named, values[name]))), present[0])
 
 

@@ -46,7 +46,12 @@ def join_grades(project: Project, incoming: Incoming) -> None:
         spoken[footprint.source_id].append(given[index])
     for each in _on_free_ground(project, [g for i, g in enumerate(given) if i not in pairs], stored, notes):
         name = fingerprint(each.geometry)
-        fields = {"geometry": each.geometry, "attributes": each.attributes, "licence": each.licence}
+        fields = {
+            "geometry": each.geometry,
+            "attributes": each.attributes,
+            "licence": each.licence,
+            "tag": each.tag,
+        }
         footprints.setdefault(name, Footprint(project=project, source_id=name, **fields))
         spoken[name].append(each)
     incoming.given = [_graded(footprints[name], answers, notes) for name, answers in spoken.items()]

@@ -46,6 +46,22 @@ class Migration(migrations.Migration):
                         help_text="What the model may learn from: numbers and texts.",
                     ),
                 ),
+                (
+                    "tag",
+                    models.CharField(
+                        default="",
+                        help_text="Only seeding reads it: it is the answer.",
+                        max_length=255,
+                    ),
+                ),
+                (
+                    "seeded_as",
+                    models.CharField(
+                        default="",
+                        help_text="The class that its tag was last taken for.",
+                        max_length=40,
+                    ),
+                ),
                 ("licence", models.CharField(max_length=100)),
                 (
                     "placed_at",

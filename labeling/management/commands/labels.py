@@ -1,3 +1,5 @@
+import argparse
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -5,13 +7,32 @@ from django.core.management import CommandParser
 
 from hub.commands import HubCommand, progress_bar
 from hub.geo.geojson import write_collection
+from hub.geo.vectors import read_area
 from hub.projects.lifecycle import find_project
+from hub.projects.models import Project
+from hub.recipes.spellings import Spellings
 from labeling.tasks.exporting import exported_features
 from labeling.tasks.importing import import_labels
+from labeling.tasks.seeding import seed_labels, spellings_in
+
+MAP: dict[str, Any] = {
+    "action": "extend",
+    "nargs": "+",
+    "default": [],
+    "metavar": "SPELLING=CLASS",
+    "help": "take this spelling for this class; with no class, skip it",
+}
+
+
+def pair(text: str) -> tuple[str, str]:
+    spelling, _, name = text.rpartition("=")
+    if not spelling.strip():
+        raise argparse.ArgumentTypeError(f"{text} is not SPELLING=CLASS")
+    return spelling, name
 
 
 class Command(HubCommand):
-    help = "Import finished labels, or export the accepted ones."
+    help = "Import finished labels, take them from footprints' tags, or export the accepted ones."
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
@@ -25,6 +46,12 @@ class Command(HubCommand):
             metavar="SPDX",
             help="default: a `license` column, or ODbL-1.0 with OSM ids, or CC-BY-4.0",
         )
+        add("--map", type=pair, **MAP)
+        add = actions.add_parser("seed", help="store the footprints' tags as accepted grades").add_argument
+        add("slug")
+        add("--map", type=pair, **MAP)
+        add("--within", type=Path, metavar="FILE", help="only the footprints in this area")
+        add("--dry-run", action="store_true", help="list the spellings, and store nothing")
         add = actions.add_parser("export", help="write the accepted labels as GeoJSON").add_argument
         add("slug")
         add("--out", type=Path, required=True, metavar="FILE")
@@ -35,8 +62,29 @@ class Command(HubCommand):
             count = write_collection(options["out"], exported_features(project, project.labels.all()))
             self.say(f"Wrote {count:,} labels to {options['out']}.")
             return
+        chosen = dict(options["map"])
+        if action == "seed":
+            self.seed(project, chosen, options["within"], options["dry_run"])
+            return
         with progress_bar() as progress:
             report = import_labels(
-                project, options["file"], options["complete_in"], progress, options["license"]
+                project, options["file"], options["complete_in"], progress, options["license"], chosen
             )
         self.say(*report)
+
+    def seed(self, project: Project, chosen: dict[str, str], area: Path | None, is_dry: bool) -> None:
+        within, remarks = read_area(area) if area else (None, [])
+        spellings, found = Spellings(project.recipe, chosen), spellings_in(project, within)
+        for each in found:
+            outcome = spellings.class_of(each.text) or "skipped"
+            if each.proposed and each.proposed != outcome and not spellings.has_choice(each.text):
+                outcome += f" (try --map {shlex.quote(f'{each.text}={each.proposed}')})"
+            self.say(f"{each.count:>8,}  {each.text:<24}  {outcome}")
+        if is_dry:
+            unused = spellings.unused(each.text for each in found)
+            self.say(
+                *unused,
+                "Nothing was stored." if found else f"No footprint has the tag {project.recipe.column}.",
+            )
+        else:
+            self.say(*seed_labels(project, chosen, within), *remarks)

@@ -44,6 +44,7 @@ RULES = {
     },
     **{f"{root}{P}tasks/<int:task_id>/complete/": VALIDATOR for root in ("", "api/")},
     **{f"{root}{P}priority/": ORGANISER for root in ("", "api/")},
+    **{f"{root}{P}seed/": ORGANISER for root in ("", "api/")},
     "api/leases/<uuid:lease_id>/trace/": MAPPER,
     f"api/{P}questions/": MAPPER,
     **dict.fromkeys(
