@@ -23,6 +23,7 @@ def for_reader(recipe: Recipe) -> dict[str, Any]:
     return {
         "shape": recipe.shape,
         "cells": recipe.cells is not None,
+        "number": recipe.number and recipe.number.model_dump(),
         **{key: _translated(getattr(recipe, key)) for key in ("title", "thing", "things", "instructions")},
         "classes": [{**each.model_dump(), "title": _translated(each.title)} for each in recipe.classes],
         "attributes": [

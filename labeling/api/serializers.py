@@ -164,6 +164,7 @@ class FootprintSerializer(serializers.Serializer):
 
 class DetailsSerializer(serializers.Serializer):
     footprint = serializers.IntegerField()
+    name = serializers.CharField(help_text="Its id where it came from.")
     columns = serializers.ListField(child=serializers.ListField(), help_text="Each a name and its value.")
     photos = serializers.ListField(child=serializers.CharField(), help_text="Addresses of ground photos.")
 

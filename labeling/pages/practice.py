@@ -13,11 +13,11 @@ from hub.accounts.models import User
 from hub.api import user_of
 from hub.projects.lifecycle import project_for
 from hub.projects.models import Project
-from hub.recipes.recipe import Recipe, parse_recipe, recipe_source
+from hub.recipes.recipe import Recipe
 from hub.recipes.wording import for_reader
 from labeling.practice import hamlet
 from labeling.practice.illustrations import ILLUSTRATIONS
-from labeling.practice.lessons import lesson, practice_recipe
+from labeling.practice.lessons import lesson, practice_recipe, recipe_of
 
 kept_a_day = cache_control(private=True, max_age=86_400)
 
@@ -34,7 +34,7 @@ def practice(request: HttpRequest, slug: str) -> HttpResponse:
     if name is None:
         return redirect("map", slug)
     user_of(request).introductions.get_or_create(lesson=name)
-    recipe = parse_recipe(recipe_source(name))
+    recipe = recipe_of(name)
     config = {
         "purpose": "map",
         "mapUrl": reverse("map", args=[slug]),

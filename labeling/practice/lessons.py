@@ -6,16 +6,30 @@ import shapely
 from django.utils.translation import gettext as _
 
 from hub.geo.geojson import geometry_json
-from hub.recipes.recipe import Recipe, parse_recipe, recipe_source
+from hub.recipes.recipe import Number, Recipe, parse_recipe, recipe_source
 from labeling.practice import hamlet
 
 
 def practice_recipe(recipe: Recipe) -> str | None:
-    """The shipped recipe whose practice task fits: it has the same tools, or asks the very same question."""
+    """The practice task that fits: it has the same tools, or asks the very same question."""
+    if recipe.number:
+        return "number"
     if recipe.shape != "grade":
         return {"outline": "buildings", "line": "roads"}.get(recipe.shape)
     asked = {_question(parse_recipe(recipe_source(name))): name for name in ("damage", "presence")}
     return asked.get(_question(recipe))
+
+
+def recipe_of(name: str) -> Recipe:
+    if name != "number":
+        return parse_recipe(recipe_source(name))
+    cells = recipe_of("presence")
+    changes = {
+        "number": Number(least=0, most=20),
+        "classes": (cells.classes[1].model_copy(update={"title": _("Buildings")}),),
+        "instructions": _("How many roofs are in the marked square? Type the number, then press Save."),
+    }
+    return cells.model_copy(update=changes)
 
 
 def _question(recipe: Recipe) -> tuple[str, ...]:
@@ -24,7 +38,8 @@ def _question(recipe: Recipe) -> tuple[str, ...]:
 
 def lesson(name: str) -> dict[str, Any]:
     """A step ends when a label matches its `target`, or when the suggestion there is rejected."""
-    given = {"buildings": _outlines, "roads": _lines, "damage": _damage, "presence": _presence}[name]()
+    grading = {"damage": _damage, "presence": _presence, "number": _number}
+    given = {"buildings": _outlines, "roads": _lines, **grading}[name]()
     return {"task": _json(hamlet.TASK), "steps": [], "footprints": [], "suggestions": [], **given}
 
 
@@ -94,6 +109,11 @@ def _presence() -> dict[str, Any]:
         ),
         **_to_grade(cells, ["yes", "no", "yes", "yes"]),
     }
+
+
+def _number() -> dict[str, Any]:
+    cells = [shapely.box(11, 40, 31, 60), shapely.box(10, 15, 36, 35), shapely.box(30, 52, 41, 63)]
+    return {"last": recipe_of("number").instructions, **_to_grade(cells, ["1", "2", "0"])}
 
 
 def _to_grade(shapes: list[shapely.Polygon], grades: list[str]) -> dict[str, Any]:

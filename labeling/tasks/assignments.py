@@ -6,6 +6,7 @@ from typing import Any
 
 import shapely
 
+from hub.attachments.photos import photo_urls
 from hub.footprints.models import Footprint
 from labeling.events.announcements import for_mapper
 from labeling.reviews.disputes import Feedback, feedback_for
@@ -32,6 +33,7 @@ class Details:
     """What a grader is shown of a footprint, beside the imagery."""
 
     footprint: int
+    name: str
     columns: list[tuple[str, Any]]
     photos: list[str]
 
@@ -119,7 +121,13 @@ def without(withheld: set[str], values: dict[str, Any]) -> dict[str, Any]:
 
 
 def _details(footprints: list[Footprint], withheld: set[str]) -> list[Details]:
-    return [Details(each.pk, list(without(withheld, each.columns).items()), []) for each in footprints]
+    photos = photo_urls(each.pk for each in footprints)
+    return [
+        Details(
+            each.pk, each.source_id, list(without(withheld, each.columns).items()), photos.get(each.pk, [])
+        )
+        for each in footprints
+    ]
 
 
 def _disguised(gold: Task) -> Task:

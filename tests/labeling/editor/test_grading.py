@@ -1,12 +1,14 @@
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
+from hub.files import stored_path
 from hub.imagery.importing import import_imagery
 from hub.progress import silent
 from labeling.tasks.answers import Drawn
 from tests.axe import serious_findings
 from tests.labeling.editor.screen import PHONE, MapScreen
-from tests.play import add_footprint, box_in, map_task, small_project, task_at
+from tests.play import add_footprint, box_in, map_task, small_project, suggest_grades, task_at
 
 
 @pytest.fixture
@@ -18,6 +20,7 @@ def project(db, town):
 
 @pytest.fixture
 def task(project):
+    project.tasks.update(split="train")
     return task_at(project, 1, 1)
 
 
@@ -136,3 +139,55 @@ def test_cells_are_swiped_on_a_phone(open_page, town, mapper):
     assert sum(editor.in_metres(label.geometry).area for label in north_first) == pytest.approx(
         76.4**2, rel=0.01
     )
+
+
+def test_suggested_grades_arrive_and_count_only_when_chosen(open_editor, mapper, task, buildings):
+    editor = open_editor(mapper)
+    editor.keys("Enter", "1")
+    suggest_grades(task, buildings, "major-damage", 0.87)
+    editor.page.evaluate("dispatchEvent(new Event('online'))")
+
+    editor.shows("2 of 3 · The model suggests: Major damage")
+    expect(editor.page.locator("[data-mark='Model: 87%']")).to_contain_text("Major damage")
+    editor.press("Submit")
+    editor.shows("2 are still to be graded")
+    assert serious_findings(editor.page) == []
+    editor.keys("Enter", "4")
+
+    assert [(each.class_name, each.origin) for each in editor.submit()] == [
+        ("no-damage", "drawn"),
+        ("major-damage", "suggested"),
+        ("destroyed", "edited"),
+    ]
+
+
+def test_numbers_are_typed_beside_columns_and_photos(open_page, town, mapper, validator):
+    project = small_project("rates", town, "poverty")
+    task = project.tasks.filter(split="train").first()
+    districts = [add_footprint(project, box_in(task, 30, north)) for north in (62, 34, 4)]
+    suggest_grades(task, districts[1:2], "poverty", value=41.2345)
+    project.footprints.update(columns={"name": "<b>Hill</b>", "rain": 1234.56789})
+    photo = project.attachments.create(kind="photos", name="street").photos.create(file="street.jpg")
+    Image.new("RGB", (400, 300), "teal").save(stored_path(photo.file))
+    photo.footprints.add(districts[0])
+    editor = MapScreen(open_page(mapper, f"/projects/rates/map/?task={task.pk}", **PHONE), task)
+
+    editor.shows("<b>Hill</b>")
+    editor.shows("1234.6")
+    editor.press("Photo 1 of 1")
+    expect(editor.page.get_by_role("dialog").get_by_role("img")).to_have_js_property("naturalWidth", 400)
+    assert serious_findings(editor.page) == []
+    editor.press("Close", "1", "2", "5", "Save")
+    editor.shows("out of range. From 0 to 100")
+    editor.press("Erase a digit", ".", "5", "Submit")
+    editor.shows("Save or erase the number")
+    assert serious_findings(editor.page) == []
+    editor.press("Save", "Accept 41.2 % Model", "Can't tell")
+    assert [(each.value, each.origin) for each in editor.submit()] == [(12.5, "drawn"), (41.2, "suggested")]
+
+    editor = MapScreen(open_page(validator, f"/projects/rates/review/?task={task.pk}"), task)
+    expect(editor.page.get_by_label("Poverty rate")).to_have_value("12.5")
+    editor.keys("Enter", *"7,259", "Backspace", "Enter")
+    editor.press("Save fix")
+    editor.shows("Fix saved")
+    assert sorted(project.labels.values_list("value", "origin")) == [(7.25, "edited"), (12.5, "drawn")]

@@ -60,8 +60,9 @@ def test_lines_have_their_own(open_page, town, mapper):
 @pytest.mark.parametrize(
     ("recipe", "wrong", "right"),
     [
-        ("damage", "No damage", ["Destroyed", "No damage", "Major damage", "Minor damage"]),
+        ("damage", "No damage", ["Destroyed", "No damage", "Minor damage", "Major damage"]),
         ("presence", "Yes", ["No", "Yes", "Yes", "Yes"]),
+        ("poverty", "Can't tell", ["0", "Save", "1", "Save", "2", "Save"]),
     ],
 )
 def test_each_grade_is_answered_at_once(open_page, town, mapper, recipe, wrong, right):

@@ -57,7 +57,9 @@ def test_the_answer_tag_is_withheld_on_blind_tasks(project, mapper, validator, a
     map_task(task, mapper, [Drawn(class_name="no-damage", footprint=building.pk)])
 
     assert given["footprints"][0]["attributes"] == {"name": "School"}
-    assert given["details"] == [{"footprint": building.pk, "columns": [["floors", 2]], "photos": []}]
+    assert given["details"] == [
+        {"footprint": building.pk, "name": "way/1", "columns": [["floors", 2]], "photos": []}
+    ]
     under_review = claimed(api(validator), task, "review")
     assert len(under_review["submission"]["labels"]) == 1
     assert "destroyed" not in str([given, under_review])

@@ -1,11 +1,11 @@
 import { changing, type Action } from "../document/document";
 
 /** Giving a pending shape a class accepts it. */
-export function classify(ids: readonly string[], className: string): Action {
+export function classify(ids: readonly string[], className: string, value?: number): Action {
   return changing(ids, (shape) =>
-    shape.status === "label" && shape.className === className
+    shape.status === "label" && shape.className === className && shape.value === value
       ? shape
-      : { ...shape, className, status: "label" },
+      : { ...shape, className, value, status: "label" },
   );
 }
 

@@ -1,7 +1,8 @@
-import { figureIn, type Action, type Doc, type Shape } from "../document/document";
+import { figureIn, hasPlace, type Action, type Doc, type Shape } from "../document/document";
 import { sharedArea, sizeOf } from "../geometry/likeness";
 
 function isOn(a: Shape, b: Shape): boolean {
+  if (!hasPlace(a)) return a.from.footprint === b.from.footprint;
   const [first, second] = [figureIn(a), figureIn(b)];
   return sharedArea(first, second) > Math.min(sizeOf(first), sizeOf(second)) / 2;
 }

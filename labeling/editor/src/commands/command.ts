@@ -5,6 +5,8 @@ export interface Command {
   readonly label: string;
   /** What its button says just now, if that differs. */
   labelFor?(work: Workspace): string | undefined;
+  /** A few words that mark its button out from the others just now. */
+  markFor?(work: Workspace): string | undefined;
   /** Names its icon, and lets a practice task point at its button. */
   readonly name?: string;
   /** As in "Mod+Shift+Z", where Mod is Ctrl or ⌘. Commands that are never available together may share a key. */

@@ -1,15 +1,26 @@
 /** A validator's comments: stock reasons, and pins on shapes. */
-import { figureIn } from "../document/document";
+import { figureIn, hasPlace } from "../document/document";
 import { middleOf } from "../geometry/figure";
 import { unproject } from "../geometry/mercator";
 import type { Recipe } from "../hub/protocol";
 import { gettext } from "../i18n";
 import type { Workspace } from "../work/workspace";
 import type { Command } from "./command";
+import { detailsOf } from "./grading";
+
+/** A table's row has no place to point at, so a text about it names it. */
+export function naming(work: Workspace, text: string): string {
+  const { selected } = work;
+  const name = selected && !hasPlace(selected) && detailsOf(work, selected)?.name;
+  return name ? `${name}: ${text}` : text;
+}
 
 /** Pins the text to each selected shape or, with none, adds it to the comment. */
-export function remark(work: Workspace, text: string): void {
-  const pins = work.selection.map((shape) => ({ at: unproject(middleOf(figureIn(shape))), text }));
+export function remark(work: Workspace, said: string): void {
+  const text = naming(work, said);
+  const pins = work.selection
+    .filter(hasPlace)
+    .map((shape) => ({ at: unproject(middleOf(figureIn(shape))), text }));
   const isNew = ({ at }: (typeof pins)[number]) =>
     !work.pins.some((pin) => pin.text === text && String(pin.at) === String(at));
   if (pins.length) work.pins = [...work.pins, ...pins.filter(isNew)];

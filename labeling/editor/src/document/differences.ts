@@ -1,6 +1,6 @@
 import { likeness } from "../geometry/likeness";
 import { memoise } from "../memoise";
-import { figureIn, withStatus, type Doc, type Shape } from "./document";
+import { figureIn, hasPlace, withStatus, type Doc, type Shape } from "./document";
 
 export interface Differences {
   readonly added: readonly Shape[];
@@ -10,9 +10,14 @@ export interface Differences {
 
 const SAME_OBJECT = 0.3;
 
-const fingerprint = memoise(({ status, className, attributes, geometry }: Shape) =>
-  JSON.stringify([status, className, Object.entries(attributes).sort(), geometry.coordinates]),
-);
+const fingerprint = memoise((shape: Shape) => {
+  const { status, className, value, attributes, geometry, from } = shape;
+  const which = hasPlace(shape) ? geometry.coordinates : from.footprint;
+  return JSON.stringify([status, className, value, Object.entries(attributes).sort(), which]);
+});
+
+const isSameObject = (a: Shape, b: Shape) =>
+  hasPlace(a) ? likeness(figureIn(a), figureIn(b)) > SAME_OBJECT : a.from.footprint === b.from.footprint;
 
 function missingFrom(others: Doc, shapes: Doc): Shape[] {
   const known = new Set(others.map(fingerprint));
@@ -34,9 +39,7 @@ export function differences(original: Doc, current: Doc): Differences {
   const added: Shape[] = [];
   const changed: { before: Shape; after: Shape }[] = [];
   for (const after of missingFrom(was, now)) {
-    const before = [...removed].find(
-      (old) => old.id === after.id || likeness(figureIn(old), figureIn(after)) > SAME_OBJECT,
-    );
+    const before = [...removed].find((old) => old.id === after.id || isSameObject(old, after));
     if (before) {
       removed.delete(before);
       changed.push({ before, after });

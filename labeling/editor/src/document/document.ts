@@ -1,4 +1,4 @@
-import { figureOf, type Figure, type Geometry } from "../geometry/figure";
+import { figureOf, NOWHERE, type Figure, type Geometry } from "../geometry/figure";
 import type {
   Assignment,
   Attributes,
@@ -8,6 +8,7 @@ import type {
   Provenance,
   Suggestion,
 } from "../hub/protocol";
+import { memoise } from "../memoise";
 
 /**
  * A pending `footprint` becomes a `label`, `gone`, `unsure` if it cannot be graded, or `merged` into another
@@ -15,18 +16,25 @@ import type {
  */
 export type Status = "label" | "footprint" | "gone" | "unsure" | "merged" | "suggestion" | "rejected";
 
-export interface Shape {
+export interface Grade {
+  readonly className: string;
+  /** If the recipe asks for a number. */
+  readonly value?: number;
+}
+
+export interface Shape extends Grade {
   readonly id: string;
   readonly status: Status;
   /** Kept as the hub sent it until it is edited, because the hub tells edits by comparing. */
   readonly geometry: Geometry;
-  readonly className: string;
   readonly attributes: Attributes;
   readonly from: Readonly<Provenance>;
   /** Who first made it. */
   readonly origin: Origin;
   readonly reshaped?: boolean;
   readonly confidence?: number;
+  /** The model's grade for a footprint. It is no answer until a person gives the same. */
+  readonly suggested?: Grade & { readonly confidence: number };
   /** Its suggestion was the answer to a click. */
   readonly traced?: boolean;
   /** The checks whose warnings about it were dismissed. */
@@ -40,6 +48,8 @@ export type Doc = readonly Shape[];
 export type Action = (doc: Doc) => Doc;
 
 export const figureIn = (shape: Shape): Figure => figureOf(shape.geometry);
+
+export const hasPlace = ({ geometry }: Shape): boolean => geometry.coordinates.length > 0;
 
 export const idsOf = (shapes: readonly Shape[]): string[] => shapes.map(({ id }) => id);
 
@@ -81,9 +91,10 @@ export const inTurn =
   (doc) =>
     actions.reduce((current, action) => action(current), doc);
 
-export function labelShape({ id, geometry, class_name, attributes, origin, footprint }: Label): Shape {
+export function labelShape({ id, geometry, class_name, value, attributes, origin, footprint }: Label): Shape {
+  const said = { geometry: geometry ?? NOWHERE, className: class_name, value: value ?? undefined };
   const from = { label: id, footprint: footprint ?? undefined };
-  return { id: `label-${id}`, status: "label", geometry, className: class_name, attributes, origin, from };
+  return { id: `label-${id}`, status: "label", ...said, attributes, origin, from };
 }
 
 export function suggestionShape({ id, geometry, class_name, confidence }: Suggestion): Shape {
@@ -96,16 +107,30 @@ export function footprintShape(
   status: Status,
   className: string,
 ): Shape {
-  const shape = { status, geometry, className, attributes, from: { footprint: id } };
+  const shape = { status, geometry: geometry ?? NOWHERE, className, attributes, from: { footprint: id } };
   return { id: `footprint-${id}`, origin: "imported", ...shape };
 }
 
+/** An action that notes the model's grade on each pending footprint. One that was shown is never swapped. */
+export function suggestingGrades(suggestions: readonly Suggestion[]): Action {
+  const byFootprint = new Map(suggestions.map((one) => [one.footprint ?? 0, one]));
+  // Every step of a history must share the same new shape, or undo could not tell what it has changed.
+  const noted = memoise((shape: Shape): Shape => {
+    const found = byFootprint.get(shape.from.footprint ?? -1);
+    if (!found || shape.status !== "footprint" || shape.suggested) return shape;
+    const { id, class_name: className, value, confidence } = found;
+    const suggested = { className, value: value ?? undefined, confidence };
+    return { ...shape, suggested, from: { ...shape.from, suggestion: id } };
+  });
+  return (doc) => changeAll(doc, noted);
+}
+
 export function startingDoc(assignment: Assignment, defaultClass: string): Doc {
-  return [
+  return suggestingGrades(assignment.suggestions)([
     ...assignment.labels.map(labelShape),
     ...assignment.footprints.map((footprint) => footprintShape(footprint, "footprint", defaultClass)),
     ...assignment.gone.map((footprint) => footprintShape(footprint, "gone", defaultClass)),
     ...assignment.unsure.map((footprint) => footprintShape(footprint, "unsure", defaultClass)),
-    ...assignment.suggestions.map(suggestionShape),
-  ];
+    ...assignment.suggestions.filter(({ footprint }) => !footprint).map(suggestionShape),
+  ]);
 }

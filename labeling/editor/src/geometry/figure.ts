@@ -25,6 +25,9 @@ export interface Figure {
 
 export type Bounds = [west: number, south: number, east: number, north: number];
 
+/** The geometry of what has no place, such as a table's row. */
+export const NOWHERE: Geometry = { type: "MultiPolygon", coordinates: [] };
+
 export const areaIn = (ring: Ring): Figure => ({ parts: [[ring]], isLine: false });
 export const lineAlong = (path: readonly Point[]): Figure => ({ parts: [[path]], isLine: true });
 

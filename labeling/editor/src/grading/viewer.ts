@@ -8,25 +8,30 @@ import OlMap from "ol/Map";
 import VectorSource from "ol/source/Vector";
 import type { Style } from "ol/style";
 
-import { boundsOfAll } from "../actions/transform";
 import { figureIn, type Shape } from "../document/document";
 import { shapeAt } from "../document/picking";
 import { byId } from "../dom";
-import { boundsOf, metreAt, type Figure } from "../geometry/figure";
-import type { Imagery, WorkConfig } from "../hub/protocol";
+import { boundsOf, type Figure } from "../geometry/figure";
+import type { GradingConfig, Imagery } from "../hub/protocol";
 import { coachingMarks } from "../maps/coaching-marks";
 import { figureFeature, refill } from "../maps/features";
-import { creditControl, imageryLayer, imageryView, jumpTo, retryTiles, type Framing } from "../maps/imagery";
+import {
+  creditControl,
+  imageryExtent,
+  imageryLayer,
+  imageryView,
+  jumpTo,
+  retryTiles,
+  type Framing,
+} from "../maps/imagery";
 import { pinMarks } from "../maps/pin-marks";
 import { Prefetcher, tilesOver } from "../maps/prefetching";
 import { publishExtent } from "../maps/published-extent";
 import { spotlight } from "../maps/spotlight";
 import { shapeStyler, styles } from "../maps/styles";
 import type { Workspace } from "../work/workspace";
+import { frameOf, frameOfAll, isGround } from "./framing";
 
-/** The view is this many times as wide as the thing. Around a building, debris and water tell a great deal. */
-const ROOM = { thing: 2.2, cell: 1.25, task: 1.15 };
-const LEAST_METRES = 30;
 /** In zoom levels past the imagery's own. Any closer, and a roof is a blur. */
 const MOST_ENLARGED = 2;
 const REACH_PX = 14;
@@ -38,17 +43,18 @@ export class Viewer {
   private readonly prefetcher = new Prefetcher();
   private readonly styleOf: (shape: Shape) => Style[];
   private work: Workspace | null = null;
-  private shown: Figure | null = null;
+  private shown = "";
   private fitted = 0;
 
   /** With `swipes`, one finger answers, and so does not pan. */
   constructor(
-    private readonly config: WorkConfig,
+    private readonly config: GradingConfig,
+    private readonly imagery: Imagery,
     swipes: boolean,
   ) {
-    const view = imageryView(config.imagery);
+    const view = imageryView(imagery);
     const layers: [string, Imagery | null | undefined][] = [
-      ["editor-map", config.imagery],
+      ["editor-map", imagery],
       ["before-map", config.before],
     ];
     this.styleOf = shapeStyler(config.recipe);
@@ -89,19 +95,17 @@ export class Viewer {
           ...coachingMarks(work.coaching),
         ];
     refill(this.source, work.hidden ? [] : [...features, ...pinMarks(work)]);
-    const figure = selected ? figureIn(selected) : work.task;
-    const isSame =
-      work === this.work && String(boundsOf(figure)) === String(this.shown && boundsOf(this.shown));
-    [this.work, this.shown] = [work, figure];
+    const shown = selected ? String(boundsOf(figureIn(selected))) : "";
+    const isSame = work === this.work && shown === this.shown;
+    [this.work, this.shown] = [work, shown];
     if (!isSame) this.fit(work);
   }
 
   fit(work: Workspace): void {
     for (const { map } of this.maps) map.updateSize();
-    const whole = work.doc.length ? boundsOfAll(work.doc) : boundsOf(work.task);
     const wanted = work.selected
       ? this.viewOf(figureIn(work.selected))
-      : this.viewAround(whole, ROOM.task, 0);
+      : this.viewAround(work.doc.length ? frameOfAll(work.doc) : imageryExtent(this.imagery));
     jumpTo(this.maps[0].map.getView(), wanted);
     this.fitted = wanted.resolution;
     for (const { map } of this.maps) map.renderSync();
@@ -132,7 +136,9 @@ export class Viewer {
   }
 
   private marking(figure: Figure): Feature[] {
-    return this.config.recipe.cells ? spotlight(figure) : [figureFeature(figure, styles.graded)];
+    return isGround(figure, this.config.recipe.cells)
+      ? spotlight(figure)
+      : [figureFeature(figure, styles.graded)];
   }
 
   private get size(): number[] {
@@ -140,20 +146,15 @@ export class Viewer {
   }
 
   private viewOf(figure: Figure): Framing {
-    const room = this.config.recipe.cells ? ROOM.cell : ROOM.thing;
-    return this.viewAround(
-      boundsOf(figure),
-      room,
-      this.config.recipe.cells ? 0 : LEAST_METRES * metreAt(figure),
-    );
+    return this.viewAround(frameOf(figure, this.config.recipe.cells));
   }
 
-  private viewAround(extent: Extent, room: number, least: number): Framing {
+  private viewAround(extent: Extent): Framing {
     const [width, height] = this.size.map((side) => Math.max(1, side));
     const resolution = Math.max(
-      Math.max(room * getWidth(extent), least) / width,
-      Math.max(room * getHeight(extent), least) / height,
-      this.maps[0].map.getView().getResolutionForZoom(this.config.imagery.maxZoom + MOST_ENLARGED),
+      getWidth(extent) / width,
+      getHeight(extent) / height,
+      this.maps[0].map.getView().getResolutionForZoom(this.imagery.maxZoom + MOST_ENLARGED),
     );
     return { center: getCenter(extent), resolution };
   }

@@ -16,10 +16,18 @@ export interface Imagery {
   credit: string;
 }
 
+/** What a grade is, if it is a number. */
+export interface Quantity {
+  unit: string;
+  least: number | null;
+  most: number | null;
+}
+
 export interface Recipe {
   shape: "outline" | "line" | "grade";
   /** What is graded is the cells of a grid. */
   cells: boolean;
+  number?: Quantity | null;
   thing: string;
   things: string;
   instructions: string;
@@ -35,6 +43,9 @@ export interface WorkConfig {
   imagery: Imagery;
   before?: Imagery | null;
 }
+
+/** A project on a table alone has no imagery. */
+export type GradingConfig = Omit<WorkConfig, "imagery"> & { imagery: Imagery | null };
 
 export interface EditorConfig extends WorkConfig {
   task: number | null;
@@ -53,14 +64,24 @@ export interface Lease {
 
 export interface Footprint {
   id: number;
-  geometry: Geometry;
+  /** A table's row has none, nor have its label and its task. */
+  geometry: Geometry | null;
   attributes: Attributes;
+}
+
+/** What a grader is shown of a footprint, beside the imagery. */
+export interface Details {
+  footprint: number;
+  name: string;
+  columns: [name: string, value: unknown][];
+  photos: string[];
 }
 
 export interface Label {
   id: number;
-  geometry: Geometry;
+  geometry: Geometry | null;
   class_name: string;
+  value?: number | null;
   attributes: Attributes;
   origin: Origin;
   footprint: number | null;
@@ -69,7 +90,10 @@ export interface Label {
 export interface Suggestion {
   id: number;
   geometry: Geometry;
+  /** The one that it grades. */
+  footprint?: number | null;
   class_name: string;
+  value?: number | null;
   confidence: number;
 }
 
@@ -128,6 +152,7 @@ export interface Assignment {
   footprints: Footprint[];
   gone: Footprint[];
   unsure: Footprint[];
+  details: Details[];
   suggestions: Suggestion[];
   neighbours: { geometry: Geometry; kind: "label" | "footprint" }[];
   other_tasks: Geometry[];
@@ -153,7 +178,7 @@ export interface Provenance {
 }
 
 export interface Answer {
-  labels: ({ geometry: Geometry; class_name: string; attributes: object } & Provenance)[];
+  labels: ({ geometry?: Geometry; class_name: string; value?: number; attributes?: object } & Provenance)[];
   gone: number[];
   unsure: number[];
   rejected: number[];
@@ -179,7 +204,7 @@ export function emptyAssignment(geometry: Geometry): Assignment {
   return {
     lease: { id: "", url: "", renew_seconds: 0 },
     task: { id: 0, geometry, blind: false },
-    ...{ ...lists, other_tasks: [], questions: [], late: [], votes: [] },
+    ...{ ...lists, other_tasks: [], questions: [], late: [], votes: [], details: [] },
     ...{ feedback: [], announcements: [], notes: [], can_leave_work: false },
     ...{ can_split: false, submission: null, review: null },
   };

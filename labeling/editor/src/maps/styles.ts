@@ -3,6 +3,7 @@ import { asArray } from "ol/color";
 import { Circle, Fill, RegularShape, Stroke, Style, Text } from "ol/style";
 
 import type { Shape } from "../document/document";
+import { written } from "../document/numbers";
 import type { Recipe } from "../hub/protocol";
 
 const FONT = "bold 15px system-ui, sans-serif";
@@ -134,6 +135,9 @@ export function shapeStyler({ classes, shape }: Recipe): (shape: Shape) => Style
       ];
     }),
   );
-  return ({ status, className }) =>
-    status === "label" ? (byClass.get(className) ?? styles.sketch) : shapeStyles[status];
+  return ({ status, className, value }) => {
+    if (status !== "label") return shapeStyles[status];
+    const style = byClass.get(className) ?? styles.sketch;
+    return value === undefined ? style : [...style, lettering(written(value), "#ffffff")];
+  };
 }

@@ -153,7 +153,8 @@ export class Coach implements Conductor {
     const { lesson, recipe } = this.config;
     const remarks = this.remarks();
     const index = before ? doc.findIndex((shape, at) => shape !== before[at] && !isPending(shape)) : -1;
-    const grade = recipe.classes.find(({ name }) => name === lesson.grades?.[index])?.title;
+    const right = lesson.grades?.[index];
+    const grade = recipe.classes.find(({ name }) => name === right)?.title ?? right;
     const verdict = !grade
       ? ""
       : remarks[index].kind === "right"

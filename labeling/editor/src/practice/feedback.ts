@@ -31,10 +31,10 @@ export function remarksOn(doc: Doc, answer: readonly Figure[]): Remark[] {
   ];
 }
 
-/** `grades` is the right class of each shape in the document. */
+/** `grades` is the right class or number of each shape in the document. */
 export function remarksOnGrades(doc: Doc, grades: readonly string[]): Remark[] {
   return doc.map((shape, index) => {
-    const isRight = shape.status === "label" && shape.className === grades[index];
+    const isRight = shape.status === "label" && String(shape.value ?? shape.className) === grades[index];
     // At a corner, because its grade is written in its middle.
     return { kind: isRight ? "right" : "extra", at: pointsIn(figureIn(shape))[0] };
   });

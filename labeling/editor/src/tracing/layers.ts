@@ -4,7 +4,7 @@ import VectorSource from "ol/source/Vector";
 import type { Style } from "ol/style";
 
 import { figureIn, type Doc, type Shape } from "../document/document";
-import { figureOf, middleOf } from "../geometry/figure";
+import { figureOf, middleOf, NOWHERE } from "../geometry/figure";
 import type { Point } from "../geometry/plane";
 import type { Assignment, Pin, Recipe } from "../hub/protocol";
 import { coachingMarks } from "../maps/coaching-marks";
@@ -67,7 +67,7 @@ export class Layers {
       ...neighbours.map(({ geometry }) => figureFeature(figureOf(geometry), styles.neighbour)),
       ...[...late, ...votes]
         .flatMap(({ labels }) => labels)
-        .map(({ geometry }) => figureFeature(figureOf(geometry), styles.late)),
+        .map(({ geometry }) => figureFeature(figureOf(geometry ?? NOWHERE), styles.late)),
     ]);
   });
 

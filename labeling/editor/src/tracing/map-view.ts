@@ -34,7 +34,7 @@ const CLOSE_TASK_PX = 800;
 function extentOf({ task, labels, footprints, suggestions }: Assignment): Extent {
   const bounds = boundsOf(figureOf(task.geometry));
   const all = [...labels, ...footprints, ...suggestions].reduce<Extent>(
-    (extent, { geometry }) => extend(extent, boundsOf(figureOf(geometry))),
+    (extent, { geometry }) => (geometry ? extend(extent, boundsOf(figureOf(geometry))) : extent),
     [...bounds],
   );
   return getIntersection(all, buffer(bounds, OVERHANG * getWidth(bounds)));

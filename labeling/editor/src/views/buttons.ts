@@ -82,6 +82,9 @@ export class Buttons {
       const isPressed = command.pressed?.(work);
       if (isPressed !== undefined) node.setAttribute("aria-pressed", String(isPressed));
       if (command.labelFor) setText(label, command.labelFor(work) ?? command.label);
+      const mark = command.markFor?.(work);
+      if (mark) node.dataset.mark = mark;
+      else delete node.dataset.mark;
       node.classList.toggle(
         "coached",
         !isPressed && !!command.name && command.name === work.coaching?.button,

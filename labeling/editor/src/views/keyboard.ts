@@ -22,6 +22,8 @@ function chordOf(event: KeyboardEvent): string {
 function belongsToTarget(chord: string, target: EventTarget | null): boolean {
   if (target instanceof HTMLTextAreaElement) return chord !== "Mod+Enter";
   if (target instanceof HTMLInputElement && chord.includes("Arrow")) return true;
+  if (target instanceof HTMLInputElement && target.type === "text" && /^(-|Backspace)$/.test(chord))
+    return !target.readOnly;
   if (chord === "Mod+C" && getSelection()?.toString()) return true;
   return chord === "Enter" && target instanceof Element && target.matches("button, a, summary");
 }
@@ -41,6 +43,7 @@ export function listenForKeys(commands: readonly Command[], current: () => Works
     if (event.repeat && event.key === "Enter" && !work) event.preventDefault();
     if (!work || belongsToTarget(chord, event.target)) return;
     if (chord === HIDE_KEY) {
+      event.preventDefault();
       holding = work;
       return work.hide(true);
     }

@@ -30,12 +30,13 @@ const isGrading = (work: Workspace) => work.config.recipe.shape === "grade";
 /** What the hub would refuse even in unfinished work. */
 export function invalid(work: Workspace): Obstacle | null {
   if (work.drawing) return { message: gettext("Finish or cancel the shape that you are drawing first.") };
+  if (work.typed) return { message: gettext("Save or erase the number that you are typing first.") };
   return work.problems.find(({ blocks }) => blocks) ?? null;
 }
 
 function unfinished(work: Workspace): Obstacle | null {
   const pending = withStatus(work.doc, "footprint");
-  if (work.drawing || !pending.length) return invalid(work);
+  if (work.drawing || work.typed || !pending.length) return invalid(work);
   if (isGrading(work)) {
     const message = ngettext(
       "%(count)s is still to be graded.",
@@ -127,7 +128,7 @@ const isUntouched = (work: Workspace) => !work.edited;
 /** Only late work has brought the task back to a validator. */
 const isReviewed = (work: Workspace) => work.assignment.review !== null;
 const isEscalated = (work: Workspace) => work.assignment.review?.verdict === "escalate";
-const whileDrawing = (work: Workspace) => (work.drawing ? invalid(work) : null);
+const whileDrawing = (work: Workspace) => (work.drawing || work.typed ? invalid(work) : null);
 const OVERTURNED = gettext("Review overturned.");
 
 export const ENDINGS: Record<Purpose, readonly Ending[]> = {
@@ -181,7 +182,7 @@ export const ENDINGS: Record<Purpose, readonly Ending[]> = {
         : verdict("confirm", gettext("Confirm"), gettext("Review confirmed."));
       return [
         { ...against, offered, obstacle: uncommented },
-        { ...inFavour, offered, primary: true },
+        { ...inFavour, offered, primary: true, obstacle: whileDrawing },
       ];
     }),
     {

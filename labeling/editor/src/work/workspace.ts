@@ -7,6 +7,7 @@ import {
   figureIn,
   idsOf,
   startingDoc,
+  suggestingGrades,
   suggestionShape,
   type Action,
   type Doc,
@@ -63,6 +64,8 @@ export class Workspace implements Bench {
   picked = false;
   /** Says why the last command did nothing. It goes at the next change. */
   notice: string | null = null;
+  /** A number that is being typed for the selected shape, and is not saved yet. */
+  typed: string | null = null;
   /** Where the mouse is, while it is over the map. */
   hover: Point | null = null;
   /** The size of a screen pixel in the plane. */
@@ -118,6 +121,7 @@ export class Workspace implements Bench {
       this.isRestored ||
       this.history.past.length + this.history.future.length > 0 ||
       this.drawing ||
+      this.typed !== null ||
       this.comment !== "" ||
       this.pins.length > 0
     );
@@ -143,6 +147,7 @@ export class Workspace implements Bench {
 
   /** Selects a shape ready for editing, whichever tool was in hand. */
   pick(id: string | null): void {
+    this.typed = null;
     this.putDown();
     [this.selectedIds, this.picked] = [id ? [id] : [], true];
     this.changed();
@@ -169,6 +174,11 @@ export class Workspace implements Bench {
 
   hide(hidden: boolean): void {
     this.hidden = hidden;
+    this.changed();
+  }
+
+  type(text: string): void {
+    [this.typed, this.notice] = [this.selected ? text : null, null];
     this.changed();
   }
 
@@ -222,6 +232,7 @@ export class Workspace implements Bench {
 
   /** Takes suggestions on a task that had none, and says how many. */
   receive(suggestions: readonly Suggestion[]): number {
+    if (this.config.recipe.shape === "grade") return this.receiveGrades(suggestions);
     const hadSome = this.doc.some(({ from, traced }) => from.suggestion !== undefined && !traced);
     if (!suggestions.length || hadSome) return 0;
     const fresh = clearOf(suggestions.map(suggestionShape), mappedIn(this.doc));
@@ -247,6 +258,13 @@ export class Workspace implements Bench {
       );
     const request = { clicks, avoid, class_name: this.className };
     return (await this.hub.trace(this.assignment.lease, request)).outlines;
+  }
+
+  private receiveGrades(suggestions: readonly Suggestion[]): number {
+    const [before, history] = [this.doc, histories.rewrite(this.history, suggestingGrades(suggestions))];
+    const count = history.present.filter((shape, index) => shape !== before[index]).length;
+    if (count) this.moveTo(history);
+    return count;
   }
 
   /** The labels and footprints of this task and its neighbours. */
