@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("hub.accounts.urls")),
     path("", include("hub.attachments.urls")),
     path("", include("hub.jobs.urls")),
+    path("", include("hub.recipes.urls")),
     path("", include("hub.pages.languages")),
     path("api/projects/", Projects.as_view()),
     path("api/projects/<slug:slug>/", ProjectDetail.as_view()),

@@ -10,7 +10,7 @@ from hub.api import OrganiserWrites, refusal, user_of, validated
 from hub.imagery.tiles import map_config
 from hub.projects.lifecycle import change_project, discard_project, project_for, setting_up
 from hub.projects.models import Project
-from hub.recipes.recipe import shipped_choices
+from hub.recipes.api import RecipeNameField
 
 SETTINGS = ["name", "description", "instructions", "policy", "votes", "is_open", "is_sensitive"]
 
@@ -31,7 +31,7 @@ class ProjectSerializer(serializers.ModelSerializer):
 
 
 class NewProjectSerializer(serializers.ModelSerializer):
-    recipe = serializers.ChoiceField(shipped_choices())
+    recipe = RecipeNameField(help_text="A name from /api/recipes/.")
 
     class Meta:
         model = Project

@@ -17,14 +17,15 @@ from hub.files import stored_path
 from hub.projects.models import Project
 from hub.projects.roles import require_role
 from hub.projects.signals import discarding, made_sensitive, policy_changed
-from hub.recipes.recipe import parse_recipe, recipe_source
+from hub.recipes.library import source_of
+from hub.recipes.recipe import parse_recipe
 from hub.validation import save_valid
 
 
 @contextlib.contextmanager
 def setting_up(*, name: str, recipe: str, slug: str = "", **fields: Any) -> Iterator[Project]:
     """A new project, which is discarded if the block fails, so that nothing is left half made."""
-    source = recipe_source(recipe)
+    source = source_of(recipe)
     parse_recipe(source)
     project = save_valid(Project(slug=slug or _free_slug(name), name=name, recipe_source=source, **fields))
     try:

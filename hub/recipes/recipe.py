@@ -3,11 +3,12 @@
 import functools
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import IO, Literal, Self
 
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from hub.errors import HubError
@@ -17,6 +18,8 @@ from hub.recipes.topics import Topic
 
 SHIPPED = Path(__file__).parent
 LONGEST_TAG = 255
+MOST_CLASSES = 9
+MOST_BYTES = 100_000
 # The first of each is the default.
 METRICS = {
     "outline": [Metric.F1],
@@ -28,12 +31,12 @@ METRICS = {
 
 
 class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True, allow_inf_nan=False)
 
 
 class LabelClass(Strict):
     name: str = Field(pattern=r"^[a-z0-9_-]{1,40}$")
-    title: str
+    title: str = Field(min_length=1)
     colour: str = Field(pattern=r"^#[0-9a-fA-F]{6}$")
     severe: bool = Field(False, description="It is among the grades that analysts look for.")
     aliases: tuple[str, ...] = Field((), description="What files and tags may call it.")
@@ -53,6 +56,12 @@ class Number(Strict):
     least: float | None = None
     most: float | None = None
 
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.least is not None and self.most is not None and self.least >= self.most:
+            raise ValueError(_("the smallest value must be below the largest"))
+        return self
+
 
 class Attribute(Strict):
     """A tag or column that footprints and labels keep. If it has values, mappers may choose one."""
@@ -68,7 +77,7 @@ class Attribute(Strict):
 
 
 class Recipe(Strict):
-    title: str
+    title: str = Field(min_length=1)
     topic: Topic = Topic.OTHER
     needs: str = Field("", max_length=200, description="What an organiser must bring.")
     shape: Literal["outline", "line", "area", "grade"]
@@ -78,7 +87,7 @@ class Recipe(Strict):
     things: str
     instructions: str
     classes: tuple[LabelClass, ...] = Field(
-        min_length=1, max_length=9, description="The first is the default."
+        min_length=1, max_length=MOST_CLASSES, description="The first is the default."
     )
     number: Number | None = None
     column: str = Field(
@@ -100,32 +109,39 @@ class Recipe(Strict):
     @classmethod
     def _distinct(cls, classes: tuple[LabelClass, ...]) -> tuple[LabelClass, ...]:
         if len({each.name for each in classes}) < len(classes):
-            raise ValueError("two classes have the same name")
+            raise ValueError(_("two classes have the same name"))
+        claims = Counter(text for each in classes for text in set(each.spellings))
+        if shared := [text for text, count in claims.items() if count > 1]:
+            raise ValueError(_("%(spelling)s stands for two classes") % {"spelling": shared[0]})
         return classes
 
     @model_validator(mode="after")
     def _fits_its_shape(self) -> Self:
         is_grade = self.shape == "grade"
-        if self.learner and self.learner != (learner := "object" if is_grade else "pixel"):
-            raise ValueError(f"the learner of the shape {self.shape} is {learner}")
+        if self.learner and self.learner != self.fitting_learner:
+            raise ValueError(f"the learner of the shape {self.shape} is {self.fitting_learner}")
         for key in ("cells", "number", "forecast"):
             if getattr(self, key) and not is_grade:
                 raise ValueError(f"only the shape grade has {key}")
         if is_grade and (len(self.classes) == 1) != bool(self.number):
-            raise ValueError("grading needs at least two classes, or a number and one class")
-        if self.headline not in self._metrics:
-            raise ValueError(f"its metric must be {' or '.join(self._metrics)}")
+            raise ValueError(_("grading needs at least two classes, or a number and one class"))
+        if self.headline not in self.metrics:
+            raise ValueError(f"its metric must be {' or '.join(self.metrics)}")
         if self.headline == Metric.AUROC and not 0 < sum(self.severe) < len(self.classes):
-            raise ValueError("the metric auroc needs some classes that are severe, and some that are not")
+            raise ValueError(_("the metric auroc needs some classes that are severe, and some that are not"))
         return self
 
     @property
-    def _metrics(self) -> list[Metric]:
+    def fitting_learner(self) -> str:
+        return "object" if self.shape == "grade" else "pixel"
+
+    @property
+    def metrics(self) -> list[Metric]:
         return METRICS["number" if self.number else self.shape]
 
     @property
     def headline(self) -> Metric:
-        return self.metric or self._metrics[0]
+        return self.metric or self.metrics[0]
 
     @property
     def learns_outlines(self) -> bool:
@@ -180,24 +196,21 @@ def plain(text: str) -> str:
 
 @functools.lru_cache(maxsize=64)
 def parse_recipe(source: str) -> Recipe:
+    _require_small(len(source))
     try:
         return Recipe.model_validate(tomllib.loads(source))
-    except tomllib.TOMLDecodeError as error:
-        raise HubError(f"The recipe is not valid TOML: {error}.") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise HubError(_("The recipe is not valid TOML: %(cause)s.") % {"cause": error}) from error
     except ValidationError as error:
         first = error.errors()[0]
         where, what = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
-        raise HubError(f"In the recipe, {f'{where}: ' if where else ''}{what}.") from error
+        sentence = _("In the recipe, %(fault)s.") % {"fault": f"{where}: {what}" if where else what}
+        raise HubError(sentence, where=first["loc"], problem=what) from error
 
 
 @functools.cache
 def shipped_sources() -> dict[str, str]:
     return {path.stem: path.read_text("utf-8") for path in sorted(SHIPPED.glob("*.toml"))}
-
-
-def shipped_choices() -> list[tuple[str, Any]]:
-    """The titles are lazy, since the API's serializer asks for them once, for readers of every language."""
-    return [(name, gettext_lazy(parse_recipe(source).title)) for name, source in shipped_sources().items()]
 
 
 def recipe_source(name: str) -> str:
@@ -209,7 +222,19 @@ def recipe_source(name: str) -> str:
             f"There is no recipe named {name}. Use {', '.join(shipped_sources())} or a .toml file."
         )
     require_file(Path(name))
+    with Path(name).open("rb") as file:
+        return read_source(file, name)
+
+
+def read_source(file: IO[bytes], name: str) -> str:
+    data = file.read(MOST_BYTES + 1)
+    _require_small(len(data))
     try:
-        return Path(name).read_text("utf-8-sig")
+        return data.decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError as error:
-        raise HubError(f"{name} is not UTF-8 text. Save it again as UTF-8.") from error
+        raise HubError(_("%(file)s is not UTF-8 text. Save it again as UTF-8.") % {"file": name}) from error
+
+
+def _require_small(size: int) -> None:
+    if size > MOST_BYTES:
+        raise HubError(_("A recipe may be %(size)s kB at most.") % {"size": MOST_BYTES // 1000})

@@ -7,6 +7,9 @@ from django.utils.translation import gettext
 
 from hub.recipes.recipe import Recipe
 
+# The keys, at any depth, whose texts are for people.
+PROSE = {"title", "needs", "thing", "things", "instructions", "values"}
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -15,7 +18,7 @@ class Summary:
 
 
 def summary(recipe: Recipe) -> Summary:
-    return Summary(_translated(recipe.title), _translated(recipe.needs))
+    return Summary(translated(recipe.title), translated(recipe.needs))
 
 
 def for_reader(recipe: Recipe) -> dict[str, Any]:
@@ -24,15 +27,13 @@ def for_reader(recipe: Recipe) -> dict[str, Any]:
         "shape": recipe.shape,
         "cells": recipe.cells is not None,
         "number": recipe.number and recipe.number.model_dump(),
-        **{key: _translated(getattr(recipe, key)) for key in ("title", "thing", "things", "instructions")},
-        "classes": [{**each.model_dump(), "title": _translated(each.title)} for each in recipe.classes],
+        **{key: translated(getattr(recipe, key)) for key in ("title", "thing", "things", "instructions")},
+        "classes": [{**each.model_dump(), "title": translated(each.title)} for each in recipe.classes],
         "attributes": [
             {
                 "name": each.name,
-                "title": _translated(each.title) or each.name,
-                "values": [
-                    {"name": name, "title": _translated(title)} for name, title in each.values.items()
-                ],
+                "title": translated(each.title) or each.name,
+                "values": [{"name": name, "title": translated(title)} for name, title in each.values.items()],
             }
             for each in recipe.attributes
             if each.values
@@ -40,5 +41,5 @@ def for_reader(recipe: Recipe) -> dict[str, Any]:
     }
 
 
-def _translated(text: str) -> str:
+def translated(text: str) -> str:
     return gettext(text) if text else text

@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "hub.site",
     "hub.pages",
     "hub.accounts",
+    "hub.recipes",
     "hub.projects",
     "hub.jobs",
     "hub.imagery",

@@ -10,7 +10,7 @@ from rest_framework.views import APIView
 from hub.api import OrganisersOnly, refusal, validated
 from hub.jobs.api import JobSerializer, accepted
 from hub.projects.lifecycle import find_project
-from hub.recipes.recipe import shipped_choices
+from hub.recipes.api import RecipeNameField
 from stac_export.harvesting import jobs, sources
 from stac_export.harvesting.models import Dataset, Source
 
@@ -67,7 +67,7 @@ class AsLabelsSerializer(AsClassSerializer):
 
 class AsProjectSerializer(AsClassSerializer):
     slug = serializers.CharField()
-    recipe = serializers.ChoiceField(shipped_choices(), required=False, help_text="If the dataset has none.")
+    recipe = RecipeNameField(required=False, help_text="If the dataset has none.")
 
 
 class AsModelSerializer(serializers.Serializer):

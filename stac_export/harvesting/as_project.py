@@ -16,7 +16,8 @@ from hub.imagery.models import Imagery
 from hub.progress import Progress, stage
 from hub.projects.lifecycle import discard_project, setting_up
 from hub.projects.models import Project
-from hub.recipes.recipe import parse_recipe, recipe_source
+from hub.recipes.library import source_of
+from hub.recipes.recipe import parse_recipe
 from hub.validation import require_valid
 from hub.wording import counted
 from labeling.tasks import states
@@ -51,7 +52,7 @@ def import_as_project(
     with _alone(slug), opened(dataset, "labels", progress) as source:
         if not recipe and not recipe_of(source.main[0]):
             raise Conflict(f"{dataset} has changed at its source. Refresh the source.")
-        text = recipe_source(recipe) if recipe else source.main[0].recipe
+        text = source_of(recipe) if recipe else source.main[0].recipe
         holding = read_holding(source, stage(progress, 0, 0.2))
         incoming = holding.incoming(parse_recipe(text), as_class)
         tasks = [] if recipe else read_tasks(source, holding)

@@ -5,7 +5,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from hub.projects.models import Project
-from hub.recipes.recipe import shipped_choices
+from hub.recipes.choosing import titles
 from stac_export.harvesting.models import Dataset
 
 
@@ -53,7 +53,7 @@ class AsLabelsForm(LabelledForm):
 
 class AsProjectForm(LabelledForm):
     slug = forms.CharField(label=_("Short name"), max_length=50)
-    recipe = forms.ChoiceField(label=_("What the labels show"), choices=shipped_choices)
+    recipe = forms.ChoiceField(label=_("What the labels show"), choices=titles)
     field_order = ["slug", "recipe"]
 
     def __init__(self, dataset: Dataset, **options: Any) -> None:

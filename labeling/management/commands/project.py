@@ -24,7 +24,12 @@ class Command(HubCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_subparsers(required=True).add_parser("create", help=self.help).add_argument
         add("slug", help="the project's name in commands and addresses")
-        add("--recipe", required=True, metavar="NAME", help=f"{', '.join(shipped_sources())} or a .toml file")
+        add(
+            "--recipe",
+            required=True,
+            metavar="NAME",
+            help=f"{', '.join(shipped_sources())}, a saved recipe or a .toml file",
+        )
         add("--imagery", required=True, metavar="SOURCE", help="a raster file, a folder of them, or a URL")
         add("--before", metavar="SOURCE", help="earlier imagery of the same ground")
         add("--area", type=Path, metavar="FILE", help="default: wherever the imagery has data")

@@ -13,7 +13,11 @@ def test_every_shipped_recipe_is_offered_with_what_it_needs(client, organiser):
 
 def test_a_grade_is_practised_only_with_its_own_question(client, mapper, project):
     recipes = {name: parse_recipe(source) for name, source in shipped_sources().items()}
-    lessons = {name: practice_recipe(each) for name, each in recipes.items() if each.shape == "grade"}
+    lessons = {
+        name: practice_recipe(each)
+        for name, each in recipes.items()
+        if each.shape == "grade" and not each.number
+    }
     assert {name: lesson for name, lesson in lessons.items() if lesson} == {
         "damage": "damage",
         "presence": "presence",
