@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 
 from hub.geo.fields import ShapeField
@@ -10,7 +12,10 @@ class Footprint(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="footprints", db_index=False)
     source_id = models.CharField(max_length=60, help_text="Such as way/123. A second import updates by it.")
-    geometry = ShapeField(help_text="In the imagery's frame: the project's offset is already applied.")
+    geometry: Any = ShapeField(
+        null=True, help_text="In the imagery's frame: the project's offset is applied."
+    )
+    group = models.CharField(max_length=200, default="", help_text="A table's rows are split by it.")
     attributes = models.JSONField(default=dict)
     columns = models.JSONField(default=dict, help_text="What the model may learn from: numbers and texts.")
     tag = models.CharField(

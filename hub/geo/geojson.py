@@ -14,7 +14,7 @@ from hub.errors import HubError
 from hub.files import replacing
 from hub.geo.plane import MAX_LATITUDE
 
-Feature = tuple[int | None, shapely.Geometry, Mapping[str, object]]
+Feature = tuple[int | None, shapely.Geometry | None, Mapping[str, object]]
 
 
 def geometry_json(shape: shapely.Geometry) -> dict[str, Any]:
@@ -50,7 +50,7 @@ def collection_text(features: Iterable[Feature]) -> Iterator[str]:
         yield separator + ",\n".join(
             '{"type":"Feature",'
             + ("" if key is None else f'"id":{key},')
-            + f'"geometry":{geometry},"properties":{json.dumps(properties, ensure_ascii=False)}}}'
+            + f'"geometry":{geometry or "null"},"properties":{json.dumps(properties, ensure_ascii=False)}}}'
             for (key, _shape, properties), geometry in zip(batch, geometries, strict=True)
         )
         separator = ",\n"

@@ -61,7 +61,10 @@ class Project(models.Model):
         default=False,
         help_text=_("Its releases hold only totals for each grid cell. Any that hold more are withdrawn."),
     )
-    # Both are set when the tasks are made.
+    group_column = models.CharField(
+        max_length=200, blank=True, help_text="Only a project on a table has one. It is set with the tasks."
+    )
+    # Both are set when the tasks are made, unless the project is on a table.
     area = ShapeField(null=True, blank=True, spatial_index=False)
     area_km2 = models.FloatField(default=0)
     # How far footprints are moved to fit the imagery, in metres.
@@ -87,6 +90,15 @@ class Project(models.Model):
     @property
     def recipe(self) -> Recipe:
         return parse_recipe(self.recipe_source)
+
+    @property
+    def is_table(self) -> bool:
+        """It has no imagery and no area, and all its tasks are batches."""
+        return bool(self.group_column)
+
+    @property
+    def has_tasks(self) -> bool:
+        return bool(self.area_km2) or self.is_table
 
     @property
     def folder(self) -> str:

@@ -25,6 +25,7 @@ from labeling.reviews.completeness import mark_complete
 from labeling.tasks import leases
 from labeling.tasks.areas import make_tasks_from, prioritise
 from labeling.tasks.exporting import exported_features
+from labeling.tasks.gathering import shapes_of_batches
 from labeling.tasks.history import history_for
 from labeling.tasks.models import Lease, Task
 
@@ -66,14 +67,23 @@ class Tasks(APIView):
 
     @extend_schema(operation_id="tasks_list", responses={(200, GEOJSON): dict, 304: None})
     def get(self, request: Request, slug: str) -> HttpResponseBase:
-        """Every task as a feature, with its `split`, and its `state` or "held"."""
+        """Every task as a feature, with its `split`, and its `state` or "held".
+
+        A `batch` has the shapes of its footprints, or no geometry if they have none.
+        """
         project = project_for(request, slug)
         etag = _version(project)
         if unchanged := get_conditional_response(request, etag):
             return unchanged
         held = set(_live_leases(project).values_list("task", flat=True))
+        batched = shapes_of_batches(project)
         features = (
-            (key, shape, {"state": "held" if key in held else state, "split": split})
+            (
+                key,
+                batched.get(key, shape),
+                {"state": "held" if key in held else state, "split": split}
+                | ({} if shape else {"batch": True}),
+            )
             for key, shape, state, split in project.tasks.values_list("pk", "geometry", "state", "split")
         )
         headers = {"ETag": etag, "Cache-Control": "private, no-cache"}
@@ -93,9 +103,9 @@ def _live_leases(project: Project) -> QuerySet[Lease]:
 
 
 def _version(project: Project) -> str:
-    changed = project.tasks.aggregate(last=Max("changed_at"))["last"]
+    changed, count = project.tasks.aggregate(last=Max("changed_at"), count=Count("pk")).values()
     held = _live_leases(project).aggregate(count=Count("pk"), tasks=Sum("task", default=0))
-    return f'"{project.area_km2}-{changed.timestamp() if changed else 0}-{held["count"]}-{held["tasks"]}"'
+    return f'"{count}-{changed.timestamp() if changed else 0}-{held["count"]}-{held["tasks"]}"'
 
 
 class TaskDetail(APIView):

@@ -12,6 +12,7 @@ from labeling.reviews.outcome import HISTORY, outcome_of
 from labeling.reviews.policy import with_chance
 from labeling.reviews.signs import suspicion
 from labeling.tasks import states
+from labeling.tasks.grading import reopen_unfinished
 from labeling.tasks.models import Submission, Task
 from labeling.tasks.recording import record
 
@@ -29,6 +30,7 @@ def close_rounds(project: Project, tasks: Iterable[Task]) -> bool:
         votes = [vote for vote in cast if outcome_of(vote).counts][-task.votes :]
         record_consensus(task, votes, combine(project, votes, reliability))
     states.refresh(project, complete)
+    reopen_unfinished(project, project.tasks.filter(pk__in=[task.pk for task in complete]))
     return bool(complete)
 
 

@@ -61,7 +61,7 @@ def history(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
         },
         "map": {
             "imagery": map_config(project),
-            "features": inline_collection([("task", task.geometry), *shapes]),
+            "features": inline_collection(each for each in [("task", task.geometry), *shapes] if each[1]),
         },
     }
     return render(request, "labeling/task.html", context)

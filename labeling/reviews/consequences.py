@@ -9,6 +9,7 @@ from labeling.reviews.models import Ruling
 from labeling.reviews.policy import passes
 from labeling.reviews.trust import Trust, trusts
 from labeling.tasks import leases, states
+from labeling.tasks.grading import reopen_unfinished
 from labeling.tasks.models import Submission, Task
 
 Act, Reason = Ruling.Act, Submission.Reason
@@ -20,7 +21,9 @@ def settle(project: Project, tasks: Sequence[Task], people: Iterable[int] = ()) 
     while waiting and project.policy == Policy.SAMPLE:
         person = min(waiting)
         done.add(person)
-        waiting = (waiting | states.refresh(project, _rule_on(project, person))) - done
+        ruled = _rule_on(project, person)
+        tasks, waiting = [*tasks, *ruled], (waiting | states.refresh(project, ruled)) - done
+    reopen_unfinished(project, project.tasks.filter(pk__in=[task.pk for task in tasks]))
 
 
 def _rule_on(project: Project, person: int) -> list[Task]:

@@ -11,6 +11,7 @@ from hub.projects.models import Project
 from labeling.consensus.rounds import close_rounds
 from labeling.reviews.consequences import settle
 from labeling.reviews.models import ON_SUBMISSION, Review, Ruling, Withdrawal
+from labeling.tasks.grading import reopen_unfinished
 from labeling.tasks.models import Submission, Task
 
 Act, Kind = Ruling.Act, Submission.Kind
@@ -58,6 +59,8 @@ def _apply(withdrawal: Withdrawal) -> None:
     tasks = list(Task.with_divided.filter(pk__in=withdrawal.rulings.values("submission__task")))
     settle(project, tasks)
     close_rounds(project, tasks)
+    # A neighbour may have relied on their grade of a footprint that an offset moved.
+    reopen_unfinished(project, project.tasks.all())
 
 
 def withdrawn_submissions(project: Project) -> set[int]:

@@ -1,11 +1,12 @@
 """An object on a border between tasks has one owner."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import shapely
-from django.db.models import F, QuerySet
+from django.db.models import Count, F, QuerySet
 
 from hub.geo.matching import as_array, overlaps
 from labeling.tasks.models import Label, Submission, Task
@@ -46,6 +47,21 @@ def labels_near(project_id: int, window: shapely.Geometry) -> QuerySet[Label]:
     # The sum keeps SQLite from starting at the project's index, and so visiting all of its tasks.
     near = Label.objects.filter(geometry__bboverlaps=window).alias(project=F("submission__task__project") + 0)
     return near.filter(project=project_id)
+
+
+def graded_twice(labels: QuerySet[Label]) -> list[int]:
+    """The grades that yield to another of their footprint: people's come first, then its own task's."""
+    repeated = labels.values("footprint").alias(count=Count("pk")).filter(count__gt=1).values("footprint")
+    rivals = defaultdict(list)
+    for label in labels.filter(footprint__in=repeated).select_related("submission__task"):
+        rivals[label.footprint_id].append(label)
+
+    def claim(label: Label) -> tuple[bool, bool, int]:
+        task = label.submission.task
+        is_owner = task.is_batch or task.geometry.intersects(label.geometry.point_on_surface())
+        return label.submission.kind != Submission.Kind.IMPORTED, is_owner, label.pk
+
+    return [label.pk for group in rivals.values() for label in sorted(group, key=claim)[:-1]]
 
 
 def drawn_twice(labels: Sequence[Any]) -> set[int]:

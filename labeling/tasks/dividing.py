@@ -1,4 +1,4 @@
-"""Splitting a task that is too much for one person into quarters, which keep the work done so far."""
+"""Splitting a task that is too much for one person: a tile in four, a batch in two. They keep its work."""
 
 import shapely
 from django.db.models import Count
@@ -12,12 +12,26 @@ from hub.projects.models import Policy
 from labeling.tasks import leases, states
 from labeling.tasks.answers import Answer, carried
 from labeling.tasks.borders import owners
+from labeling.tasks.grading import note_what_is_left
 from labeling.tasks.models import Label, Lease, Submission, Suggestion, Task
+from labeling.tasks.placing import place
 from labeling.tasks.recording import record, record_answer
 from labeling.tasks.surroundings import Surroundings
 
 MOST_DIVISIONS = 2
-INHERITED = ("project", "zoom", "x", "y", "block", "split", "in_test_area", "priority", "suggested_by")
+INHERITED = (
+    "project",
+    "zoom",
+    "x",
+    "y",
+    "block",
+    "split",
+    "in_test_area",
+    "priority",
+    "suggested_by",
+    "is_batch",
+    "is_asked",
+)
 
 
 def obstacle_to_dividing(task: Task) -> str:
@@ -26,7 +40,9 @@ def obstacle_to_dividing(task: Task) -> str:
         return _("Several people answer this task, so it cannot be split.")
     if task.accepted_id:
         return _("Some of this task is accepted already, so it cannot be split.")
-    if len(task.part) >= MOST_DIVISIONS or not _quarters(task.geometry):
+    if len(task.part) >= MOST_DIVISIONS or not (
+        task.members.count() > 1 if task.is_batch else _quarters(task.geometry)
+    ):
         return _("This task is too small to be split.")
     return ""
 
@@ -40,11 +56,15 @@ def divide(lease: Lease, answer: Answer) -> Submission:
     inherited = {name: getattr(task, name) for name in INHERITED}
     quarters = [
         Task.objects.create(parent=task, part=task.part + letter, geometry=shape, **inherited)
-        for letter, shape in _quarters(task.geometry).items()
+        for letter, shape in (dict.fromkeys("ab") if task.is_batch else _quarters(task.geometry)).items()
     ]
-    if task.project.recipe.shape == "grade":
-        idle = [each.pk for each in quarters if not Surroundings(each).own_footprints]
-        states.note_work(task.quarters.filter(pk__in=idle), False)
+    if task.is_batch:
+        keys = list(task.members.order_by("pk").values_list("pk", flat=True))
+        task.members.filter(pk__in=keys[: len(keys) // 2]).update(batch=quarters[0])
+        task.members.update(batch=quarters[1])
+    elif task.project.recipe.shape == "grade":
+        place(task.project, task.project.footprints.filter(placement__tile=task))
+        note_what_is_left(task.project, task.quarters.all())
     _share_suggestions(submission, quarters)
     hand_down(submission, Submission.Kind.UNFINISHED)
     for late in task.submissions.filter(kind=Submission.Kind.LATE, reviews=None):
@@ -60,8 +80,11 @@ def divide(lease: Lease, answer: Answer) -> Submission:
 def hand_down(submission: Submission, kind: Submission.Kind) -> None:
     """Give each of a divided task's heirs its share of this work."""
     task = submission.task
+    if task.is_batch:
+        hand_to_batches(submission, kind)
+        return
     heirs = list(task.project.tasks.filter(x=task.x, y=task.y, split=task.split, part__startswith=task.part))
-    labels = list(submission.labels.order_by("pk"))
+    labels = list(submission.labels.filter(footprint__placement__batch=None).order_by("pk"))
     found = owners([label.geometry for label in labels], heirs)
     for heir in heirs:
         share = [_share(label, heir, owner) for label, owner in zip(labels, found, strict=True)]
@@ -69,6 +92,18 @@ def hand_down(submission: Submission, kind: Submission.Kind) -> None:
         doubts = {name: sorted(own & set(getattr(submission, name))) for name in ("gone", "unsure")}
         if any(share) or any(doubts.values()):
             record(heir, [each for each in share if each], kind=kind, author=submission.author, **doubts)
+
+
+def hand_to_batches(submission: Submission, kind: Submission.Kind) -> None:
+    """Give other batches what this work says of the footprints that are theirs by now."""
+    labels = list(submission.labels.order_by("pk"))
+    spoken_of = [*(each.footprint_id for each in labels), *submission.gone, *submission.unsure]
+    batches = Task.objects.filter(members__in=spoken_of).exclude(pk=submission.task_id)
+    for batch in batches.distinct():
+        own = set(batch.members.values_list("pk", flat=True))
+        doubts = {name: sorted(own & set(getattr(submission, name))) for name in ("gone", "unsure")}
+        share = [carried(each) for each in labels if each.footprint_id in own]
+        record(batch, share, kind=kind, author=submission.author, **doubts)
 
 
 def _share(label: Label, heir: Task, owner: Task | None) -> Label | None:
@@ -83,7 +118,14 @@ def _share_suggestions(submission: Submission, quarters: list[Task]) -> None:
     task = submission.task
     offered = task.suggestions.filter(model_id=task.suggested_by, traced=False)
     copies = list(offered.exclude(pk__in=submission.rejected))
-    for copy, owner in zip(copies, owners([each.geometry for each in copies], quarters), strict=True):
+    if task.project.recipe.shape == "grade":
+        holders: dict[int | None, Task] = {
+            each.pk: part for part in quarters for each in Surroundings(part).own_footprints
+        }
+        found = [holders.get(each.footprint_id) for each in copies]
+    else:
+        found = owners([each.geometry for each in copies], quarters)
+    for copy, owner in zip(copies, found, strict=True):
         copy.pk, copy.task = None, owner or quarters[0]
     Suggestion.objects.bulk_create(copies)
 

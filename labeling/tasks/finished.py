@@ -7,9 +7,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import shapely
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from hub.geo.lines import HALF_WIDTH_METRES, body
+from hub.geo.matching import as_array
 from hub.geo.plane import grown
 from hub.geo.polygons import EMPTY, joined, polygon_parts, reaches_into, without_slivers
 from hub.projects.models import Project
@@ -48,11 +49,11 @@ def truth(
 
     Unless the test split is asked for, its labels are withheld even where they reach into other ground.
     """
-    tasks = project.tasks.filter(accepted__isnull=False, split__in=splits)
+    tasks = project.tasks.filter(accepted__isnull=False, split__in=splits, is_batch=False)
     if within is not None:
         tasks = tasks.filter(geometry__intersects=within)
     rows = list(tasks.values_list("accepted__kind", "accepted__ground"))
-    ground = _closed(joined([shape for _, shape in rows]))
+    ground = _closed(joined([*(shape for _, shape in rows), *batched_ground(project, splits, within)]))
     if within is not None:
         ground = _area(ground & within)
     if ground.is_empty:
@@ -86,6 +87,28 @@ def truth(
     bare = unanswered(pending, near, (key for keys in gone for key in keys or ()))
     doubtful = joined([_area(strip), *(body(each.geometry) for group in (bare, withheld) for each in group)])
     return Truth(labels, ground, _area(ground - doubtful))
+
+
+def batched_ground(
+    project: Project, splits: Collection[str], within: shapely.Geometry | None = None
+) -> list[shapely.Geometry]:
+    """A batch finishes the ground under its labels, as far as that is in its own split."""
+    if project.recipe.shape != "grade":
+        return []
+    labels, tiles = batch_labels(project), project.tasks.filter(is_batch=False)
+    if within is not None:
+        labels, tiles = labels.filter(geometry__bboverlaps=within), tiles.filter(geometry__intersects=within)
+    found = []
+    for split in splits:
+        if shapes := list(labels.filter(submission__task__split=split).values_list("geometry", flat=True)):
+            grounds = as_array(list(tiles.filter(split=split).values_list("geometry", flat=True)))
+            i, j = shapely.STRtree(grounds).query(shapes, predicate="intersects")
+            found += [_area(each) for each in shapely.intersection(as_array(shapes)[i], grounds[j])]
+    return found
+
+
+def batch_labels(project: Project) -> QuerySet[Label]:
+    return project.labels.filter(submission__task__is_batch=True, geometry__isnull=False)
 
 
 def _unfinished_beside(project: Project, ground: shapely.Geometry, reach: float) -> shapely.Geometry:

@@ -1,21 +1,20 @@
 """What there is to grade: a project's footprints, or the cells of a grid."""
 
-import itertools
 import math
 
 import shapely
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from hub import licences
 from hub.footprints.models import Footprint
 from hub.projects.models import Project
 from labeling.tasks import grid, states
 from labeling.tasks.answers import carried
-from labeling.tasks.borders import owners
-from labeling.tasks.models import Submission, Task
+from labeling.tasks.gathering import in_runs
+from labeling.tasks.models import Label, Placement, Submission, Task
+from labeling.tasks.placing import place
 from labeling.tasks.recording import record
 from labeling.tasks.surroundings import Surroundings
-
-BATCH = 5000
 
 
 def cells_of(
@@ -40,24 +39,37 @@ def find_work(project: Project) -> None:
     """Open the tasks that have something to grade, and no others. Call it under the project's lock."""
     if project.recipe.shape != "grade":
         return
-    rows = list(project.footprints.values_list("pk", "geometry"))
-    found = owners([shape for _, shape in rows], list(project.tasks.only("geometry", "state", "project")))
-    busy = {task.pk for task in found if task}
-    known = set(project.tasks.filter(has_work=True).values_list("pk", flat=True))
-    for changed, has_work in [(iter(busy - known), True), (iter(known - busy), False)]:
-        while batch := list(itertools.islice(changed, BATCH)):
-            states.note_work(project.tasks.filter(pk__in=batch), has_work)
-
-    graded = set(project.labels.values_list("footprint", flat=True))
-    lacking = {task for (key, _), task in zip(rows, found, strict=True) if task and key not in graded}
-    for task in lacking:
-        if task.state == Task.State.ACCEPTED:
-            _reopen_if_unfinished(project.tasks.get(pk=task.pk))
+    place(project, project.footprints.all())
+    note_what_is_left(project, project.tasks.all())
+    reopen_unfinished(project, project.tasks.all())
 
 
-def _reopen_if_unfinished(task: Task) -> None:
-    around = Surroundings(task)
-    if around.starting_footprints:
-        labels = [carried(label) for label in around.starting_labels]
-        record(task, labels, kind=Submission.Kind.UNFINISHED, unsure=around.starting_unsure)
-        states.refresh(task.project, [task])
+def note_what_is_left(project: Project, tasks: QuerySet[Task]) -> None:
+    """A tile is idle if it has no footprints, or if batches have taken all that an import left."""
+    on_it = Placement.objects.filter(tile=OuterRef("pk"))
+    keeps_all = Q(Exists(on_it)) & ~Q(Exists(on_it.filter(batch__isnull=False)))
+    is_busy, tiles = (
+        keeps_all | _lacks_grades(submission__kind=Submission.Kind.IMPORTED),
+        tasks.filter(is_batch=False),
+    )
+    for has_work, changed in [(True, tiles.filter(is_busy)), (False, tiles.exclude(is_busy))]:
+        for keys in in_runs(list(changed.exclude(has_work=has_work).values_list("pk", flat=True))):
+            states.note_work(project, project.tasks.filter(pk__in=keys), has_work)
+
+
+def reopen_unfinished(project: Project, tasks: QuerySet[Task]) -> None:
+    """Accepted tiles may have gained footprints since they were graded, or while they were."""
+    if project.recipe.shape != "grade":
+        return
+    for task in tasks.filter(_lacks_grades(), state=Task.State.ACCEPTED):
+        around = Surroundings(task)
+        if around.starting_footprints:
+            labels = [carried(label) for label in around.starting_labels]
+            doubts = {"gone": around.starting_gone, "unsure": around.starting_unsure}
+            record(task, labels, kind=Submission.Kind.UNFINISHED, **doubts)
+            states.refresh(project, [task])
+
+
+def _lacks_grades(**which: str) -> Q:
+    graded = Label.objects.filter(footprint=OuterRef("pk"), standing_in__isnull=False, **which)
+    return Q(Exists(Placement.objects.filter(~Exists(graded), tile=OuterRef("pk"), batch=None)))

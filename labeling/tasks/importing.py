@@ -1,5 +1,6 @@
 """Storing finished labels from elsewhere as accepted work."""
 
+import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
@@ -23,14 +24,16 @@ from hub.wording import counted
 from labeling.tasks import grading, states
 from labeling.tasks.answers import carried, kept_footprint
 from labeling.tasks.borders import owners, tasks_under
+from labeling.tasks.finished import batch_labels
+from labeling.tasks.importing_batches import BY_PEOPLE, REPLACED, batches_of, store_in_batches
 from labeling.tasks.incoming import Incoming, interpret, read_shapes
 from labeling.tasks.joining import TOUCHING, join_grades
 from labeling.tasks.models import Label, Split, Submission, Task
+from labeling.tasks.placing import place
 from labeling.tasks.recording import record
 from labeling.tasks.sharing_out import Shares, share_lines, share_polygons
 from labeling.tasks.surroundings import Surroundings
 
-REPLACED = "of an earlier import replaced"
 Kind = Submission.Kind
 
 
@@ -65,9 +68,13 @@ def store_labels(project: Project, incoming: Incoming) -> list[str]:
     grounds, shares = _share_out(project, incoming)
     notes["left out: outside the project's tasks"] += sum(bool(e.class_name) for e in shares.pop(None, []))
     unclear = _unclear(project, incoming)
-    by_people, stored, changed = _mapped_by_people(project), [], []
+    by_people, stored, changed = _mapped_by_people(project), list[Label](), list[Task]()
     graded = _add_footprints([e for task in grounds if task.pk not in by_people for e in shares[task]], notes)
     spoken_for = (complete, graded) if incoming.only is None else (EMPTY, incoming.only)
+    if project.recipe.shape == "grade":
+        stored, changed = _store_batched(
+            project, shares, spoken_for[0], incoming.only or set(), by_people, notes
+        )
     for task, ground in grounds.items():
         labels = [label for label in shares[task] if label.class_name]
         earlier = list(task.accepted.labels.order_by("pk")) if task.accepted else []
@@ -75,7 +82,7 @@ def store_labels(project: Project, incoming: Incoming) -> list[str]:
         if (ground.is_empty or incoming.only is not None) and not shares[task] and not replaced:
             continue
         if task.pk in by_people:
-            notes["left out: people have already mapped their task"] += len(labels)
+            notes[BY_PEOPLE] += len(labels)
             continue
         notes[REPLACED] += replaced
         holes = joined(unclear.geometries.take(unclear.query(task.geometry, "intersects")))
@@ -143,6 +150,26 @@ def _add_footprints(labels: list[Label], notes: Counter[str]) -> set[int]:
     new = [each for each in filter(None, (label.footprint for label in labels)) if each.pk is None]
     notes["added to the footprints"] += len(Footprint.objects.bulk_create(new, batch_size=1000))
     return {label.footprint.pk for label in labels if label.footprint and label.class_name}
+
+
+def _store_batched(
+    project: Project,
+    shares: Shares,
+    complete: shapely.Geometry,
+    spoken_for: Set[int],
+    by_people: Set[int],
+    notes: Counter[str],
+) -> tuple[list[Label], list[Task]]:
+    """Take the labels of batched footprints out of their tiles' shares, and store them."""
+    place(project, project.footprints.filter(placement=None))
+    batched, labels = batches_of(project), []
+    for task, share in shares.items():
+        theirs = [each.footprint is not None and each.footprint.pk in batched for each in share]
+        labels += [each for each in itertools.compress(share, theirs) if each.class_name]
+        shares[task] = [each for each, is_batched in zip(share, theirs, strict=True) if not is_batched]
+    earlier = batch_labels(project).values_list("footprint", "geometry")
+    erased = {key for key, shape in earlier if key in spoken_for or reaches_into(shape, complete)}
+    return store_in_batches(project, labels, erased, by_people, notes)
 
 
 def _ground_in(task: Task, pieces: shapely.STRtree) -> shapely.Geometry:

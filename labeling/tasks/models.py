@@ -1,5 +1,5 @@
 import uuid
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.db import models
 from django.db.models import Q
@@ -37,7 +37,10 @@ class UndividedTasks(models.Manager["Task"]):
 
 
 class Task(models.Model):
-    """A map tile, or a part of one: cut by the area's edge, by the test area's, or by a mapper."""
+    """A batch of things to grade, or a map tile, which the area's edge, the test area's or a mapper may cut.
+
+    A batch has no ground of its own, so no search by place ever finds one.
+    """
 
     class State(models.TextChoices):
         OPEN = "open", _("Open")
@@ -52,14 +55,19 @@ class Task(models.Model):
     SETTLED = (State.ACCEPTED, State.UNUSABLE)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="tasks")
-    zoom = models.PositiveSmallIntegerField()
-    x = models.PositiveIntegerField()
-    y = models.PositiveIntegerField()
-    geometry = ShapeField()
+    is_batch = models.BooleanField(default=False)
+    is_asked = models.BooleanField(default=False, help_text="A model chose this batch, and may replace it.")
+    # These are null for a batch. Most code meets only tiles, and `Any` spares it the check.
+    zoom: Any = models.PositiveSmallIntegerField(null=True)
+    x: Any = models.PositiveIntegerField(null=True)
+    y: Any = models.PositiveIntegerField(null=True)
+    geometry: Any = ShapeField(null=True)
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="quarters")
     part = models.CharField(max_length=2, blank=True, help_text="A letter for each time that it was divided.")
-    has_work = models.BooleanField(default=True, help_text="False where a grade recipe has no footprints.")
-    block = models.PositiveIntegerField(help_text="Tasks of one block were drawn into a split together.")
+    has_work = models.BooleanField(default=True, help_text="False where there is nothing to grade.")
+    block = models.PositiveIntegerField(
+        null=True, help_text="Tiles of one block were drawn into a split together."
+    )
     split = models.CharField(max_length=10, choices=Split)
     in_test_area = models.BooleanField(
         default=False, help_text="The organiser chose its split; chance did not."
@@ -102,6 +110,10 @@ class Task(models.Model):
                 condition=Q(split="train") | Q(suggested_by__isnull=True),
                 name="blind_task_has_no_suggestions",
             ),
+            models.CheckConstraint(
+                condition=Q(is_batch=True, geometry__isnull=True) | Q(is_batch=False, geometry__isnull=False),
+                name="only_a_tile_has_ground",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -113,6 +125,19 @@ class Task(models.Model):
     @property
     def is_blind(self) -> bool:
         return self.split != Split.TRAIN
+
+
+class Placement(models.Model):
+    """Which task has a footprint to grade: its batch if it is in one, and otherwise its tile."""
+
+    footprint = models.OneToOneField(Footprint, models.CASCADE, primary_key=True, related_name="placement")
+    batch = models.ForeignKey(Task, models.SET_NULL, null=True, related_name="members")
+    # Derived from geometry. Only `placing.place` writes these.
+    tile = models.ForeignKey(Task, models.SET_NULL, null=True, related_name="placements")
+    is_district = models.BooleanField(default=False, help_text="It is too large to be graded in a tile.")
+
+    def __str__(self) -> str:
+        return f"Placement {self.pk}"
 
 
 class Lease(models.Model):
@@ -165,7 +190,7 @@ class Suggestion(models.Model):
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="suggestions")
     model_id = models.BigIntegerField(null=True, help_text="Null if it was traced with no champion's help.")
-    geometry = ShapeField(spatial_index=False)
+    geometry: Any = ShapeField(null=True, spatial_index=False)
     footprint = models.ForeignKey(
         Footprint, models.CASCADE, null=True, related_name="+", help_text="A grade's."
     )
@@ -217,7 +242,7 @@ class Submission(AppendOnly):
     kind = models.CharField(max_length=10, choices=Kind)
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="submissions")
     lease = models.OneToOneField(Lease, models.SET_NULL, null=True)
-    imagery = models.ForeignKey(Imagery, models.RESTRICT, help_text="The labels are in its frame.")
+    imagery = models.ForeignKey(Imagery, models.RESTRICT, null=True, help_text="The labels are in its frame.")
     ground = ShapeField(
         spatial_index=False, help_text="Where it is complete. An import may cover only a part."
     )
@@ -252,7 +277,7 @@ class Label(AppendOnly):
         IMPORTED = "imported"
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="labels")
-    geometry = ShapeField()
+    geometry: Any = ShapeField(null=True, help_text="Null for a table's row.")
     class_name = models.CharField(max_length=40)
     value = models.FloatField(null=True, help_text="If the recipe asks for a number.")
     attributes = models.JSONField(default=dict)

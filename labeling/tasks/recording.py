@@ -9,7 +9,7 @@ from hub.errors import HubError
 from hub.geo.polygons import EMPTY
 from hub.imagery.models import Imagery
 from labeling.tasks.answers import Answer, labels_from
-from labeling.tasks.models import Label, Lease, Submission, Task
+from labeling.tasks.models import Label, Lease, Placement, Submission, Task
 from labeling.tasks.surroundings import Surroundings, unanswered
 
 Kind = Submission.Kind
@@ -25,6 +25,8 @@ def record_answer(
     task = lease.task
     around = Surroundings(task, lease.is_blind)
     labels = labels_from(answer, around)
+    if around.is_of_grades and not task.is_batch and kind != Kind.LATE:
+        labels = _unbatched(labels)
     # A footprint that has moved since the lease began may have been the task's own then.
     moved = [each for each in around.footprints if each.placed_at > lease.started_at]
     open_to_doubt = {each.pk for each in around.own_footprints + moved} - {
@@ -35,7 +37,7 @@ def record_answer(
     if kind in COMPLETE:
         # Only those that the editor was given need an answer. The ground under any other is left unknown.
         given = [each for each in around.starting_footprints if each not in moved]
-        _require_none([each.pk for each in unanswered(given, labels, gone | unsure)])
+        _require_none([each.pk for each in unanswered(given, labels, gone | unsure, around.is_of_grades)])
         fields["ground"] = task.geometry
     rejected = task.suggestions.filter(pk__in=answer.rejected).values_list("pk", flat=True)
     fields |= {"gone": sorted(gone), "unsure": sorted(unsure), "rejected": sorted(rejected)}
@@ -44,15 +46,24 @@ def record_answer(
 
 
 def record(task: Task, labels: Sequence[Label], **fields: Any) -> Submission:
-    """With no `ground`, the submission finishes none."""
-    imagery = Imagery.objects.only("pk").get(project=task.project_id, role=Imagery.Role.CURRENT)
+    """With no `ground`, the submission finishes none. A batch is finished by its own, which is None."""
+    imagery = Imagery.objects.only("pk").filter(project=task.project_id, role=Imagery.Role.CURRENT).first()
     if "ground" not in fields:
         fields |= {"ground": EMPTY, "is_whole": False}
+    elif task.is_batch:
+        fields["ground"] = EMPTY
     submission = task.submissions.create(imagery=imagery, **fields)
     for label in labels:
         label.submission = submission
     Label.objects.bulk_create(labels, batch_size=1000)
     return submission
+
+
+def _unbatched(labels: list[Label]) -> list[Label]:
+    """Late work may bring a tile grades for what is now a batch's. That batch was given them too."""
+    batched = Placement.objects.filter(pk__in=[each.footprint_id for each in labels], batch__isnull=False)
+    taken = set(batched.values_list("pk", flat=True))
+    return [each for each in labels if each.footprint_id not in taken]
 
 
 def _require_none(pending: list[int]) -> None:

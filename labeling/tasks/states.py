@@ -13,7 +13,7 @@ from hub.projects.models import Project
 from labeling.reviews.evidence import evidence_in
 from labeling.reviews.models import Evidence
 from labeling.reviews.outcome import HISTORY, Outcome, outcome_of
-from labeling.tasks.borders import drawn_twice, labels_near
+from labeling.tasks.borders import drawn_twice, graded_twice, labels_near
 from labeling.tasks.models import Label, Level, Submission, Task
 
 # Tasks are brought up to date a square of this many tiles at a time.
@@ -39,7 +39,7 @@ class Derived:
 
 def derive(task: Task, history: Iterable[tuple[Submission, Outcome]]) -> Derived:
     """A task's state from its submissions, oldest first."""
-    result = Derived(Task.State.OPEN if task.has_work else Task.State.IDLE)
+    result, is_begun = Derived(), False
     for submission, outcome in history:
         result.is_second_try |= outcome.is_reopened
         if submission.kind in ASIDE or not outcome.counts:
@@ -53,9 +53,12 @@ def derive(task: Task, history: Iterable[tuple[Submission, Outcome]]) -> Derived
         result.latest_id, result.awaits_audit, result.votes = submission.pk, outcome.awaits_audit, 0
         result.awaits_review = outcome.review is None and (outcome.is_pending or submission.is_random)
         result.state = _state_after(submission, outcome, result.state)
+        is_begun = submission.author_id is not None
         # Bad imagery says nothing of what is on the ground, so it is never the accepted work.
         if outcome.accepted_id and submission.kind not in SILENT and result.state != Task.State.UNUSABLE:
             result.accepted_id, result.level = outcome.accepted_id, outcome.level
+    if result.state == Task.State.OPEN and not task.has_work and not is_begun:
+        result.state = Task.State.IDLE
     return result
 
 
@@ -79,7 +82,7 @@ def refresh(project: Project, tasks: Sequence[Task]) -> set[int]:
     """
     patches, told_on = defaultdict(list), set()
     for task in tasks:
-        patches[task.x // PATCH_SIDE, task.y // PATCH_SIDE].append(task)
+        patches[_patch_of(task)].append(task)
     for patch in patches.values():
         history = defaultdict(list)
         submissions = Submission.objects.filter(task__in=patch).defer("ground").order_by("pk")
@@ -93,9 +96,16 @@ def refresh(project: Project, tasks: Sequence[Task]) -> set[int]:
                 replaced |= {derived.accepted_id, task.accepted_id}
             _store(task, derived)
             evidence += evidence_in(project.recipe, history[task.pk], derived.accepted_id)
-        _restand(project, Label.objects.filter(submission__in=replaced))
+        restand = _restand_grades if project.recipe.shape == "grade" else _restand
+        restand(project, Label.objects.filter(submission__in=replaced))
         told_on |= _replace(Evidence.objects.filter(submission__task__in=patch), evidence)
     return told_on
+
+
+def _patch_of(task: Task) -> tuple[int, ...]:
+    if task.x is None or task.y is None:
+        return (task.pk // PATCH_SIDE**2,)
+    return task.x // PATCH_SIDE, task.y // PATCH_SIDE
 
 
 def _replace(stored: QuerySet[Evidence], evidence: list[Evidence]) -> set[int]:
@@ -116,11 +126,13 @@ def _store(task: Task, derived: Derived) -> None:
     task.save(update_fields=changes)
 
 
-def note_work(tasks: QuerySet[Task], has_work: bool) -> None:
+def note_work(project: Project, tasks: QuerySet[Task], has_work: bool) -> None:
     """Say whether these tasks have anything to grade."""
     state = Task.State.OPEN if has_work else Task.State.IDLE
     tasks.filter(latest=None).exclude(state=state).update(state=state, changed_at=timezone.now())
     tasks.update(has_work=has_work)
+    other = Task.State.IDLE if has_work else Task.State.OPEN
+    refresh(project, list(tasks.filter(state=other, latest__author=None)))
 
 
 def rebuild(project: Project) -> None:
@@ -148,6 +160,14 @@ def _restand(project: Project, changed: QuerySet[Label]) -> None:
             each.pk for each in affected if (each.pk in losers) == lost and each.standing_in != standing_in
         ]
         Label.objects.filter(pk__in=ids).update(standing_in=standing_in)
+
+
+def _restand_grades(project: Project, changed: QuerySet[Label]) -> None:
+    """Of each of these labels' footprints, exactly one accepted grade stands."""
+    theirs = Label.objects.filter(footprint__in=changed.values("footprint"))
+    theirs.filter(standing_in__isnull=False).update(standing_in=None)
+    accepted = theirs.filter(submission__task__accepted=F("submission"))
+    accepted.exclude(pk__in=graded_twice(accepted)).update(standing_in=project)
 
 
 def _accepted_near(project: Project, shapes: list[shapely.Geometry]) -> list[Any]:

@@ -73,6 +73,8 @@ def record_late(lease: Lease, answer: Answer) -> Submission:
     submission = record_answer(lease, answer, Kind.LATE)
     if lease.task.state == Task.State.DIVIDED:
         dividing.hand_down(submission, Kind.LATE)
+    if not lease.task.is_batch:
+        dividing.hand_to_batches(submission, Kind.LATE)
     return submission
 
 

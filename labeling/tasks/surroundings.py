@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import shapely
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from hub.footprints.models import Footprint
 from hub.geo.lines import body, cut_to
@@ -18,15 +18,23 @@ MARGIN_METRES = 30
 
 
 def unanswered(
-    footprints: Sequence[Footprint], labels: Sequence[Label], gone: Iterable[int]
+    footprints: Sequence[Footprint], labels: Sequence[Label], gone: Iterable[int], by_grade: bool = False
 ) -> list[Footprint]:
-    """The footprints that were neither kept, nor drawn over, nor marked as gone."""
+    """Those that were neither kept, nor drawn over, nor marked as gone. A grade covers only its own."""
     answered = {label.footprint_id for label in labels} | set(gone)
     rest = [footprint for footprint in footprints if footprint.pk not in answered]
-    if not rest:
-        return []
+    if not rest or by_grade:
+        return rest
     covered = covered_share([body(each.geometry) for each in rest], [body(each.geometry) for each in labels])
     return [footprint for footprint, share in zip(rest, covered, strict=True) if share <= SAME_OBJECT]
+
+
+def members_of(batch: Task) -> QuerySet[Footprint]:
+    """A batch that was split has its parts' footprints."""
+    if batch.state != Task.State.DIVIDED:
+        return Footprint.objects.filter(placement__batch=batch)
+    parts = Task.objects.filter(Q(parent=batch) | Q(parent__parent=batch), project=batch.project_id)
+    return Footprint.objects.filter(placement__batch__in=parts)
 
 
 def stretches_on(lines: Sequence[Footprint], ground: shapely.Geometry) -> list[Footprint]:
@@ -41,7 +49,10 @@ class Surroundings:
     def __init__(self, task: Task, is_blind: bool = False) -> None:
         """With `is_blind`, as if nobody had worked on the task."""
         self.task, self.is_blind = task, is_blind
-        self.window = grown(task.geometry.envelope, MARGIN_METRES)
+
+    @cached_property
+    def window(self) -> shapely.Geometry:
+        return grown(self.task.geometry.envelope, MARGIN_METRES)
 
     @cached_property
     def reach(self) -> shapely.Geometry:
@@ -71,17 +82,30 @@ class Surroundings:
     def is_of_lines(self) -> bool:
         return self.task.project.recipe.shape == "line"
 
+    @property
+    def is_of_grades(self) -> bool:
+        return self.task.project.recipe.shape == "grade"
+
     @cached_property
     def other_tasks(self) -> list[Task]:
+        if self.task.is_batch:
+            return []
         return [each for each in tasks_under(self.task.project_id, [self.window]) if each != self.task]
 
     @cached_property
     def footprints(self) -> list[Footprint]:
+        """Those in and around a tile that are in no batch, or else the batch's own."""
+        if self.task.is_batch:
+            return list(members_of(self.task).order_by("pk"))
         near = Footprint.objects.filter(project=self.task.project_id, geometry__bboverlaps=self.window)
+        if self.is_of_grades:
+            near = near.filter(placement__batch=None)
         return sorted(near, key=lambda footprint: footprint.pk)
 
     @cached_property
     def own_footprints(self) -> list[Footprint]:
+        if self.task.is_batch:
+            return self.footprints
         if self.is_of_lines:
             return stretches_on(self.footprints, self.task.geometry)
         shapes = [footprint.geometry for footprint in self.footprints]
@@ -93,6 +117,8 @@ class Surroundings:
     @cached_property
     def neighbouring_labels(self) -> list[Label]:
         """Other tasks' labels, including those not yet accepted, so that nobody draws them again."""
+        if self.task.is_batch:
+            return []
         unsettled = Q(submission__task__latest=F("submission")) & (
             Q(submission__task__state__in=[Task.State.SUBMITTED, Task.State.RETURNED])
             | Q(submission__kind=Submission.Kind.UNFINISHED)
@@ -114,7 +140,7 @@ class Surroundings:
         """The task's footprints that this work leaves without an answer."""
         # A neighbour answers only for its own stretch of a line.
         others = [] if self.is_of_lines else self.neighbouring_labels
-        return unanswered(self.own_footprints, [*labels, *others], gone)
+        return unanswered(self.own_footprints, [*labels, *others], gone, self.is_of_grades)
 
     @cached_property
     def starting_footprints(self) -> list[Footprint]:

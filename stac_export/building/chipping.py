@@ -13,7 +13,7 @@ from hub.imagery.layer import open_layer
 from hub.progress import Progress
 from labeling.tasks.models import Split
 from stac_export.building import rasters
-from stac_export.building.chips import Chip, accepted_tasks, cut_chips
+from stac_export.building.chips import Chip, cut_chips, finished_tiles
 from stac_export.building.contents import Contents
 from stac_export.building.draft import Draft
 from stac_export.documents.labels import labels_item
@@ -35,7 +35,7 @@ class Written:
 
 
 def write_chips(contents: Contents, annotations: coco.Annotations, progress: Progress) -> None:
-    draft, total = contents.draft, accepted_tasks(contents.draft.project).count()
+    draft, total = contents.draft, finished_tiles(contents.draft.project).count()
     splits, empty, known = Counter[str](), 0, 0.0
     for done, written in enumerate(_written(draft), 1):
         for item in written.items:

@@ -5,20 +5,23 @@ from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 
 import shapely
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from rasterio.transform import Affine, from_bounds
 
 from hub.geo.geojson import Feature
 from hub.geo.lines import body, cut_to, is_line
+from hub.geo.matching import as_array
 from hub.geo.plane import Bounds, tile_bounds
 from hub.geo.polygons import joined, polygon_parts
 from hub.projects.models import Project
 from labeling.tasks.exporting import exported_features, label_features
-from labeling.tasks.finished import truth
+from labeling.tasks.finished import batch_labels, batched_ground, truth
 from labeling.tasks.models import Label, Task
 from stac_export.building.draft import Draft
 
 LARGEST_SIDE = 4096
+# A chip's kind if all its labels were graded in batches.
+BATCHED = "batched"
 # About a square centimetre. Less is what rounding leaves of a neighbour's label along a border.
 SPECK_SQUARE_DEGREES = 1e-14
 
@@ -30,7 +33,7 @@ class Chip:
     task: Task
     side: int
     kind: str
-    """Of the accepted submission."""
+    """Of the accepted submission, or BATCHED."""
     ground: shapely.Geometry
     """Finished ground."""
     known: shapely.Geometry
@@ -63,11 +66,23 @@ def accepted_tasks(project: Project) -> QuerySet[Task]:
     return project.tasks.filter(accepted__isnull=False)
 
 
+def finished_tiles(project: Project) -> QuerySet[Task]:
+    """Those with accepted work of their own, or under that of a batch."""
+    tiles = project.tasks.filter(is_batch=False)
+    shapes = list(batch_labels(project).values_list("geometry", flat=True))
+    rows = list(tiles.filter(accepted=None).values_list("pk", "geometry")) if shapes else []
+    under = shapely.STRtree(shapes).query(as_array([shape for _, shape in rows]), predicate="intersects")[0]
+    return tiles.filter(Q(accepted__isnull=False) | Q(pk__in={rows[index][0] for index in under}))
+
+
 def cut_chips(draft: Draft) -> Iterator[Chip]:
-    tasks = accepted_tasks(draft.project).annotate(ground=F("accepted__ground"), kind=F("accepted__kind"))
+    tasks = finished_tiles(draft.project).annotate(ground=F("accepted__ground"), kind=F("accepted__kind"))
     for task in tasks.order_by("y", "x", "pk").iterator(200):
+        if batched := batched_ground(draft.project, [task.split], task.geometry):
+            parts = (shape & task.geometry for shape in batched)
+            task.ground = joined([part for each in (task.ground, *parts) for part in polygon_parts(each)])
         # An import can give a task labels and no ground, when they reach in from next door.
-        if task.ground.is_empty:
+        if not task.ground:
             continue
         # Asking for this split alone withholds the test split's labels from the others.
         found = truth(draft.project, [task.split], within=task.ground)
@@ -78,7 +93,7 @@ def cut_chips(draft: Draft) -> Iterator[Chip]:
         is_graded = draft.project.recipe.shape == "grade"
         yield Chip(
             task=task,
-            kind=task.kind,
+            kind=task.kind or BATCHED,
             side=min(max(1, round((east - west) / draft.imagery.resolution)), LARGEST_SIDE),
             ground=task.ground,
             known=joined([shape for shape, _ in regions]) & found.ground if is_graded else found.known,

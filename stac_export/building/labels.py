@@ -34,7 +34,10 @@ def write_labels(contents: Contents) -> None:
     with contextlib.closing(whole_features(draft)) as features:
         count = write_collection(folder / layout.ALL_LABELS, counting(features))
     with contextlib.closing(
-        draft.project.tasks.order_by("pk").values("pk", "geometry", *TASK_FIELDS).iterator()
+        draft.project.tasks.filter(is_batch=False)
+        .order_by("pk")
+        .values("pk", "geometry", *TASK_FIELDS)
+        .iterator()
     ) as tasks:
         write_collection(folder / layout.GROUND, ((row.pop("pk"), row.pop("geometry"), row) for row in tasks))
     write_geopackage(folder / layout.ALL_LABELS, folder / layout.GEOPACKAGE)

@@ -36,7 +36,8 @@ BATCH = 500
 
 def has_work(project: Project) -> bool:
     grounds = accepted_tasks(project).values_list("accepted__ground", flat=True)
-    return not all(ground.is_empty for ground in grounds.iterator(20))
+    in_batches = project.labels.filter(submission__task__is_batch=True)
+    return in_batches.exists() or not all(ground.is_empty for ground in grounds.iterator(20))
 
 
 def has_news(project: Project, public: bool, predictions: bool) -> bool:

@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import shapely
+from django.db.models import Min
 
 from hub.geo.geojson import Feature, write_collection
 from hub.geo.lines import is_line, metres_long
 from hub.geo.plane import tile_bounds, to_lonlat, to_plane
 from labeling.tasks import grid
 from stac_export import layout
-from stac_export.building.chips import accepted_tasks
 from stac_export.building.contents import Contents
 from stac_export.documents.overlays import totals_collection, totals_item
 from stac_export.formats.geopackage import write_geopackage
@@ -23,23 +23,27 @@ CELL_METRES = 300
 FEWEST, STEP = 10, 5
 # Lines are totalled in metres, and this many count as one thing.
 METRES_EACH = 10
+TILE = ("zoom", "x", "y")
 Cell = tuple[int, int]
 
 
 def write_totals(contents: Contents) -> None:
     draft, project = contents.draft, contents.draft.project
-    zoom = min(grid.zoom_for(project.area, CELL_METRES), project.tasks.values_list("zoom", flat=True)[0])
+    tiles = project.tasks.filter(is_batch=False)
+    zoom = min(grid.zoom_for(project.area, CELL_METRES), tiles.aggregate(least=Min("zoom"))["least"])
     each = METRES_EACH if project.recipe.shape == "line" else 1
     finished, amounts = Counter[Cell](), defaultdict[Cell, Counter[str]](Counter)
-    for *tile, ground in accepted_tasks(project).values_list("zoom", "x", "y", "accepted__ground").iterator():
+    for *tile, ground in tiles.exclude(accepted=None).values_list(*TILE, "accepted__ground").iterator():
         finished[_cell_of(zoom, *tile)] += to_plane(ground).area
-    owner = [f"submission__task__{name}" for name in ("zoom", "x", "y")]
-    for *tile, name, shape in project.labels.values_list(*owner, "class_name", "geometry").iterator():
-        amounts[_cell_of(zoom, *tile)][name] += metres_long(shape) if is_line(shape) else 1  # type: ignore[assignment]
+    for is_batch, owner in [(False, "submission__task"), (True, "footprint__placement__tile")]:
+        labels = project.labels.filter(submission__task__is_batch=is_batch, **{f"{owner}__isnull": False})
+        columns = (*(f"{owner}__{name}" for name in TILE), "class_name", "geometry")
+        for *tile, name, shape in labels.values_list(*columns).iterator():
+            amounts[_cell_of(zoom, *tile)][name] += metres_long(shape) if is_line(shape) else 1  # type: ignore[assignment]
 
     def features() -> Iterator[Feature]:
-        for (x, y), area in sorted((+finished).items()):
-            cell = shapely.box(*tile_bounds(zoom, x, y))
+        for x, y in sorted({*+finished, *amounts}):
+            cell, area = shapely.box(*tile_bounds(zoom, x, y)), finished[x, y]
             # With a sum beside them, a withheld class could be worked out.
             totals = {
                 f"total_{name}": disclosed(amounts[x, y][name], each) for name in project.recipe.class_names

@@ -9,6 +9,7 @@ import shapely
 
 from hub.imagery.importing import describe_imagery
 from labeling.tasks.answers import Drawn
+from labeling.tasks.batches import ask_about
 from tests.play import add_footprint, box_in, finish, line_in, small_project, task_at
 from tests.stac_export.releasing import ReleasedChip, all_labels, publish
 
@@ -67,6 +68,21 @@ def test_grades_are_released_with_imagery_from_before_and_after(damage, anyone):
         ["labels"],
     ]
     assert release.summary["label_licences"] == ["CC-BY-NC-4.0", "ODbL-1.0"]
+
+
+def test_a_batch_s_grades_are_on_the_chips_of_their_ground(damage, mapper, validator):
+    tiles = list(damage.tasks.filter(split="train", state="idle")[:2])
+    footprints = [add_footprint(damage, box_in(tile, east, 20)) for tile in tiles for east in (10, 40)][::2]
+    (batch,) = ask_about(damage, [[each.pk for each in footprints]])
+    finish(batch, mapper, validator, [Drawn(footprint=e.pk, class_name="destroyed") for e in footprints])
+
+    release = publish(damage)
+
+    assert (release.summary["labels"], release.summary["chips"]) == (4, 3)
+    for tile in tiles:
+        chip = ReleasedChip(release, tile)
+        assert [each["properties"]["task"] for each in chip.features] == [batch.pk]
+        assert [chip.values_in(box_in(tile, east, 20)) for east in (10, 40)] == [{4}, {255}]
 
 
 def test_earlier_imagery_has_its_own_licence(damage, anyone, client, organiser):

@@ -34,8 +34,17 @@ class Migration(migrations.Migration):
                 (
                     "geometry",
                     hub.geo.fields.ShapeField(
-                        help_text="In the imagery's frame: the project's offset is already applied.",
+                        help_text="In the imagery's frame: the project's offset is applied.",
+                        null=True,
                         srid=4326,
+                    ),
+                ),
+                (
+                    "group",
+                    models.CharField(
+                        default="",
+                        help_text="A table's rows are split by it.",
+                        max_length=200,
                     ),
                 ),
                 ("attributes", models.JSONField(default=dict)),

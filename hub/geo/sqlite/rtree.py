@@ -41,12 +41,12 @@ def _statements(field: Any) -> list[str]:
     def entry(row: str) -> str:
         return ", ".join([f"{row}.rowid", *(f"shape_bound({row}.{field.column}, {n})" for n in (0, 2, 1, 3))])
 
-    add = f"INSERT INTO {index} SELECT {entry('NEW')};"
+    add = f"INSERT INTO {index} SELECT {entry('NEW')} WHERE NEW.{field.column} IS NOT NULL;"
     remove = f"DELETE FROM {index} WHERE id = OLD.rowid;"
     return [
         f"DROP TABLE IF EXISTS {index}",
         f"CREATE VIRTUAL TABLE {index} USING rtree(id, west, east, south, north)",
-        f"INSERT INTO {index} SELECT {entry(table)} FROM {table}",
+        f"INSERT INTO {index} SELECT {entry(table)} FROM {table} WHERE {field.column} IS NOT NULL",
         f"CREATE TRIGGER {index}_insert AFTER INSERT ON {table} BEGIN {add} END",
         f"CREATE TRIGGER {index}_update AFTER UPDATE OF {field.column} ON {table} BEGIN {remove} {add} END",
         f"CREATE TRIGGER {index}_delete AFTER DELETE ON {table} BEGIN {remove} END",

@@ -102,6 +102,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "group_column",
+                    models.CharField(
+                        blank=True,
+                        help_text="Only a project on a table has one. It is set with the tasks.",
+                        max_length=200,
+                    ),
+                ),
+                (
                     "area",
                     hub.geo.fields.ShapeField(blank=True, null=True, spatial_index=False, srid=4326),
                 ),

@@ -210,6 +210,7 @@ class Migration(migrations.Migration):
                     "imagery",
                     models.ForeignKey(
                         help_text="The labels are in its frame.",
+                        null=True,
                         on_delete=django.db.models.deletion.RESTRICT,
                         to="imagery.imagery",
                     ),
@@ -243,7 +244,10 @@ class Migration(migrations.Migration):
                         null=True,
                     ),
                 ),
-                ("geometry", hub.geo.fields.ShapeField(spatial_index=False, srid=4326)),
+                (
+                    "geometry",
+                    hub.geo.fields.ShapeField(null=True, spatial_index=False, srid=4326),
+                ),
                 ("class_name", models.CharField(max_length=40)),
                 (
                     "value",
@@ -281,7 +285,10 @@ class Migration(migrations.Migration):
                         verbose_name="ID",
                     ),
                 ),
-                ("geometry", hub.geo.fields.ShapeField(srid=4326)),
+                (
+                    "geometry",
+                    hub.geo.fields.ShapeField(help_text="Null for a table's row.", null=True, srid=4326),
+                ),
                 ("class_name", models.CharField(max_length=40)),
                 (
                     "value",
@@ -370,10 +377,18 @@ class Migration(migrations.Migration):
                         verbose_name="ID",
                     ),
                 ),
-                ("zoom", models.PositiveSmallIntegerField()),
-                ("x", models.PositiveIntegerField()),
-                ("y", models.PositiveIntegerField()),
-                ("geometry", hub.geo.fields.ShapeField(srid=4326)),
+                ("is_batch", models.BooleanField(default=False)),
+                (
+                    "is_asked",
+                    models.BooleanField(
+                        default=False,
+                        help_text="A model chose this batch, and may replace it.",
+                    ),
+                ),
+                ("zoom", models.PositiveSmallIntegerField(null=True)),
+                ("x", models.PositiveIntegerField(null=True)),
+                ("y", models.PositiveIntegerField(null=True)),
+                ("geometry", hub.geo.fields.ShapeField(null=True, srid=4326)),
                 (
                     "part",
                     models.CharField(
@@ -384,15 +399,13 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "has_work",
-                    models.BooleanField(
-                        default=True,
-                        help_text="False where a grade recipe has no footprints.",
-                    ),
+                    models.BooleanField(default=True, help_text="False where there is nothing to grade."),
                 ),
                 (
                     "block",
                     models.PositiveIntegerField(
-                        help_text="Tasks of one block were drawn into a split together."
+                        help_text="Tiles of one block were drawn into a split together.",
+                        null=True,
                     ),
                 ),
                 (
@@ -531,6 +544,46 @@ class Migration(migrations.Migration):
                 to="tasks.task",
             ),
         ),
+        migrations.CreateModel(
+            name="Placement",
+            fields=[
+                (
+                    "footprint",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="placement",
+                        serialize=False,
+                        to="footprints.footprint",
+                    ),
+                ),
+                (
+                    "is_district",
+                    models.BooleanField(
+                        default=False,
+                        help_text="It is too large to be graded in a tile.",
+                    ),
+                ),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="members",
+                        to="tasks.task",
+                    ),
+                ),
+                (
+                    "tile",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="placements",
+                        to="tasks.task",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="lease",
             name="task",
@@ -602,6 +655,17 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("split", "train"), ("suggested_by__isnull", True), _connector="OR"),
                 name="blind_task_has_no_suggestions",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="task",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("geometry__isnull", True), ("is_batch", True)),
+                    models.Q(("geometry__isnull", False), ("is_batch", False)),
+                    _connector="OR",
+                ),
+                name="only_a_tile_has_ground",
             ),
         ),
         migrations.AddIndex(

@@ -18,18 +18,22 @@ import { project } from "../geometry/mercator";
 import type { Point } from "../geometry/plane";
 import { stateBadge, stateColour, TASK_STATES, type TaskState } from "./task-states";
 
-export type TaskCollection = FeatureCollection<Geometry, { state: TaskState }>;
+export type TaskCollection = FeatureCollection<Geometry | null, { state: TaskState; batch?: boolean }>;
 
 interface Task {
   readonly id: string;
   readonly state: TaskState;
   readonly geometry: Geometry;
   readonly bounds: Bounds;
+  /** One of a batch's footprints, which lie scattered over the tiles. */
+  readonly isBatched: boolean;
 }
 
 /** Sizes of a task on screen, in pixels: below the first it is a plain box, and below the second it has no mark. */
 const OUTLINED_FROM = 7;
 const MARKED_FROM = 12;
+/** However far out the map is, a batched footprint shows as a dot of this size. */
+const DOT = 5;
 /** From this size the imagery and its labels matter more than the task's colour. */
 const CLEAR_FROM = 120;
 
@@ -58,9 +62,19 @@ export class TaskLayer {
   readonly layer = new ImageLayer({ source: this.source });
 
   show({ features }: TaskCollection): void {
-    this.tasks = features.map(({ id, geometry, properties }) => {
-      return { id: String(id), state: properties.state, geometry, bounds: boundsOfGeometry(geometry) };
-    });
+    const tasks = features.flatMap(
+      ({ id, geometry: whole, properties: { state, batch: isBatched = false } }) => {
+        if (!whole) return [];
+        const pieces = isBatched
+          ? partsOf(whole).map((coordinates) => ({ type: "Polygon", coordinates }) as Geometry)
+          : [whole];
+        return pieces.map((geometry) => {
+          return { id: String(id), state, geometry, bounds: boundsOfGeometry(geometry), isBatched };
+        });
+      },
+    );
+    // A click finds a batch before the tile under it.
+    this.tasks = tasks.sort((one, other) => Number(other.isBatched) - Number(one.isBatched));
     this.source.changed();
   }
 
@@ -92,6 +106,13 @@ export class TaskLayer {
         const [west, south, east, north] = task.bounds;
         const [width, height] = [(east - west) / resolution, (north - south) / resolution];
         const span = Math.max(width, height);
+        if (task.isBatched && span < OUTLINED_FROM) {
+          const [x, y] = pixel([(west + east) / 2, (south + north) / 2]);
+          [pen.globalAlpha, pen.lineWidth] = [1, 1];
+          pen.fillRect(x - DOT / 2, y - DOT / 2, DOT, DOT);
+          pen.strokeRect(x - DOT / 2, y - DOT / 2, DOT, DOT);
+          continue;
+        }
         if (span < OUTLINED_FROM) {
           pen.globalAlpha = 0.8 * strength;
           pen.fillRect(...pixel([west, north]), width, height);
