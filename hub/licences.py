@@ -1,6 +1,7 @@
 """Licences, by SPDX identifier."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.utils.translation import gettext as _
 from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
@@ -52,6 +53,14 @@ def carried(imagery_licence: str) -> str:
     if "-NC-" not in imagery_licence:
         return ""
     return imagery_licence if "-SA-" in imagery_licence else NON_COMMERCIAL
+
+
+def inherited(ancestry: Sequence[dict[str, Any]]) -> set[str]:
+    """The terms that a model keeps from the places where it learned."""
+    earlier = {part for source in ancestry for each in source["licences"] for part in parts(each)}
+    # An imported model's own licences all bind whatever starts from it.
+    binding = {licence for source in ancestry for licence in source.get("binding", ())}
+    return {*map(carried, earlier), *(earlier & {OSM}), *binding} - {""}
 
 
 def expression(text: str) -> str:

@@ -4,6 +4,7 @@ from training import api, pages
 
 urlpatterns = [
     path("", include("training.counts.urls")),
+    path("", include("training.detection.urls")),
     path("", include("training.explorer.urls")),
     path("", include("training.tracing.urls")),
     path("projects/<slug:slug>/train/", pages.train_now, name="train"),

@@ -68,25 +68,28 @@ def import_footprints(project: Project, path: Path, progress: Progress, licence:
     progress(0.8, "Storing footprints")
     with transaction.atomic():
         project.lock()
-        before = project.footprints.count()
         _place(project, list(footprints.values()))
         _recognise(project, footprints)
-        Footprint.objects.bulk_create(
-            footprints.values(),
-            batch_size=1000,
-            update_conflicts=True,
-            unique_fields=["source_id", "project"],
-            # The default licence is only a guess, and never replaces a known one.
-            update_fields=[
-                "geometry",
-                "attributes",
-                "tag",
-                *["licence"] * (licence != licences.LABELS_DEFAULT),
-            ],
-        )
-        note_licence(project, licence)
-        added = project.footprints.count() - before
-        replies = footprints_imported.send(Footprint, project=project)
+        return store_footprints(project, list(footprints.values()), licence, notes)
+
+
+def store_footprints(
+    project: Project, footprints: list[Footprint], licence: str, notes: Counter[str]
+) -> list[str]:
+    """Add them, or update those of the same name. Call it under the project's lock."""
+    before = project.footprints.count()
+    Footprint.objects.bulk_create(
+        footprints,
+        batch_size=1000,
+        update_conflicts=True,
+        unique_fields=["source_id", "project"],
+        # The default licence is only a guess, and never replaces a known one.
+        update_fields=["geometry", "attributes", "tag", *["licence"] * (licence != licences.LABELS_DEFAULT)],
+    )
+    for part in licences.parts(licence):
+        note_licence(project, part)
+    added = project.footprints.count() - before
+    replies = footprints_imported.send(Footprint, project=project)
     notes["known already"] += len(footprints) - added
     return [
         f"Added {counted(added, 'footprint')}.",

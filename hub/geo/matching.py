@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import shapely
 
+# A shape that overlaps others by more than this is the same roof, drawn differently.
+TOUCHING = 0.2
+
 
 def as_array(shapes: Sequence[shapely.Geometry]) -> np.ndarray:
     return np.fromiter(shapes, dtype=object, count=len(shapes))
@@ -21,6 +24,19 @@ def covered_share(shapes: Sequence[shapely.Geometry], covers: Sequence[shapely.G
     below = as_array(shapes)
     i, _, common = overlaps(below, as_array(covers))
     return np.minimum(np.bincount(i, common, minlength=len(below)) / shapely.area(below), 1)
+
+
+def on_free_ground(shapes: Sequence[shapely.Geometry], known: Sequence[shapely.Geometry]) -> list[bool]:
+    """For each polygon, whether it is none of those that are known."""
+    if not shapes or not known:
+        return [True] * len(shapes)
+    # A large polygon round a small one is hardly covered by it, but the ground is not free.
+    swallowed = [each for each, share in zip(known, covered_share(known, shapes), strict=True) if share > 0.5]
+    inside = shapely.STRtree(shapely.point_on_surface(as_array(swallowed)))
+    return [
+        share <= TOUCHING and not len(inside.query(each, "intersects"))
+        for each, share in zip(shapes, covered_share(shapes, known), strict=True)
+    ]
 
 
 def matches(

@@ -6,15 +6,19 @@ from typing import Any
 from django import forms
 
 from hub.recipes.library import sources
-from hub.recipes.recipe import parse_recipe
+from hub.recipes.recipe import parse_recipe, shipped_sources
 from hub.recipes.topics import Topic
 from hub.recipes.wording import Summary, summary
 
 
 def by_topic() -> Iterator[tuple[Any, list[tuple[str, Summary]]]]:
-    recipes = {name: parse_recipe(source) for name, source in sources().items()}
+    recipes = {name: parse_recipe(source) for name, source in sorted(sources().items())}
     for topic in Topic:
-        if found := [(name, summary(recipe)) for name, recipe in recipes.items() if recipe.topic == topic]:
+        if found := [
+            (name, summary(recipe, name not in shipped_sources()))
+            for name, recipe in recipes.items()
+            if recipe.topic == topic
+        ]:
             yield topic.label, found
 
 

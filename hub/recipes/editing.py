@@ -38,6 +38,9 @@ class Draft:
         if self.recipe.shape != "grade" or self.number:
             for row in self.classes:
                 del row.fields["severe"]
+        if self.number:
+            for name in ("place", "aliases", "remove"):
+                self.classes[0].fields[name].widget = forms.HiddenInput()
         attributes = [*shown["attributes"], *[{}] * SPARE_ATTRIBUTES]
         self.attributes = [
             self._form(AttributeForm, f"attribute{at}", e) for at, e in enumerate(attributes, 1)

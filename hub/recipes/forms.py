@@ -127,7 +127,7 @@ class RowForm(forms.Form):
 
     @property
     def is_kept(self) -> bool:
-        return self.is_filled and not self["remove"].value()
+        return self.is_filled and not self.fields["remove"].clean(self["remove"].value())
 
 
 class ClassForm(RowForm):

@@ -18,7 +18,6 @@ from hub.recipes.choosing import by_topic
 from hub.recipes.editing import Draft
 from hub.recipes.forms import NameForm, UploadForm
 from hub.recipes.library import source_or_404
-from hub.recipes.models import SavedRecipe
 from hub.recipes.recipe import read_source
 
 
@@ -32,8 +31,7 @@ def recipes(request: HttpRequest) -> HttpResponse:
             if library.is_saved(name):
                 return _form(request, draft, name, is_upload=True)
             return _form(request, draft, None, NameForm(initial={"name": library.free_name(name)}))
-    saved = set(SavedRecipe.objects.values_list("name", flat=True))
-    return render(request, "recipes/recipes.html", {"topics": by_topic(), "saved": saved, "upload": upload})
+    return render(request, "recipes/recipes.html", {"topics": by_topic(), "upload": upload})
 
 
 @organisers_only

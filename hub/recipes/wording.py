@@ -15,10 +15,11 @@ PROSE = {"title", "needs", "thing", "things", "instructions", "values"}
 class Summary:
     title: str
     needs: str
+    is_saved: bool
 
 
-def summary(recipe: Recipe) -> Summary:
-    return Summary(translated(recipe.title), translated(recipe.needs))
+def summary(recipe: Recipe, is_saved: bool) -> Summary:
+    return Summary(translated(recipe.title), translated(recipe.needs), is_saved)
 
 
 def for_reader(recipe: Recipe) -> dict[str, Any]:

@@ -22,7 +22,9 @@ Run a hub
 Work on a project
   project create       import imagery and cut it into tasks
   footprints import    add known buildings from OpenStreetMap or a vector file
+  footprints detect    add the buildings that another project's model finds
   labels import        add finished labels
+  labels seed          store the footprints' tags as accepted grades
   labels export        write the accepted labels as GeoJSON
   studio               send tasks to Label Studio, and fetch its annotations
   osm                  offer the labels that OpenStreetMap lacks

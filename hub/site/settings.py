@@ -76,6 +76,7 @@ INSTALLED_APPS = [
     "labeling.bridges",
     "training",
     "training.counts",
+    "training.detection",
     "training.explorer",
     "training.tracing",
     "stac_export",

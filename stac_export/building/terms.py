@@ -30,12 +30,7 @@ class Terms:
 
     def model_licences(self, ancestry: Sequence[dict[str, Any]]) -> list[str]:
         """A model that started elsewhere also keeps the terms that it took on there."""
-        earlier = {
-            part for source in ancestry for each in source["licences"] for part in licences.parts(each)
-        }
-        inherited = {licences.carried(licence) for licence in earlier} | (earlier & {licences.OSM})
-        # An imported model's own licences all bind whatever starts from it.
-        inherited |= {licence for source in ancestry for licence in source.get("binding", ())}
+        inherited = licences.inherited(ancestry)
         loosest = [licences.LABELS_DEFAULT] if licences.LABELS_DEFAULT in inherited else self.label_licences
         return sorted({*self.label_licences, *inherited} - {"", *PERMISSIVE}) or loosest
 

@@ -44,7 +44,7 @@ RULES = {
     },
     **{f"{root}{P}tasks/<int:task_id>/complete/": VALIDATOR for root in ("", "api/")},
     **{f"{root}{P}priority/": ORGANISER for root in ("", "api/")},
-    **{f"{root}{P}seed/": ORGANISER for root in ("", "api/")},
+    **{f"{root}{P}{part}/": ORGANISER for root in ("", "api/") for part in ("seed", "footprints/detect")},
     **{f"{root}recipes/{part}": ORGANISER for root in ("", "api/") for part in ("", "<slug:name>/")},
     **{f"recipes/<slug:name>{part}": ORGANISER for part in (".toml", "/copy/", "/delete/")},
     "new-recipe/": ORGANISER,
