@@ -2,18 +2,18 @@ from typing import Any
 
 from django.apps import AppConfig
 
-from hub.footprints.signals import footprints_imported, footprints_moved
+from hub.footprints.signals import footprints_added, footprints_imported, footprints_moved
 
 
-def _refill(project: Any, **kwargs: object) -> None:
-    from hub.attachments.columns import note_change
+def _refill(project: Any, **kwargs: object) -> list[str]:
+    from hub.attachments.filling import refill
 
-    note_change(project)
+    return refill(project)
 
 
 class AttachmentsConfig(AppConfig):
     name = "hub.attachments"
 
     def ready(self) -> None:
-        footprints_imported.connect(_refill)
-        footprints_moved.connect(_refill)
+        for signal in (footprints_added, footprints_imported, footprints_moved):
+            signal.connect(_refill)

@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -28,6 +30,9 @@ class Attachment(models.Model):
     matched = models.PositiveIntegerField(default=0, help_text="The footprints that get anything from it.")
     report = models.TextField(blank=True)
 
+    # Those that have been read, until they are saved with it.
+    new_photos: Sequence["Photo"] = ()
+
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_attachment_per_name")]
@@ -44,6 +49,19 @@ class Photo(models.Model):
     latitude = models.FloatField(null=True)
     heading = models.FloatField(null=True, help_text="Where the camera faced, in degrees from north.")
     footprints = models.ManyToManyField(Footprint, related_name="photos")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Removal(models.Model):
+    """The terms of an attachment that is gone. Models trained before then still owe them."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=60)
+    licence = models.CharField(max_length=100, blank=True)
+    credit = models.CharField(max_length=300, blank=True)
+    removed_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return self.name

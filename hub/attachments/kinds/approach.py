@@ -31,14 +31,19 @@ def closest_approach(fixes: np.ndarray, lonlat: np.ndarray) -> Approach:
     sines = np.linalg.norm(normals, axis=1)
     legs = np.flatnonzero(sines > 1e-9)
     starts, lefts = corners[legs], normals[legs] / sines[legs, None]
-    aheads, lengths = np.cross(lefts, starts), np.arctan2(sines[legs], (starts * corners[legs + 1]).sum(axis=1))
+    aheads, lengths = (
+        np.cross(lefts, starts),
+        np.arctan2(sines[legs], (starts * corners[legs + 1]).sum(axis=1)),
+    )
 
     best, angle = np.empty(len(points), int), np.empty(len(points))
     step = max(1, PAIRS // len(legs))
     for at in range(0, len(points), step):
         x, y = points[at : at + step] @ starts.T, points[at : at + step] @ aheads.T
         # Measured from the leg's middle, so that a place on the far side of the Earth gets the nearer end.
-        along = np.clip((np.arctan2(y, x) - lengths / 2 + np.pi) % (2 * np.pi) - np.pi + lengths / 2, 0, lengths)
+        along = np.clip(
+            (np.arctan2(y, x) - lengths / 2 + np.pi) % (2 * np.pi) - np.pi + lengths / 2, 0, lengths
+        )
         best[at : at + step] = chosen = (x * np.cos(along) + y * np.sin(along)).argmax(axis=1)
         angle[at : at + step] = along[np.arange(len(chosen)), chosen]
 

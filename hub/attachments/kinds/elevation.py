@@ -11,7 +11,7 @@ from rasterio.io import DatasetReader
 from hub.attachments.kinds import raster as rasters
 from hub.attachments.kinds.found import Found, measured, places
 from hub.attachments.kinds.sampling import FILE, METRES_PER_DEGREE, Sampler
-from hub.attachments.models import Attachment, Photo
+from hub.attachments.models import Attachment
 from hub.errors import HubError
 from hub.files import stored_path
 from hub.imagery.look import data_bands
@@ -35,11 +35,11 @@ FEWEST_AROUND = 12
 AT_ONCE = 2000
 
 
-def store(attachment: Attachment, path: Path, progress: Progress) -> list[Photo]:
+def store(attachment: Attachment, path: Path, progress: Progress) -> None:
     with open_raster(path) as raster:
         if (count := len(data_bands(raster))) > 1:
             raise HubError(f"{path.name} has {count} bands. A surface or terrain model has one, of heights.")
-    return rasters.store(attachment, path, progress)
+    rasters.store(attachment, path, progress)
 
 
 def find(attachment: Attachment, progress: Progress) -> Found:

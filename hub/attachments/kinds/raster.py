@@ -10,7 +10,7 @@ from rasterio.io import DatasetReader
 
 from hub.attachments.kinds.found import Found, measured, places
 from hub.attachments.kinds.sampling import FILE, METRES_PER_DEGREE, Sampler
-from hub.attachments.models import Attachment, Photo
+from hub.attachments.models import Attachment
 from hub.errors import HubError
 from hub.files import stored_path
 from hub.imagery.look import data_bands
@@ -24,14 +24,13 @@ FEWEST, MOST = 4, 256
 VALUES_AT_ONCE = 500_000
 
 
-def store(attachment: Attachment, path: Path, progress: Progress) -> list[Photo]:
+def store(attachment: Attachment, path: Path, progress: Progress) -> None:
     with open_raster(path) as raster:
         if raster.count > MOST_BANDS:
             raise HubError(f"{path.name} has {raster.count:,} bands, and may have {MOST_BANDS}.")
         if raster.dtypes[0].startswith("complex"):
             raise HubError(f"{path.name} holds complex numbers. Save their amplitude instead.")
     store_as_cog(path, stored_path(attachment.folder) / FILE)
-    return []
 
 
 def find(attachment: Attachment, progress: Progress) -> Found:
@@ -79,7 +78,9 @@ def _summaries(sampler: Sampler, lonlat: np.ndarray, is_classes: bool, progress:
         owners, pixels = _inside(shapes[part], middles[part], firsts[part], steps[part], sides[part])
         for band, samples in enumerate(sampler.nearest(pixels)):
             known = np.isfinite(samples)
-            values[band, part] = (_commonest if is_classes else _mean)(owners[known], samples[known], len(part))
+            values[band, part] = (_commonest if is_classes else _mean)(
+                owners[known], samples[known], len(part)
+            )
     return values
 
 

@@ -38,7 +38,9 @@ class Sampler:
 
     def per_metre(self, lonlat: np.ndarray) -> np.ndarray:
         """At each place, a matrix whose rows are a metre east and a metre north, in pixels."""
-        steps = 1 / METRES_PER_DEGREE / np.column_stack([np.cos(np.radians(lonlat[:, 1])), np.ones(len(lonlat))])
+        steps = (
+            1 / METRES_PER_DEGREE / np.column_stack([np.cos(np.radians(lonlat[:, 1])), np.ones(len(lonlat))])
+        )
         here = self.pixels(lonlat)
         return np.stack([self.pixels(lonlat + steps * way) - here for way in ([1, 0], [0, 1])], axis=1)
 

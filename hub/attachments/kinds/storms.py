@@ -94,10 +94,17 @@ def _ibtracs(names: list[str], rows: Rows) -> Iterator[Storm]:
         for line, cells in lines:
             try:
                 wind, pressure = _amount(cells.get(f"{winds}_WIND")), _amount(cells.get(f"{pressures}_PRES"))
-                if wind > 0 and (cells.get("WMO_AGENCY", "") if winds == "WMO" else winds).upper() in TEN_MINUTES:
+                if (
+                    wind > 0
+                    and (cells.get("WMO_AGENCY", "") if winds == "WMO" else winds).upper() in TEN_MINUTES
+                ):
                     wind /= TEN_TO_ONE
-                    storm.note = f"Its ten-minute winds are divided by {TEN_TO_ONE}, to give one-minute winds."
-                fixes.append(_fix(cells["ISO_TIME"], _real(cells["LON"]), _real(cells["LAT"]), wind, pressure))
+                    storm.note = (
+                        f"Its ten-minute winds are divided by {TEN_TO_ONE}, to give one-minute winds."
+                    )
+                fixes.append(
+                    _fix(cells["ISO_TIME"], _real(cells["LON"]), _real(cells["LAT"]), wind, pressure)
+                )
             except (KeyError, ValueError):
                 storm.fault = storm.fault or (
                     f"line {line} needs an ISO_TIME such as 2018-10-10 18:00, "

@@ -11,7 +11,7 @@ import shapely
 from hub.attachments.kinds.approach import closest_approach
 from hub.attachments.kinds.found import Found, measured, places, some
 from hub.attachments.kinds.storms import Storm, read_storms
-from hub.attachments.models import Attachment, Photo
+from hub.attachments.models import Attachment
 from hub.errors import HubError
 from hub.files import stored_path
 from hub.imagery.models import imagery_of
@@ -41,12 +41,11 @@ class Passing:
         return f"{self.storm}, {self.km:,.0f} km away on {self.day}"
 
 
-def store(attachment: Attachment, path: Path, progress: Progress) -> list[Photo]:
+def store(attachment: Attachment, path: Path, progress: Progress) -> None:
     passing = choose(read_storms(path), attachment.options["storm"], attachment.project, path.name)
     np.save(stored_path(attachment.folder) / FILE, passing.storm.fixes)
     far = f"That is more than {NEAR_KM} km: check that it is the right storm." * (passing.km > NEAR_KM)
     attachment.options["notes"] = [f"The storm is {passing}.", far, passing.storm.note.strip()]
-    return []
 
 
 def find(attachment: Attachment, progress: Progress) -> Found:
@@ -69,7 +68,9 @@ def choose(storms: list[Storm], wanted: str, project: Project, file: str) -> Pas
     named = [each for each in storms if _answers_to(each, wanted)]
     if not named:
         raise HubError(f"{file} has no storm {wanted}. Its latest are {some(reversed(storms))}.")
-    usable = [each for each in named if len(each.fixes) > 1 and np.ptp(each.fixes[:, 1:3] % 360, axis=0).any()]
+    usable = [
+        each for each in named if len(each.fixes) > 1 and np.ptp(each.fixes[:, 1:3] % 360, axis=0).any()
+    ]
     if not usable:
         raise _faulty(named[-1], file)
     place = project.area or next(iter(places(project)[1]), None)
@@ -95,7 +96,9 @@ def _answers_to(storm: Storm, wanted: str) -> bool:
     names = [*storm.name.split(":"), storm.name]
     spellings = [*storm.ids, *names, *(f"{name}{storm.year}" for name in names)]
     spellings += [f"{storm.year}{name}" for name in names]
-    return not text or re.sub(r"[\W_]", "", text) in (re.sub(r"[\W_]", "", each.casefold()) for each in spellings)
+    return not text or re.sub(r"[\W_]", "", text) in (
+        re.sub(r"[\W_]", "", each.casefold()) for each in spellings
+    )
 
 
 def _passing(storm: Storm, here: np.ndarray) -> Passing:
