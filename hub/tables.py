@@ -94,6 +94,8 @@ def read_table(path: Path) -> Table:
 
 def text_rows(path: Path) -> tuple[str, Iterator[list[str]]]:
     """A delimited file's separator, and its rows as they stand."""
+    require_file(path)
+    _require_small(path.name, path.stat().st_size)
     data = path.read_bytes()
     found = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
     if found is None or "\0" in data[:4096].decode(found.encoding, "ignore"):

@@ -46,7 +46,7 @@ def described(
     storm: str = "",
     key: str = "",
 ) -> Attachment:
-    """The attachment as it would be, unsaved. This refuses all that can be refused without reading the file."""
+    """The attachment as it would be, unsaved. It refuses what it can without reading the file."""
     require_grading(project)
     if storm and kind != Kind.TRACK:
         raise HubError(_("Only a storm track has a storm to choose."))

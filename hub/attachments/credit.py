@@ -8,7 +8,7 @@ from hub.projects.models import Project
 
 
 def attached_terms(project: Project, trained_at: datetime | None) -> dict[str, Any]:
-    """In the form of a model's ancestry. It includes whatever has been removed since the model was trained."""
+    """In the form of a model's ancestry. It includes what was removed since the model was trained."""
     fields = ("name", "licence", "credit")
     owed = list(project.attachments.values_list(*fields))
     if trained_at:

@@ -19,7 +19,8 @@ FILE_HELP = {
         "Each footprint gets the mean of each band."
     ),
     Kind.ELEVATION: _(
-        "A surface or terrain model, such as a GeoTIFF. Each footprint gets its height, and the slope in and around it."
+        "A surface or terrain model, such as a GeoTIFF. "
+        "Each footprint gets its height, and the slope in and around it."
     ),
     Kind.TABLE: _(
         "CSV, TSV, Excel (.xlsx) or Parquet. Graders see its columns, so leave out personal details. "
@@ -32,8 +33,9 @@ FILE_HELP = {
 }
 KEY_HELP = {
     Kind.TABLE: _(
-        "The column that holds each footprint's id, such as osm_id. If the footprints call it something else, "
-        "give both, as in building=ref. Leave it blank to join by longitude and latitude."
+        "The column that holds each footprint's id, such as osm_id. "
+        "If the footprints call it something else, give both, as in building=ref. "
+        "Leave it blank to join by longitude and latitude."
     ),
     Kind.PHOTOS: _(
         "The footprints' column that names the files, such as photo from an attached table. "

@@ -1,4 +1,4 @@
-"""The ids that a footprint's source gives it. Tables and photos are joined by them; no model learns from them."""
+"""The ids that a footprint's source gives it. Tables and photos are joined by them."""
 
 import functools
 import re

@@ -17,6 +17,9 @@ class Footprint(models.Model):
     )
     group = models.CharField(max_length=200, default="", help_text="A table's rows are split by it.")
     attributes = models.JSONField(default=dict)
+    identifiers = models.JSONField(
+        default=dict, help_text="Its ids in its source. No model learns from them."
+    )
     columns = models.JSONField(default=dict, help_text="What the model may learn from: numbers and texts.")
     tag = models.CharField(
         max_length=LONGEST_TAG, default="", help_text="Only seeding reads it: it is the answer."

@@ -4,6 +4,7 @@ import contextlib
 import json
 import warnings
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -145,7 +146,8 @@ def read_features(path: Path) -> list[tuple[shapely.Geometry | None, dict[str, A
     try:
         with warnings.catch_warnings(action="ignore"):
             for layer in [name for name, kind in pyogrio.list_layers(source) if kind]:
-                driver = pyogrio.read_info(source, layer)["driver"]
+                info = pyogrio.read_info(source, layer)
+                driver = info["driver"]
                 if driver not in DRIVERS:
                     raise HubError(
                         _(
@@ -154,16 +156,19 @@ def read_features(path: Path) -> list[tuple[shapely.Geometry | None, dict[str, A
                         )
                         % {"file": path.name}
                     )
-                meta, _ids, wkb, columns = pyogrio.raw.read(
-                    source, layer, force_2d=True, datetime_as_string=True
+                meta, ids, wkb, columns = pyogrio.raw.read(
+                    source, layer, force_2d=True, datetime_as_string=True, return_fids=True
                 )
+                own = {info["fid_column"]: ids.tolist()} if driver == "GPKG" else {}
                 if driver == "GeoJSON":
-                    _require_every_feature(path, len(wkb))
+                    own = _geojson_ids(path, len(wkb))
                 shapes = in_lonlat(shapely.from_wkb(wkb, on_invalid="fix"), meta["crs"], path.name)
-                values = [column.tolist() for column in columns]
+                values = own | {
+                    name: each.tolist() for name, each in zip(meta["fields"], columns, strict=True)
+                }
                 features.extend(
-                    (shape, _properties(meta["fields"], row))
-                    for shape, *row in zip(shapes, *values, strict=True)
+                    (shape, _properties(values, row))
+                    for shape, *row in zip(shapes, *values.values(), strict=True)
                 )
     except (DataSourceError, DataLayerError) as error:
         raise HubError(
@@ -176,10 +181,14 @@ def read_features(path: Path) -> list[tuple[shapely.Geometry | None, dict[str, A
     return features
 
 
-def _require_every_feature(path: Path, read: int) -> None:
-    """GDAL passes over a malformed feature without a word, and a lost roof would be taught as background."""
+def _geojson_ids(path: Path, read: int) -> dict[str, list[Any]]:
+    """The features' own ids, which GDAL cannot tell from those that it makes up.
+
+    It also passes over a malformed feature without a word, and a lost roof would be taught as background.
+    """
     with contextlib.suppress(ValueError, AttributeError, TypeError, RecursionError):
-        if (lost := len(json.loads(path.read_bytes()).get("features", ())) - read) > 0:
+        features = json.loads(path.read_bytes()).get("features", ())
+        if (lost := len(features) - read) > 0:
             raise HubError(
                 ngettext(
                     'In %(file)s, %(count)s feature cannot be read. Each needs "type": "Feature".',
@@ -188,9 +197,12 @@ def _require_every_feature(path: Path, read: int) -> None:
                 )
                 % {"file": path.name, "count": number(lost)}
             )
+        if not lost:
+            return {"id": [each.get("id") for each in features]}
+    return {}
 
 
-def _properties(names: list[str], row: list[Any]) -> dict[str, Any]:
+def _properties(names: Iterable[str], row: list[Any]) -> dict[str, Any]:
     # GDAL gives NaN for a missing number, and NaN is unequal to itself.
     pairs = zip(names, row, strict=True)
     return {str(k): v for k, v in pairs if isinstance(v, str | int | float) and v == v and v != ""}

@@ -23,6 +23,7 @@ Work on a project
   project create       import imagery and cut it into tasks
   footprints import    add known buildings from OpenStreetMap or a vector file
   footprints detect    add the buildings that another project's model finds
+  attach               give footprints a storm track, rasters, elevation, tables or photos
   labels import        add finished labels
   labels seed          store the footprints' tags as accepted grades
   labels export        write the accepted labels as GeoJSON

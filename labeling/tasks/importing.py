@@ -12,6 +12,7 @@ from django.db.models import Exists, OuterRef, Q
 from hub import licences
 from hub.errors import HubError
 from hub.footprints.models import Footprint
+from hub.footprints.signals import footprints_added
 from hub.geo.lines import body, cut_to, is_line
 from hub.geo.matching import covered_share
 from hub.geo.polygons import EMPTY, joined, polygon_parts, reaches_into, without_slivers
@@ -34,6 +35,7 @@ from labeling.tasks.recording import record
 from labeling.tasks.sharing_out import Shares, share_lines, share_polygons
 from labeling.tasks.surroundings import Surroundings
 
+ADDED = "added to the footprints"
 Kind = Submission.Kind
 
 
@@ -98,6 +100,9 @@ def store_labels(project: Project, incoming: Incoming) -> list[str]:
     for licence in {part for label in stored for part in licences.parts(label.licence)}:
         note_licence(project, licence)
     remarks = keep_footprints(project) + _ungraded(project, complete)
+    if notes[ADDED]:
+        replies = footprints_added.send(Footprint, project=project)
+        remarks += [line for _receiver, lines in replies for line in lines]
     finished = sum(task.state == Task.State.ACCEPTED for task in changed)
     partly = f" and reaching into {len(changed) - finished:,} more" if len(changed) > finished else ""
     summary = f"Imported {counted(len(stored), 'label')}, finishing {counted(finished, 'task')}{partly}."
@@ -148,7 +153,7 @@ def _share_out(project: Project, incoming: Incoming) -> tuple[dict[Task, shapely
 def _add_footprints(labels: list[Label], notes: Counter[str]) -> set[int]:
     """Store those that are new, and give the ids of all that get a grade."""
     new = [each for each in filter(None, (label.footprint for label in labels)) if each.pk is None]
-    notes["added to the footprints"] += len(Footprint.objects.bulk_create(new, batch_size=1000))
+    notes[ADDED] += len(Footprint.objects.bulk_create(new, batch_size=1000))
     return {label.footprint.pk for label in labels if label.footprint and label.class_name}
 
 

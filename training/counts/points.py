@@ -3,7 +3,6 @@
 import csv
 import io
 import math
-import re
 from pathlib import Path
 
 import numpy as np
@@ -14,14 +13,12 @@ from django.utils.translation import ngettext
 
 from hub.errors import HubError
 from hub.files import require_file
+from hub.geo.headings import position_columns
 from hub.geo.matching import as_array
 from hub.geo.vectors import in_lonlat, read_features
 from hub.wording import number
 
 TABLES = (".csv", ".tsv", ".txt")
-# A column goes by the first of these words that any heading holds.
-LONGITUDE = ("longitude", "lon", "lng", "long", "x")
-LATITUDE = ("latitude", "lat", "y")
 
 
 def read_points(path: Path) -> tuple[np.ndarray, list[str]]:
@@ -62,8 +59,8 @@ def _read_table(path: Path) -> list[shapely.Point | None]:
             rows = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter)
             # Titles and notes may come before the headings.
             for headings in rows:
-                lon, lat = _column(headings, LONGITUDE), _column(headings, LATITUDE)
-                if lon is not None and lat is not None and lon != lat:
+                if position := position_columns(headings):
+                    lon, lat = position
                     return [
                         _point(row, len(headings), lon, lat, {"file": path.name, "line": rows.line_num})
                         for row in rows
@@ -74,18 +71,6 @@ def _read_table(path: Path) -> list[shapely.Point | None]:
             _("%(file)s could not be read as a table: %(error)s.") % {"file": path.name, "error": error}
         ) from error
     raise HubError(_("%(file)s needs a column named longitude and one named latitude.") % {"file": path.name})
-
-
-def _column(headings: list[str], names: tuple[str, ...]) -> int | None:
-    words = [re.findall("[a-z]+", heading.casefold()) for heading in headings]
-    # Of `lat` and `lat_error`, the shorter.
-    ranked = [
-        (rank, len(held), i)
-        for rank, name in enumerate(names)
-        for i, held in enumerate(words)
-        if name in held
-    ]
-    return min(ranked)[-1] if ranked else None
 
 
 def _point(row: list[str], width: int, lon: int, lat: int, where: dict[str, object]) -> shapely.Point | None:

@@ -30,7 +30,8 @@ def keys_named(attachment: Attachment, field: str) -> Keys:
         for held in holders:
             for name in held.keys() - fits.keys():
                 fits[name] = plain_name(name) == wanted
-            found |= {key: key_text(value) for name, value in held.items() if fits[name]}
+            for name in filter(fits.get, held):
+                found[key] = key_text(held[name])
     return found
 
 

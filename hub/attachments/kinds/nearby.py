@@ -51,7 +51,7 @@ class Nearby:
         return found
 
     def _in_plane(self, lonlat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """With the plane's scale at each. A GPS agrees with the footprints' source, so it takes their offset."""
+        """With the plane's scale. A GPS agrees with the footprints' source, so it takes their offset."""
         lon, lat = (lonlat[:, 0] + 180) % 360 - 180, lonlat[:, 1].clip(-MAX_LATITUDE, MAX_LATITUDE)
         points = shifted(shapely.points(lon, lat), self.project.offset_east, self.project.offset_north)
         return to_plane(points), 1 / np.cos(np.radians(lat))

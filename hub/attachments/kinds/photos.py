@@ -73,7 +73,7 @@ def _by_position(attachment: Attachment, photos: Sequence[Photo]) -> list[tuple[
 
 
 def _by_name(attachment: Attachment, photos: Sequence[Photo]) -> list[tuple[Photo, int]]:
-    """A footprint may name several files, or a folder. A name that fits files in two folders names neither."""
+    """A footprint may name several files, or a folder. A name that is in two folders names neither."""
     named: dict[str, list[Photo]] = {}
     folders: dict[str, list[Photo]] = {}
     for photo in photos:

@@ -31,7 +31,7 @@ class Storm:
     name: str
     year: int
     fixes: np.ndarray = field(default_factory=lambda: np.empty((0, 5)))
-    """In order: seconds since 1970, longitude, latitude, wind in knots and pressure in hPa. NaN is unknown."""
+    """A row each: Unix time, longitude, latitude, wind in knots and pressure in hPa. NaN is unknown."""
     note: str = ""
     fault: str = ""
     """Why it cannot be used. An archive's other storms are none the worse for it."""

@@ -161,6 +161,32 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Removal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
+                ("name", models.CharField(max_length=60)),
+                ("licence", models.CharField(blank=True, max_length=100)),
+                ("credit", models.CharField(blank=True, max_length=300)),
+                ("removed_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddConstraint(
             model_name="attachment",
             constraint=models.UniqueConstraint(fields=("project", "name"), name="one_attachment_per_name"),

@@ -49,6 +49,13 @@ class Migration(migrations.Migration):
                 ),
                 ("attributes", models.JSONField(default=dict)),
                 (
+                    "identifiers",
+                    models.JSONField(
+                        default=dict,
+                        help_text="Its ids in its source. No model learns from them.",
+                    ),
+                ),
+                (
                     "columns",
                     models.JSONField(
                         default=dict,
