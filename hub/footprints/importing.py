@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 from hub import licences
 from hub.errors import Conflict, HubError
 from hub.footprints import osm
+from hub.footprints.identifiers import identifiers_in
 from hub.footprints.models import Footprint
 from hub.footprints.signals import footprints_imported
 from hub.geo.lines import body
@@ -57,6 +58,7 @@ def import_footprints(project: Project, path: Path, progress: Progress, licence:
             source_id=source_id,
             geometry=shape,
             attributes=attributes,
+            identifiers=identifiers_in(tags) if recipe.shape == "grade" else {},
             tag=recipe.tag_in(tags),
             licence=licence,
         )
@@ -84,7 +86,13 @@ def store_footprints(
         update_conflicts=True,
         unique_fields=["source_id", "project"],
         # The default licence is only a guess, and never replaces a known one.
-        update_fields=["geometry", "attributes", "tag", *["licence"] * (licence != licences.LABELS_DEFAULT)],
+        update_fields=[
+            "geometry",
+            "attributes",
+            "identifiers",
+            "tag",
+            *["licence"] * (licence != licences.LABELS_DEFAULT),
+        ],
     )
     for part in licences.parts(licence):
         note_licence(project, part)

@@ -187,6 +187,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SCHEMA_PATH_PREFIX": "/api/",
     "ENUM_NAME_OVERRIDES": {
+        "AttachmentKind": "hub.attachments.models.Kind",
         "ImageryRole": "hub.imagery.models.Imagery.Role",
         "JobState": "hub.jobs.models.Job.State",
         "TaskState": "labeling.tasks.models.Task.State",

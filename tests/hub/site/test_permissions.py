@@ -64,6 +64,8 @@ RULES = {
     **{f"{root}{P}questions/<int:question_id>/answer/": VALIDATOR for root in ("", "api/")},
     f"api/{P}offset/": (MAPPER, ORGANISER),
     f"api/{P}photos/<int:photo_id>.jpg": MAPPER,
+    **dict.fromkeys([f"{P}attach/<slug:kind>/", f"{P}attachments/<str:name>/remove/"], ORGANISER),
+    **{f"api/{P}attachments/{part}": ORGANISER for part in ("", "<str:name>/")},
     **dict.fromkeys([f"{P}offset/", f"{P}examples/<int:example_id>/remove/"], ORGANISER),
     **dict.fromkeys([f"{P}practice/", f"{P}examples/<int:example_id>.webp"], MAPPER),
     **dict.fromkeys(
