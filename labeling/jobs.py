@@ -1,8 +1,14 @@
-"""Importing labels and weighing votes, in the background."""
+"""Importing tables and labels, and weighing votes, in the background."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
 
 import shapely
 from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext as _
 
+from hub.errors import HubError
 from hub.files import discard_upload, keep_uploads, stored_path
 from hub.jobs.kinds import job_kind
 from hub.jobs.models import Job
@@ -12,22 +18,66 @@ from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
 from hub.recipes.spellings import Spellings
 from labeling.consensus.reliability import relearn
+from labeling.tables.answering import import_answers
+from labeling.tables.planning import make_table_tasks, require_table_fits
+from labeling.tables.uploads import discard_table, keep_table, kept_table
 from labeling.tasks.areas import received_area
 from labeling.tasks.importing import import_labels
 from labeling.tasks.seeding import require_seedable, seed_labels
 
 
-def queue_labels(project: Project, file: UploadedFile, complete_in: UploadedFile) -> Job:
+def import_file(
+    project: Project,
+    path: Path,
+    complete_in: Path | None,
+    progress: Progress,
+    licence: str = "",
+    chosen: Mapping[str, str] | None = None,
+) -> list[str]:
+    """Labels by where they lie or, for a project on a table, by id."""
+    _require_fitting(project, complete_in is not None)
+    if complete_in is None:
+        return import_answers(project, path, progress, licence, chosen)
+    return import_labels(project, path, complete_in, progress, licence, chosen)
+
+
+def _require_fitting(project: Project, has_area: bool) -> None:
     require_tasks(project)
-    with keep_uploads([file, complete_in], project.folder) as (upload, area):
-        return enqueue(labels, project, upload=upload, area=area)
+    if project.is_table and has_area:
+        raise HubError(_("A table's answers are matched by id. Leave out the area where they are complete."))
+    if not project.is_table and not has_area:
+        raise HubError(_("Give the area where the labels are complete, with --complete-in or complete_in."))
+
+
+def queue_labels(project: Project, file: UploadedFile, complete_in: UploadedFile | None = None) -> Job:
+    _require_fitting(project, complete_in is not None)
+    with keep_uploads([file, *filter(None, [complete_in])], project.folder) as (upload, *area):
+        return enqueue(labels, project, upload=upload, area=next(iter(area), ""))
 
 
 @job_kind("Import labels")
 def labels(project: Project, progress: Progress, upload: str, area: str) -> str:
-    report = import_labels(project, stored_path(upload), stored_path(area), progress)
-    discard_upload(upload)
-    discard_upload(area)
+    report = import_file(project, stored_path(upload), stored_path(area) if area else None, progress)
+    for name in filter(None, [upload, area]):
+        discard_upload(name)
+    return " ".join(report)
+
+
+def queue_table(project: Project, file: UploadedFile | None = None, **choices: Any) -> Job:
+    """Make tasks of this table, or of the one that was uploaded before. `choices` name its columns."""
+    if file:
+        keep_table(project, file)
+    require_table_fits(project)
+    return enqueue(table, project, **choices)
+
+
+@job_kind("Import the table")
+def table(project: Project, progress: Progress, **choices: Any) -> str:
+    path = kept_table(project)
+    if path is None:
+        raise HubError("The table is no longer here. Upload it again.")
+    report = make_table_tasks(project, path, progress, **choices)
+    discard_table(project)
     return " ".join(report)
 
 

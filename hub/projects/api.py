@@ -21,7 +21,7 @@ class ProjectSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Project
-        fields = ["slug", *SETTINGS, "recipe", "imagery", "area_km2", "created_at"]
+        fields = ["slug", *SETTINGS, "recipe", "imagery", "area_km2", "group_column", "created_at"]
 
     def get_recipe(self, project: Project) -> dict[str, Any]:
         return project.recipe.model_dump()
@@ -56,7 +56,7 @@ class Projects(APIView):
 
     @extend_schema(request=NewProjectSerializer, responses={201: ProjectSerializer})
     def post(self, request: Request) -> Response:
-        """Start a project. Post its imagery next, and then its area."""
+        """Start a project. Post its imagery next and then its area, or else its table."""
         with setting_up(**validated(NewProjectSerializer, request)) as project:
             return Response(ProjectSerializer(project).data, 201)
 

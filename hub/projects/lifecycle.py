@@ -60,9 +60,17 @@ def project_for(request: Any, slug: str, role: Role = Role.MAPPER) -> Project:
 
 
 def require_tasks(project: Project) -> None:
-    if not project.area_km2:
+    if not project.has_tasks:
         raise Conflict(
             _("%(project)s has no tasks yet. Finish setting it up on its page.") % {"project": project}
+        )
+
+
+def require_area(project: Project) -> None:
+    require_tasks(project)
+    if project.is_table:
+        raise Conflict(
+            _("That needs imagery and an area, and %(project)s is on a table alone.") % {"project": project}
         )
 
 

@@ -61,9 +61,11 @@ class Project(models.Model):
         default=False,
         help_text=_("Its releases hold only totals for each grid cell. Any that hold more are withdrawn."),
     )
-    group_column = models.CharField(
-        max_length=200, blank=True, help_text="Only a project on a table has one. It is set with the tasks."
-    )
+    # Only a project on a table has these. They are set with its tasks.
+    group_column = models.CharField(max_length=200, blank=True)
+    id_column = models.CharField(max_length=200, blank=True)
+    answer_column = models.CharField(max_length=200, blank=True)
+    table_credit = models.CharField(max_length=300, blank=True)
     # Both are set when the tasks are made, unless the project is on a table.
     area = ShapeField(null=True, blank=True, spatial_index=False)
     area_km2 = models.FloatField(default=0)

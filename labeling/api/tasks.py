@@ -58,7 +58,9 @@ class LabelsQuerySerializer(serializers.Serializer):
 
 class LabelsUploadSerializer(serializers.Serializer):
     file = serializers.FileField()
-    complete_in = serializers.FileField(help_text="The area where no label is missing.")
+    complete_in = serializers.FileField(
+        required=False, help_text="The area where no label is missing. A table has none."
+    )
 
 
 @method_decorator(gzip_page, "dispatch")

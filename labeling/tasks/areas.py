@@ -9,7 +9,7 @@ from hub.errors import HubError
 from hub.files import discard_upload, keep_uploads, stored_path
 from hub.geo.polygons import repaired
 from hub.geo.vectors import read_area
-from hub.projects.lifecycle import require_tasks
+from hub.projects.lifecycle import require_area
 from hub.projects.models import Project
 from hub.wording import number
 from labeling.tasks.planning import make_tasks
@@ -36,7 +36,7 @@ def make_tasks_from(
 def prioritise(
     project: Project, area: shapely.Geometry | None = None, area_file: UploadedFile | None = None
 ) -> list[str]:
-    require_tasks(project)
+    require_area(project)
     remarks: list[str] = []
     count = put_first(project, received_area(project, area, area_file, remarks))
     if not count:

@@ -47,6 +47,14 @@ def footprints_by_split(project: Project) -> dict[str, list[int]]:
     return {split: [key for key, own in splits.items() if own == split and key] for split in Split.values}
 
 
+def groups_of(project: Project) -> dict[int, str]:
+    """Footprints that are alike for being near: a table's groups, or else the blocks of tiles."""
+    if project.is_table:
+        return dict(project.footprints.values_list("pk", "group"))
+    placed = Placement.objects.filter(tile__project=project)
+    return {key: str(block) for key, block in placed.values_list("pk", "tile__block")}
+
+
 def _askable(project: Project) -> QuerySet[Placement]:
     return Placement.objects.filter(
         Q(batch=None, tile__in=_free_tiles(project))

@@ -34,7 +34,7 @@ def untouched_batches(project: Project) -> QuerySet[Task]:
 
 def shapes_of_batches(project: Project) -> dict[int, shapely.Geometry]:
     """For a map: each batch's footprints as one shape."""
-    parts = defaultdict(list)
+    parts = defaultdict[int, list[shapely.Polygon]](list)
     members = Placement.objects.filter(batch__project=project, footprint__geometry__isnull=False)
     for batch, shape in members.values_list("batch", "footprint__geometry"):
         parts[batch] += polygon_parts(shape)
@@ -81,6 +81,6 @@ def drop_empty(project: Project) -> None:
 
 def _note_change(batches: Collection[int | None]) -> None:
     """Those that nobody has had need new suggestions, and a new look on the map."""
-    fresh = Task.objects.filter(pk__in=batches, leases=None)
+    fresh = Task.objects.filter(pk__in=list(filter(None, batches)), leases=None)
     fresh.update(changed_at=timezone.now(), suggested_by=None)
     Suggestion.objects.filter(task__in=fresh, labels=None).delete()

@@ -65,7 +65,7 @@ class Task(models.Model):
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="quarters")
     part = models.CharField(max_length=2, blank=True, help_text="A letter for each time that it was divided.")
     has_work = models.BooleanField(default=True, help_text="False where there is nothing to grade.")
-    block = models.PositiveIntegerField(
+    block: Any = models.PositiveIntegerField(
         null=True, help_text="Tiles of one block were drawn into a split together."
     )
     split = models.CharField(max_length=10, choices=Split)

@@ -28,7 +28,7 @@ def place(project: Project, footprints: QuerySet[Footprint]) -> None:
     tiles, large = owners(shapes, tasks_under(project.pk, shapes)), are_districts(shapes, project.recipe)
     placed = Placement.objects.filter(footprint__project=project)
     found = zip(rows, tiles, large, strict=True)
-    now = {(key, tile and tile.pk, is_district) for (key, _), tile, is_district in found}
+    now = {(key, tile.pk if tile else None, is_district) for (key, _), tile, is_district in found}
     changed = now - set(placed.filter(footprint__in=footprints).values_list("pk", "tile", "is_district"))
     Placement.objects.bulk_create(
         [Placement(footprint_id=key, tile_id=tile, is_district=large) for key, tile, large in changed],

@@ -101,14 +101,10 @@ class Migration(migrations.Migration):
                         verbose_name="sensitive, such as a camp",
                     ),
                 ),
-                (
-                    "group_column",
-                    models.CharField(
-                        blank=True,
-                        help_text="Only a project on a table has one. It is set with the tasks.",
-                        max_length=200,
-                    ),
-                ),
+                ("group_column", models.CharField(blank=True, max_length=200)),
+                ("id_column", models.CharField(blank=True, max_length=200)),
+                ("answer_column", models.CharField(blank=True, max_length=200)),
+                ("table_credit", models.CharField(blank=True, max_length=300)),
                 (
                     "area",
                     hub.geo.fields.ShapeField(blank=True, null=True, spatial_index=False, srid=4326),

@@ -6,13 +6,16 @@ from typing import Any
 from django.core.management import CommandParser
 
 from hub.commands import HubCommand, progress_bar
+from hub.errors import HubError
+from hub.files import replacing
 from hub.geo.geojson import write_collection
 from hub.geo.vectors import read_area
 from hub.projects.lifecycle import find_project
 from hub.projects.models import Project
 from hub.recipes.spellings import Spellings
+from labeling.jobs import import_file
+from labeling.tables.exporting import answered_rows
 from labeling.tasks.exporting import exported_features
-from labeling.tasks.importing import import_labels
 from labeling.tasks.seeding import seed_labels, spellings_in
 
 MAP: dict[str, Any] = {
@@ -31,6 +34,17 @@ def pair(text: str) -> tuple[str, str]:
     return spelling, name
 
 
+def export(project: Project, path: Path) -> int:
+    if not project.is_table or path.suffix.lower() in (".geojson", ".json"):
+        return write_collection(path, exported_features(project, project.labels.all()))
+    if path.suffix.lower() not in ("", ".csv"):
+        raise HubError(f"This writes CSV or GeoJSON, so name the file {path.stem}.csv.")
+    sheet = answered_rows(project)
+    with replacing(path) as draft:
+        draft.write_bytes(sheet.csv())
+    return len(sheet.rows)
+
+
 class Command(HubCommand):
     help = "Import finished labels, take them from footprints' tags, or export the accepted ones."
 
@@ -38,8 +52,13 @@ class Command(HubCommand):
         actions = parser.add_subparsers(dest="action", required=True)
         add = actions.add_parser("import", help="store a file's shapes as accepted labels").add_argument
         add("slug")
-        add("file", type=Path, help="outlines, lines or grades, with a `class` column")
-        add("--complete-in", type=Path, required=True, metavar="FILE", help="the area where none is missing")
+        add("file", type=Path, help="outlines, lines or grades, with a `class` column; or answers by id")
+        add(
+            "--complete-in",
+            type=Path,
+            metavar="FILE",
+            help="the area where none is missing; a table has none",
+        )
         add(
             "--license",
             default="",
@@ -52,14 +71,16 @@ class Command(HubCommand):
         add("--map", type=pair, **MAP)
         add("--within", type=Path, metavar="FILE", help="only the footprints in this area")
         add("--dry-run", action="store_true", help="list the spellings, and store nothing")
-        add = actions.add_parser("export", help="write the accepted labels as GeoJSON").add_argument
+        add = actions.add_parser(
+            "export", help="write the accepted labels as GeoJSON, or a table's as CSV"
+        ).add_argument
         add("slug")
         add("--out", type=Path, required=True, metavar="FILE")
 
     def handle(self, *args: Any, action: str, slug: str, **options: Any) -> None:
         project = find_project(slug)
         if action == "export":
-            count = write_collection(options["out"], exported_features(project, project.labels.all()))
+            count = export(project, options["out"])
             self.say(f"Wrote {count:,} labels to {options['out']}.")
             return
         chosen = dict(options["map"])
@@ -67,7 +88,7 @@ class Command(HubCommand):
             self.seed(project, chosen, options["within"], options["dry_run"])
             return
         with progress_bar() as progress:
-            report = import_labels(
+            report = import_file(
                 project, options["file"], options["complete_in"], progress, options["license"], chosen
             )
         self.say(*report)
