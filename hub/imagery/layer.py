@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import rasterio
 import shapely
 from rasterio.errors import NotGeoreferencedWarning
 from rio_tiler.errors import RioTilerError
@@ -14,7 +15,7 @@ from rio_tiler.io import Reader
 
 from hub.files import stored_path
 from hub.geo.plane import Bounds, to_plane
-from hub.imagery.look import Look
+from hub.imagery.look import Look, data_bands
 from hub.imagery.models import Imagery
 from hub.projects.models import Project
 
@@ -79,6 +80,23 @@ class Layer:
         # A pixel is missing only if all its bands are: a deep shadow can equal nodata in one of them.
         missing = np.ma.getmaskarray(values).all(axis=0)
         return np.ma.MaskedArray(values.data, np.broadcast_to(missing, values.shape))
+
+
+class EveryBand:
+    """A layer whose pictures have its bands' own values too, after the alpha, if the colours leave any out."""
+
+    def __init__(self, layer: Layer) -> None:
+        self.layer, self.resolution = layer, layer.resolution
+        self.key = f"{layer.key}+bands" if layer.look.levels else layer.key
+        with rasterio.open(layer.paths[0]) as raster:
+            self.bands = data_bands(raster) if layer.look.levels else []
+
+    def render(self, bounds: Bounds, width: int, height: int) -> np.ndarray:
+        picture = self.layer.render(bounds, width, height)
+        measures = np.zeros((len(self.bands), height, width), np.uint8)
+        if self.bands and (values := self.layer.read(bounds, width, height, self.bands)) is not None:
+            measures = self.layer.look.measures(values.data) * (picture[3] > 0)
+        return np.concatenate([picture, measures])
 
 
 @functools.lru_cache(maxsize=32)

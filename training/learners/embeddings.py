@@ -25,7 +25,7 @@ PIXELS_PER_CELL = 2
 
 class Embedding(NamedTuple):
     features: Tensor  # int8 (row, column, feature), in steps of FEATURE_STEP
-    image: Tensor  # uint8 (y, x, RGBA), at PIXELS_PER_CELL
+    image: Tensor  # uint8 (y, x, RGBA and any further bands), at PIXELS_PER_CELL
 
 
 def shrink(image: Tensor) -> Tensor:

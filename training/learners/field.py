@@ -44,7 +44,7 @@ class Field:
         """Maps (map, y, x) with rows from south to north. Nothing is found where there is no imagery."""
         west, south, east, north = extent
         size = north - south + 2 * CELLS, east - west + 2 * CELLS
-        total = np.zeros((len(maps.NAMES) + self.head.class_count, *size), np.float32)
+        total = np.zeros((len(maps.names(self.head.shape)) + self.head.class_count, *size), np.float32)
         weight = np.zeros(size, np.float32)
         windows: list[tuple[int, int, int]] = []
         for grid in range(self.grid_count):
@@ -77,8 +77,11 @@ class Field:
         features, image = self.embeddings[Window(x, y, CELLS * self.cell, quarter_turns * np.pi / 2)]
         with mixed_precision():
             answer = self.head(unpack(features[None].to(device())), image[None].to(device()))[0].cpu()
-        answer[maps.CHANCES].sigmoid_()
+        if self.head.shape == "outline":
+            answer[maps.CHANCES].sigmoid_()
+            offset = torch.complex(*answer[maps.OFFSET]) * 1j**quarter_turns
+            answer[maps.OFFSET] = torch.stack([offset.real, offset.imag])
+        else:
+            answer[maps.MASK].sigmoid_()
         answer[maps.MASK] *= has_imagery(image)
-        offset = torch.complex(*answer[maps.OFFSET]) * 1j**quarter_turns
-        answer[maps.OFFSET] = torch.stack([offset.real, offset.imag])
         return answer.rot90(-quarter_turns, (1, 2)).numpy()

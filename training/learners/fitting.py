@@ -14,8 +14,8 @@ from training.learners.ground import Examples
 from training.learners.hardware import mixed_precision, side_by_side
 from training.learners.head import Head
 from training.learners.maps import MASK
+from training.learners.masks import targets_for
 from training.learners.samples import Sample, stack, views
-from training.learners.targets import Targets, loss
 
 BATCH = 8
 LEAST_STEPS = 150
@@ -44,14 +44,14 @@ def fit_head(
     head: Head, embeddings: Embeddings, examples: Examples, side: float, effort: Effort, progress: Progress
 ) -> None:
     """`side` is the width of a window on the ground."""
-    targets = Targets(examples)
+    targets = targets_for(examples)
     pool: list[Sample] = []
     windows = list(islice(views(examples, side), effort.windows))
     for window, (features, image) in zip(windows, side_by_side(embeddings.__getitem__, windows), strict=True):
         progress(0.4 * len(pool) / effort.windows, "Reading the imagery")
         pool.append(Sample(features, image, targets.draw(window, image)))
     if not any(sample.target.maps[MASK][sample.target.known].any() for sample in pool):
-        raise NothingToLearn("No finished outline lies on the imagery: finish a task that has one.")
+        raise NothingToLearn("No finished label lies on the imagery: finish a task that has one.")
 
     descent = Descent(head, effort.pace)
     rounds = effort.steps * BATCH // len(pool) + 1
@@ -62,5 +62,5 @@ def fit_head(
         batch = stack([pool[index] for index in order[step].tolist()])
         with mixed_precision():
             output = head(unpack(batch.source), batch.image)
-        descent.step(loss(output, batch.target), step / effort.steps)
+        descent.step(targets.loss(output, batch.target), step / effort.steps)
     head.eval()

@@ -1,21 +1,23 @@
 """What goes into a learner and what comes out. All geometry is in one planar frame."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from math import ceil, floor
+from dataclasses import dataclass, replace
+from math import ceil, floor, log2
 from typing import Protocol, TypeAlias
 
 import numpy as np
 import shapely
 from shapely import MultiPolygon, Polygon
 
-from hub.geo.plane import WORLD, Bounds
+from hub.geo.plane import WORLD, Bounds, to_lonlat, units_per_metre
 from hub.geo.polygons import polygon_parts, reaches_into
 
 Area: TypeAlias = Polygon | MultiPolygon
 
 # A web map tile at zoom 20, so that held-out windows never leave slivers along the edges of tasks.
 HELD_OUT_SIDE = WORLD / 2**20
+# For lines and areas it is the tile nearest this many pixels wide, if that is larger than zoom 19's.
+HELD_OUT_PIXELS = 64
 
 
 class Pixels(Protocol):
@@ -28,31 +30,43 @@ class Pixels(Protocol):
         """The side of a native pixel, in frame units."""
 
     def render(self, bounds: Bounds, width: int, height: int) -> np.ndarray:
-        """RGBA as uint8 (4, height, width), north up, with alpha 0 where there is no imagery."""
+        """RGBA as uint8 (4, height, width), north up, with alpha 0 where there is no imagery.
+
+        Further bands may follow, as bytes too.
+        """
 
 
 @dataclass
 class Examples:
     """Inside `known`, whatever is not a shape is background. Outside it, nothing is assumed."""
 
-    shapes: list[Area]
+    shapes: list[shapely.Geometry]
     classes: list[int]
     known: Area
+    shape: str = "outline"
 
     def within(self, ground: Area) -> "Examples":
         """The same examples on less ground. Shapes stay whole."""
         kept = [index for index, shape in enumerate(self.shapes) if reaches_into(shape, ground)]
-        return Examples([self.shapes[i] for i in kept], [self.classes[i] for i in kept], ground)
+        return replace(self, shapes=[self.shapes[i] for i in kept], classes=[self.classes[i] for i in kept], known=ground)
 
 
 @dataclass
 class Outline:
-    shape: Polygon
+    """What a model finds: an object, a stretch of line or a region."""
+
+    shape: shapely.Geometry
     class_index: int
     confidence: float
 
 
-def hold_out(examples: Examples) -> tuple[Examples, Examples]:
+def held_out_side(shape: str, resolution: float) -> float:
+    if shape == "outline":
+        return HELD_OUT_SIDE
+    return HELD_OUT_SIDE * 2 ** max(round(log2(HELD_OUT_PIXELS * resolution / HELD_OUT_SIDE)), 1)
+
+
+def hold_out(examples: Examples, side: float = HELD_OUT_SIDE) -> tuple[Examples, Examples]:
     """Split examples into training and validation, by windows that depend on position alone.
 
     One window in seven is held out, on a lattice where no two of them touch. If that would leave
@@ -60,14 +74,14 @@ def hold_out(examples: Examples) -> tuple[Examples, Examples]:
     """
     windows = MultiPolygon(
         [
-            square(column, row, HELD_OUT_SIDE)
-            for column, row in squares_over(examples.known, HELD_OUT_SIDE)
+            square(column, row, side)
+            for column, row in squares_over(examples.known, side)
             if (column + 3 * row) % 7 == 0
         ]
     )
     training = examples.within(polygonal(examples.known.difference(windows)))
     if not mostly_inside(training.shapes, training.known).any():
-        return examples, Examples([], [], MultiPolygon())
+        return examples, Examples([], [], MultiPolygon(), examples.shape)
     return training, examples.within(polygonal(examples.known.intersection(windows)))
 
 
@@ -77,9 +91,15 @@ def mostly_inside(shapes: list[Area], ground: Area) -> np.ndarray:
     shapely.prepare(ground)
     inside = shapely.contains(ground, array)
     crossing = shapely.intersects(ground, array) & ~inside
-    share = shapely.area(shapely.intersection(array[crossing], ground))
-    inside[crossing] = 2 * share >= shapely.area(array[crossing])
+    size = shapely.area if shapely.area(array).any() else shapely.length
+    inside[crossing] = 2 * size(shapely.intersection(array[crossing], ground)) >= size(array[crossing])
     return inside
+
+
+def metre_on(ground: Area) -> float:
+    """In frame units, where most of the ground is."""
+    largest = max(polygon_parts(ground), key=shapely.area, default=None)
+    return units_per_metre(to_lonlat(largest.envelope)) if largest else 1.0
 
 
 def polygonal(geometry: shapely.Geometry) -> MultiPolygon:

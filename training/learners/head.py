@@ -16,31 +16,35 @@ def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequ
 
 
 class Head(nn.Module):
-    def __init__(self, feature_count: int, class_count: int) -> None:
+    def __init__(self, feature_count: int, class_count: int, shape: str = "outline", band_count: int = 0) -> None:
+        """`band_count` is how many bands it reads beside the colours."""
         super().__init__()
         self.feature_count = feature_count
         self.class_count = class_count
+        self.shape, self.band_count = shape, band_count
         self.project = nn.Sequential(nn.Dropout2d(FEATURE_DROPOUT), _layer(feature_count, 96, size=1))
         self.context = nn.ModuleList(_layer(96, 96) for _ in range(3))
         self.unfold = nn.Sequential(_layer(96, 4 * 48, size=1), nn.PixelShuffle(2))
-        self.fine_pixels = _layer(3, 16, size=4, stride=2)
+        self.fine_pixels = _layer(3 + band_count, 16, size=4, stride=2)
         self.coarse_pixels = _layer(16, 48, size=4, stride=2)
         self.coarse = _layer(48, 48)
         self.narrow = nn.Sequential(_layer(48, 16, size=1), nn.Upsample(scale_factor=2, mode="bilinear"))
         self.fine = _layer(16, 16)
-        self.answer = nn.Conv2d(16, len(maps.NAMES) + class_count, 1)
+        self.answer = nn.Conv2d(16, len(maps.names(shape)) + class_count, 1)
         self.to(device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def forward(self, features: Tensor, image: Tensor) -> Tensor:
-        """Features (batch, row, column, feature) and RGBA (batch, y, x, 4) to (batch, map, y, x)."""
+        """Features (batch, row, column, feature) and image (batch, y, x, band) to (batch, map, y, x)."""
         patches = self.project(features.permute(0, 3, 1, 2))
         for layer in self.context:
             patches = patches + layer(patches)
-        fine = self.fine_pixels((image[..., :3] / 64 - 2).permute(0, 3, 1, 2))
+        values = torch.cat([image[..., :3], image[..., 4:]], dim=-1)
+        fine = self.fine_pixels((values / 64 - 2).permute(0, 3, 1, 2))
         coarse = self.unfold(patches) + self.coarse_pixels(fine)
         coarse = coarse + self.coarse(coarse)
         output = self.answer(self.fine(self.narrow(coarse) + fine)).float().contiguous()
-        output[:, maps.OFFSET] *= OFFSET_UNIT
+        if self.shape == "outline":
+            output[:, maps.OFFSET] *= OFFSET_UNIT
         return output
 
     def hidden_filters(self) -> list[nn.Parameter]:

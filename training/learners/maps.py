@@ -10,3 +10,10 @@ CHANCES = slice(0, 4)  # the four above lie between 0 and 1, and leave the netwo
 DIRECTION = slice(4, 6)  # four times the angle of the object's walls, as a vector
 OFFSET = slice(6, 8)  # the way to the object's centre, in cells
 CLASSES = slice(len(NAMES), None)
+
+# Lines and areas have only the mask before their classes.
+PLAIN_CLASSES = slice(1, None)
+
+
+def names(shape: str) -> tuple[str, ...]:
+    return NAMES if shape == "outline" else NAMES[:1]

@@ -52,7 +52,7 @@ def find_candidates(
         heartbeat = partial(progress, done / len(places), "Finding outlines")
         chunk = square(*place, side)
         crossing = [shape for shape in crossing if shape.bounds[2] > chunk.bounds[0] - FARTHEST * field.cell]
-        for piece in _clusters(polygonal(region.intersection(chunk)), 4 * CONTEXT * field.cell):
+        for piece in clusters(polygonal(region.intersection(chunk)), 4 * CONTEXT * field.cell):
             earlier = shapely.STRtree(crossing)
             shapely.prepare(piece)
             blobs = _whole_blobs(field, np.array(piece.bounds) / field.cell, heartbeat)
@@ -68,7 +68,7 @@ def find_candidates(
                 yield candidate
 
 
-def _clusters(ground: shapely.MultiPolygon, gap: float) -> list[Area]:
+def clusters(ground: shapely.MultiPolygon, gap: float) -> list[Area]:
     """Group the parts that lie close together, so that the ground between far ones is never read."""
     reaches = shapely.union_all(shapely.buffer(shapely.envelope(ground.geoms), gap / 2, join_style="mitre"))
     return [polygonal(ground.intersection(reach)) for reach in shapely.get_parts(reaches)]

@@ -1,9 +1,10 @@
-"""The pixel learner: outlines from examples, with a small head on a pretrained encoder."""
+"""The pixel learner: outlines, lines or areas from examples, with a small head on a pretrained encoder."""
 
 import copy
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from training.learners.fitting import Effort, fit_head
 from training.learners.ground import Area, Examples, Outline, Pixels
 from training.learners.head import Head
 from training.learners.instances import LEAST_MASK
+from training.learners.masks import METHODS
 from training.learners.outlining import find_candidates
 from training.learners.pooling import object_size
 from training.learners.scoring import judge
@@ -35,6 +37,8 @@ FORMAT = 2  # of the saved file
 OBJECT_SIZE = 42  # encoder pixels across the median object
 MOST_ENLARGEMENT = 6
 RESOLUTION_STEP = 2**0.25
+# For lines and areas: other cut-offs to try, as shares of the usual, and what one must gain on validation.
+OTHER_CUTOFFS, WORTH_CHANGING = (0.75, 1.25), 0.03
 GRIDS, TUNED_GRIDS = 2, 4  # whoever can afford to tune can afford to look more often
 
 
@@ -59,10 +63,16 @@ class PixelModel:
         progress: Progress,
         cutoff: float | None = None,
     ) -> Iterator[Outline]:
-        """Whole outlines that touch `region`, with a confidence of at least the cut-off. None overlap."""
+        """Whole outlines that touch `region`, with a confidence of at least the cut-off. None overlap.
+
+        Lines and areas are cut at its edge instead.
+        """
         least = self.cutoff if cutoff is None else cutoff
         confidence = self.calibration.confidence
         source = self._field(pixels, encoder, cache_dir)
+        if method := METHODS.get(self.head.shape):
+            yield from method.find(source, region, least, progress)
+            return
         for found in find_candidates(
             source, region, lambda evidence: confidence(evidence) >= least, progress
         ):
@@ -73,6 +83,9 @@ class PixelModel:
     ) -> None:
         """Fit confidence and the cut-off to ground that the model has not learned from."""
         source = self._field(pixels, encoder, cache_dir)
+        if self.head.shape in METHODS:
+            self.cutoff = _best_cutoff(source, validation, progress)
+            return
         found = list(find_candidates(source, validation.known, lambda _: True, progress))
         verdicts = judge([candidate.shape for candidate in found], validation)
         evidences = np.array([candidate.evidence for candidate in found])[verdicts.judged]
@@ -108,17 +121,19 @@ class PixelModel:
             "mean": list(MEAN),
             "std": list(STD),
             "output_size": CELLS,
-            "output_maps": [*maps.NAMES, *(f"class_{index}" for index in range(self.head.class_count))],
+            "output_maps": [*maps.names(self.head.shape), *(f"class_{index}" for index in range(self.head.class_count))],
             "grids": self.grid_count,
-            "least_mask": LEAST_MASK,
-            "calibration": asdict(self.calibration),
             "cutoff": self.cutoff,
-        }
+        } | (
+            {"shape": self.head.shape, "further_bands": self.head.band_count}
+            if self.head.shape in METHODS
+            else {"least_mask": LEAST_MASK, "calibration": asdict(self.calibration)}
+        )
 
     def save(self, path: Path) -> None:
         settings = {
             "format": FORMAT,
-            "head": {"feature_count": self.head.feature_count, "class_count": self.head.class_count},
+            "head": {name: getattr(self.head, name) for name in ("feature_count", "class_count", "shape", "band_count")},
             "calibration": asdict(self.calibration),
             "model": {
                 name: getattr(self, name)
@@ -179,16 +194,18 @@ def train(
     """
     training = training.within(training.known)
     if not training.shapes:
-        raise NothingToLearn("No finished ground has an outline on it yet: finish a task that has one.")
+        raise NothingToLearn("No finished ground has a label on it yet: finish a task that has one.")
     torch.manual_seed(seed)
-    resolution = working_resolution(pixels, training)
+    resolution, method = working_resolution(pixels, training), METHODS.get(training.shape)
     if previous and _can_continue(previous, encoder, class_count, resolution):
         model = replace(previous, head=copy.deepcopy(previous.head))
     else:
-        head = Head(encoder.network.feature_count, class_count)
+        band_count = len(pixels.render((0, 0, 1, 1), 1, 1)) - 4 if method else 0
+        head = Head(encoder.network.feature_count, class_count, training.shape, band_count)
         model = PixelModel(head, resolution, encoder.source, encoder.key)
-    effort = Effort.for_shapes(len(training.shapes), model.learned.get(pixels.key, 0))
-    model.learned = {pixels.key: len(training.shapes)}
+    count = ceil(method.amount(training, resolution * SIZE / CELLS)) if method else len(training.shapes)
+    effort = Effort.for_shapes(count, model.learned.get(pixels.key, 0))
+    model.learned = {pixels.key: count}
 
     start, side = model.tuned or encoder, model.resolution * SIZE
     tuning = Tuning(model.head, start, pixels, training, side, cache_dir) if deep else None
@@ -204,9 +221,24 @@ def train(
 
 def working_resolution(pixels: Pixels, examples: Examples) -> float:
     """Follows the size of the objects, in steps, so that a few more labels keep the same embeddings."""
-    ideal = object_size(examples.shapes) / OBJECT_SIZE
+    if method := METHODS.get(examples.shape):
+        ideal = method.cell_size(pixels, examples) * CELLS / SIZE
+    else:
+        ideal = object_size(examples.shapes) / OBJECT_SIZE
     steps = np.log(max(ideal / pixels.resolution, 1 / MOST_ENLARGEMENT)) / np.log(RESOLUTION_STEP)
     return pixels.resolution * RESOLUTION_STEP ** round(steps)
+
+
+def _best_cutoff(source: Field, validation: Examples, progress: Progress) -> float:
+    method = METHODS[source.head.shape]
+    if not validation.shapes:
+        return method.CUTOFF
+
+    def worth(share: float) -> float:
+        found = list(method.find(source, validation.known, share * method.CUTOFF, progress))
+        return method.score(found, validation)[method.HEADLINE] - WORTH_CHANGING * (share != 1)
+
+    return method.CUTOFF * max((1, *OTHER_CUTOFFS), key=worth)
 
 
 def _can_continue(previous: PixelModel, encoder: Encoder, class_count: int, resolution: float) -> bool:

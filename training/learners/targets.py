@@ -77,6 +77,9 @@ class Targets:
             torch.from_numpy(drawn).half(), torch.from_numpy(sizes), torch.from_numpy(classes), known
         )
 
+    def loss(self, output: Tensor, target: Target) -> Tensor:
+        return loss(output, target)
+
 
 def _distance(points: np.ndarray, walls: np.ndarray) -> np.ndarray:
     starts, spans = walls[:, 0] @ (1, 1j), (walls[:, 1] - walls[:, 0]) @ (1, 1j)

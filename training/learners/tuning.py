@@ -21,8 +21,8 @@ from training.learners.fitting import BATCH
 from training.learners.ground import Examples, Pixels
 from training.learners.hardware import mixed_precision
 from training.learners.head import Head
+from training.learners.masks import targets_for
 from training.learners.samples import Sample, stack, views
-from training.learners.targets import Targets, loss
 
 ENCODER_RATE = 5e-5
 LAYER_DECAY = 0.85  # earlier blocks know edges and textures already, and move less
@@ -79,7 +79,7 @@ class Tuning:
         ]
         descent = Descent(self.head, HEAD_PACE, *groups)
         steps = steps_for(len(self.examples.shapes))
-        targets = Targets(self.examples)
+        targets = targets_for(self.examples)
         windows = islice(cycle(views(self.examples, self.side)), self.step * BATCH, None)
         saved = monotonic()
         self.head.train()
@@ -93,7 +93,7 @@ class Tuning:
             batch = stack(samples)
             with mixed_precision():
                 output = self.head(self.network(batch.source), batch.image)
-            descent.step(loss(output, batch.target), self.step / steps)
+            descent.step(targets.loss(output, batch.target), self.step / steps)
             self.step += 1
             if monotonic() - saved > CHECKPOINT_SECONDS:
                 self._save()

@@ -57,7 +57,7 @@ class Window:
         return shapely.transform(shapely.box(0, 0, 1, 1), self.to_ground)
 
     def render(self, pixels: Pixels) -> np.ndarray:
-        """RGBA as uint8 (y, x, 4), black where there is no imagery."""
+        """RGBA as uint8 (y, x, band), and then any further bands. Black where there is no imagery."""
         # Whole native pixels are fetched and enlarged here, so every source is interpolated alike.
         step = pixels.resolution * max(1, floor(self.side / SIZE / pixels.resolution))
         bounds = np.array(self.footprint.bounds) / step
@@ -68,11 +68,17 @@ class Window:
         )
         origin = self.to_ground(np.zeros(2)) / step - (west, south)
         matrix = np.column_stack([self.axes.T / step / SIZE, origin])
-        image = Image.fromarray(np.ascontiguousarray(source[:, ::-1].transpose(1, 2, 0))).transform(
-            (SIZE, SIZE), Image.Transform.AFFINE, matrix.ravel().tolist(), Image.Resampling.BICUBIC
-        )
+
+        def turned(planes: np.ndarray, curves: np.ndarray) -> Image.Image:
+            image = Image.fromarray(np.ascontiguousarray(planes[::-1])).transform(
+                (SIZE, SIZE), Image.Transform.AFFINE, matrix.ravel().tolist(), Image.Resampling.BICUBIC
+            )
+            return image.point(np.rint(255 * curves.clip(0, 1)).astype(int).tolist())
+
         levels = np.linspace(0, 1, 256)
         curves = np.concatenate([*(gain * levels**self.gamma for gain in self.gains), levels])
-        rgba = np.array(image.point(np.rint(255 * curves.clip(0, 1)).astype(int).tolist()))
-        rgba[rgba[..., 3] == 0] = 0
-        return rgba
+        # Further bands are measurements, which differ less from one scene to the next than light does.
+        bands = [turned(band, levels ** (self.gamma**0.5)) for band in source[4:]]
+        image = np.dstack([turned(source[:4].transpose(1, 2, 0), curves), *bands])
+        image[image[..., 3] == 0] = 0
+        return image
