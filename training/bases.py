@@ -11,6 +11,7 @@ from hub.geo.plane import to_lonlat, units_per_metre
 from hub.geo.polygons import joined
 from hub.imagery.layer import layer_of
 from hub.progress import Progress, stage
+from hub.projects.lifecycle import require_outliner
 from hub.projects.models import Project
 from hub.validation import require_valid
 from training.borrowing import lineage
@@ -30,6 +31,7 @@ class Material:
 
 
 def material_of(project: Project) -> Material:
+    require_outliner(project)
     return Material(
         Place(layer_of(project), outside_test(project)), project.recipe.class_names, lineage(project)
     )

@@ -10,7 +10,7 @@ from hub.errors import HubError
 from hub.geo.plane import to_plane, units_per_metre
 from hub.geo.polygons import joined, polygon_parts
 from hub.progress import Progress
-from hub.projects.lifecycle import require_tasks
+from hub.projects.lifecycle import require_outliner, require_tasks
 from hub.projects.models import Project
 from hub.projects.signals import credits_wanted
 from labeling.tasks.models import Split, Submission
@@ -24,6 +24,8 @@ SIZE_SAMPLE = 2000
 
 def lenders(project: Project) -> list[tuple[str, str]]:
     """The name and title of every base model and other project that this one could start from."""
+    if not project.recipe.learns_outlines:
+        return []
     classes = project.recipe.class_names
     bases = [
         (base.name, _("%(name)s (base model)") % {"name": base.name})
@@ -31,15 +33,17 @@ def lenders(project: Project) -> list[tuple[str, str]]:
         if base.class_names == classes
     ]
     others = Project.objects.filter(trained__is_champion=True).exclude(pk=project.pk).defer("area")
-    return bases + [(other.slug, other.name) for other in others if other.recipe.class_names == classes]
+    return bases + [(other.slug, other.name) for other in others if other.recipe.learns_outlines and other.recipe.class_names == classes]
 
 
 def find_lender(project: Project, name: str) -> BaseModel:
     """A base model, or another project's champion in the same terms."""
     require_tasks(project)
+    require_outliner(project)
     lender = BaseModel.objects.filter(name=name).first()
     other = Project.objects.filter(slug=name).exclude(pk=project.pk).first()
     if lender is None and other and (champion := champion_of(other)):
+        require_outliner(other)
         learned = Submission.objects.filter(pk__in=champion.submission_ids).values_list("ground", flat=True)
         lender = BaseModel(
             name=name,

@@ -23,7 +23,7 @@ class Contest:
     def __init__(self, project: Project, lesson: Lesson) -> None:
         self.project, self.lesson = project, lesson
         self.workshop = workshop.Workshop(project)
-        self.object_size = object_size(lesson.training.shapes)
+        self.object_size = 0 if project.recipe.is_cut else object_size(lesson.training.shapes)
 
     @property
     def rival(self) -> Model | None:
@@ -88,7 +88,7 @@ class Contest:
             fair = unseen(self.lesson.validation, model, rival)
             ours = own if rival.seen == model.seen else scores(fitted, fair, "validation", 0.2, 0.3)
             theirs = scores(workshop.load(rival), fair, "validation", 0.3, 0.4)
-            model.gain = ours["f1"] - theirs["f1"] if ours and theirs else None
+            model.gain = ours[model.metric] - theirs[model.metric] if ours and theirs else None
         # With nothing to compare on, the model that has learned more wins.
         model.won = model.gain > 0 if model.gain is not None else not model.is_borrowed
         test = scores(fitted, unseen(exam(self.project), model), "test", 0.4, 1) if model.won else {}

@@ -6,10 +6,11 @@ import shapely
 
 from hub.geo.plane import to_plane
 from hub.geo.polygons import joined
+from hub.imagery.layer import layer_of
 from hub.projects.models import Project
 from labeling.tasks.finished import Truth, truth
 from labeling.tasks.models import Split
-from training.learners.ground import Examples, hold_out, polygonal
+from training.learners.ground import Examples, held_out_side, hold_out, polygonal
 from training.models import Model
 
 # Fewer than this on the validation split say less than windows of all the finished ground do.
@@ -38,7 +39,8 @@ def lesson(project: Project) -> Lesson:
     if FEWEST_VALIDATION_LABELS <= len(validation.labels) <= len(train.labels) / 2:
         return Lesson(_to_learn(project, train), _to_score(project, validation), Model.Basis.SPLIT, *facts)
     both = truth(project, [Split.TRAIN, Split.VALIDATION])
-    training, windows = hold_out(_to_learn(project, both))
+    side = held_out_side(project.recipe.shape, layer_of(project).resolution)
+    training, windows = hold_out(_to_learn(project, both), side)
     certain = polygonal(windows.known & _in_plane(both.certain))
     return Lesson(training, windows.within(certain), Model.Basis.WINDOWS, *facts)
 
@@ -64,6 +66,7 @@ def _to_learn(project: Project, found: Truth) -> Examples:
         shapes=list(to_plane([label.geometry for label in found.labels])),
         classes=[names.index(label.class_name) for label in found.labels],
         known=_in_plane(found.known),
+        shape=project.recipe.shape,
     )
 
 

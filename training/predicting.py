@@ -26,7 +26,7 @@ class Predictor:
         self.model, self.workshop, self.fitted = model, Workshop(model.project), load(model)
 
     def find(self, region: shapely.Geometry, progress: Progress) -> Iterator[Suggestion]:
-        """Unsaved suggestions, with no task yet, for whatever touches the region."""
+        """Unsaved suggestions, with no task yet, for whatever touches the region, or is cut to it."""
         names = self.model.project.recipe.class_names
         for outline in self.workshop.outlines(self.fitted, to_plane(region), progress):
             exact = to_lonlat(outline.shape)

@@ -1,4 +1,4 @@
-"""Giving open tasks the champion's outlines, next to be served first."""
+"""Giving open tasks the champion's suggestions, next to be served first."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,7 @@ from hub.projects.models import Project
 from labeling.tasks import leases
 from labeling.tasks.borders import owners, tasks_under
 from labeling.tasks.claims import in_serving_order
-from labeling.tasks.models import Split, Task
+from labeling.tasks.models import Split, Suggestion, Task
 from labeling.tasks.suggestions import replace_suggestions
 from training.models import Model, champion_of
 from training.predicting import Predictor
@@ -41,9 +41,7 @@ def suggest_ahead(project: Project, progress: Progress, should_yield: Callable[[
         # The very next task goes alone, because someone may be looking at it.
         batch = list(project.tasks.filter(pk__in=waiting[: BATCH if done else 1]))
         report = stage(progress, *(count / (done + len(waiting)) for count in (done, done + len(batch))))
-        found = list(predictor.find(joined([task.geometry for task in batch]), report))
-        shapes = [suggestion.geometry for suggestion in found]
-        owned = list(zip(found, owners(shapes, tasks_under(project.pk, shapes)), strict=True))
+        owned = _with_owners(predictor, batch, report)
         for task in batch:
             replace_suggestions(
                 task, champion.pk, [suggestion for suggestion, owner in owned if owner == task]
@@ -52,3 +50,16 @@ def suggest_ahead(project: Project, progress: Progress, should_yield: Callable[[
         if champion_of(project) != champion or (done > BATCH and should_yield()):
             break
     return done
+
+
+def _with_owners(predictor: Predictor, tasks: list[Task], progress: Progress) -> list[tuple[Suggestion, Task | None]]:
+    project = predictor.model.project
+    if project.recipe.is_cut:
+        return [
+            (found, task)
+            for index, task in enumerate(tasks)
+            for found in predictor.find(task.geometry, stage(progress, index / len(tasks), (index + 1) / len(tasks)))
+        ]
+    every = list(predictor.find(joined([task.geometry for task in tasks]), progress))
+    shapes = [suggestion.geometry for suggestion in every]
+    return list(zip(every, owners(shapes, tasks_under(project.pk, shapes)), strict=True))

@@ -12,13 +12,14 @@ from django.conf import settings
 
 from hub.cache import cache_dir
 from hub.files import stored_path
-from hub.imagery.layer import layer_of
+from hub.imagery.layer import EveryBand, layer_of
 from hub.progress import Progress
 from hub.projects.models import Project
 from training.learners import pixel
 from training.learners.embeddings import Embeddings
 from training.learners.encoder import Encoder, load_encoder
 from training.learners.ground import Examples, Outline, Pixels
+from training.learners.masks import METHODS
 from training.learners.pixel import PixelModel
 from training.learners.scoring import score
 from training.learners.variety import appearance
@@ -47,9 +48,13 @@ def store(fitted: PixelModel, folder: str) -> str:
     return name
 
 
+def _pixels_of(project: Project) -> Pixels:
+    return EveryBand(layer_of(project)) if project.recipe.is_cut else layer_of(project)
+
+
 class Workshop:
     def __init__(self, subject: Project | Pixels) -> None:
-        self.layer = layer_of(subject) if isinstance(subject, Project) else subject
+        self.layer = _pixels_of(subject) if isinstance(subject, Project) else subject
         self.encoder = _encoder(settings.ENCODER)
         self.cache = cache_dir("embeddings")
 
@@ -70,8 +75,9 @@ class Workshop:
         """Empty if the examples hold nothing to find."""
         if not examples.shapes:
             return {}
-        result = score(list(self.outlines(model, examples.known, progress)), examples)
-        return dataclasses.asdict(result) if result.true else {}
+        found, method = list(self.outlines(model, examples.known, progress)), METHODS.get(examples.shape)
+        result = method.score(found, examples) if method else dataclasses.asdict(score(found, examples))
+        return result if result["true"] else {}
 
     def appearance(self, region: shapely.Geometry) -> np.ndarray:
         return appearance(Embeddings(self.layer, self.encoder, self.cache), region)

@@ -6,10 +6,11 @@ import numpy as np
 import shapely
 
 from hub.geo.plane import grown, to_plane, units_per_metre
+from hub.geo.polygons import joined, polygon_parts
 
 # Two lines this close are one road.
 HALF_WIDTH_METRES = 3
-# What is left where a line only grazes a border.
+# What is left where a line or an area only grazes a border.
 STUB_METRES = 0.1
 
 
@@ -34,11 +35,17 @@ def metres_long(line: shapely.Geometry) -> float:
     return to_plane(line).length / units_per_metre(line)
 
 
-def cut_to(line: shapely.Geometry, ground: shapely.Geometry) -> shapely.Geometry:
-    """The part of the line on this ground, which may be empty."""
-    if ground.covers(line):
-        return line
-    pieces = shapely.line_merge(as_line(line_parts(line & ground)), directed=True)
+def square_metres(area: shapely.Geometry) -> float:
+    return to_plane(area).area / units_per_metre(area) ** 2
+
+
+def cut_to(shape: shapely.Geometry, ground: shapely.Geometry) -> shapely.Geometry:
+    """The part of a line or an area on this ground, which may be empty."""
+    if ground.covers(shape):
+        return shape
+    if not is_line(shape):
+        return joined([part for part in polygon_parts(shape & ground) if square_metres(part) > STUB_METRES])
+    pieces = shapely.line_merge(as_line(line_parts(shape & ground)), directed=True)
     return as_line([piece for piece in line_parts(pieces) if metres_long(piece) > STUB_METRES])
 
 

@@ -5,11 +5,14 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
+import shapely
 
 from hub.geo.lines import body
 from hub.geo.matching import covered_share, matches
+from hub.geo.polygons import EMPTY, joined, polygon_parts, without_slivers
 from hub.projects.models import Project
 from hub.recipes.numbers import nearness
 from hub.recipes.recipe import Number
@@ -49,7 +52,8 @@ def combine(
     order = np.argsort(-alike.sum(axis=1), kind="stable")
     is_contested = len(votes) < 2 or (alike[order[0]] >= AGREES).mean() <= 0.5
     ranked = [answers[index] for index in order]
-    return Combined(_lines(ranked) if shape == "line" else _outlines(ranked), mean, bool(is_contested))
+    merge = {"outline": _outlines, "line": _lines, "area": _areas}[shape]
+    return Combined(merge(ranked), mean, bool(is_contested))
 
 
 def _outlines(answers: list[list[Label]]) -> list[Label]:
@@ -91,6 +95,29 @@ def _lines(answers: list[list[Label]]) -> list[Label]:
         for index in np.flatnonzero((support > 0.5) & is_new):
             found.append(carried(labels[index]))
             found[-1].agreement = float(support[index])
+    return found
+
+
+def _areas(answers: list[list[Label]]) -> list[Label]:
+    """The ground that most people gave one class. Each part takes after the label that is most like it."""
+    found = []
+    for name in sorted({label.class_name for label in itertools.chain(*answers)}):
+        votes = [[label for label in labels if label.class_name == name] for labels in answers]
+        grounds = [joined([label.geometry for label in labels]) for labels in votes]
+        # At each index, the ground that more than that many of the votes so far have marked.
+        marked = [EMPTY] * (len(answers) // 2 + 1)
+        for ground in grounds:
+            gained = [ground, *(joined(polygon_parts(each & ground)) for each in marked[:-1])]
+            marked = list(shapely.union(marked, gained))
+        for part in polygon_parts(without_slivers(marked[-1])):
+            label = Label(geometry=part)
+            typical = max(itertools.chain(*votes), key=partial(_overlap, label))
+            label = carried(typical)
+            if label.origin == Label.Origin.SUGGESTED and not part.equals(typical.geometry):
+                label.origin = Label.Origin.EDITED
+            label.geometry = part
+            label.agreement = statistics.mean((part & ground).area / part.area for ground in grounds)
+            found.append(label)
     return found
 
 

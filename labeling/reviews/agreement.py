@@ -6,6 +6,7 @@ import numpy as np
 
 from hub.geo.lines import body
 from hub.geo.matching import covered_share, matches
+from hub.geo.polygons import joined
 from hub.recipes.numbers import nearness
 from hub.recipes.recipe import Number
 from labeling.tasks.models import Label, Suggestion
@@ -21,7 +22,7 @@ def agreement(shape: str, left: Shapes, right: Shapes, number: Number | None = N
     if shape == "grade":
         shared = _grades(left, right, number)
     else:
-        shared = {"outline": _outlines, "line": _lines}[shape](left, right)
+        shared = {"outline": _outlines, "line": _lines, "area": _areas}[shape](left, right)
     return (2 * shared + 1) / (len(left) + len(right) + 1)
 
 
@@ -41,6 +42,15 @@ def _lines(left: Shapes, right: Shapes) -> float:
     ones, others = ([body(each.geometry) for each in side] for side in (left, right))
     shares = np.concatenate([covered_share(ones, others), covered_share(others, ones)])
     return float(np.minimum(1, shares / TOGETHER).sum()) / 2
+
+
+def _areas(left: Shapes, right: Shapes) -> float:
+    """By the ground that both give one class, however they break it into shapes."""
+    either, common = joined([each.geometry for each in [*left, *right]]).area, 0.0
+    for name in {each.class_name for each in left}:
+        one, other = (joined([each.geometry for each in side if each.class_name == name]) for side in (left, right))
+        common += (one & other).area
+    return float(np.interp(common / (either or 1), (APART, TOGETHER), (0, 1))) * (len(left) + len(right)) / 2
 
 
 def _grades(left: Shapes, right: Shapes, number: Number | None) -> float:

@@ -36,7 +36,7 @@ NAMES = {
     "dissent": _("The mappers disagree."),
 }
 # Seconds for each object, below which nobody can have looked at it properly.
-LEAST_SECONDS = {"outline": 2.5, "line": 2.5, "grade": 0.8}
+LEAST_SECONDS = {"outline": 2.5, "line": 2.5, "area": 1.5, "grade": 0.8}
 # With fewer objects than this, a share says little.
 FEWEST = 5
 SURE = 0.7

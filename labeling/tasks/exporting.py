@@ -2,12 +2,17 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+import numpy as np
+import shapely
 from django.db.models import F, QuerySet
+from scipy import sparse
 
 from hub.geo.geojson import Feature
-from hub.geo.lines import chains, line_parts
+from hub.geo.lines import STUB_METRES, chains, is_line, line_parts
+from hub.geo.plane import grown
+from hub.geo.polygons import joined, polygon_parts
 from hub.projects.models import Project
 from labeling.reviews.models import Review
 from labeling.tasks.models import Label
@@ -26,6 +31,8 @@ TRACEABLE = {
     "traced",
     "footprint",
 }
+# About a millimetre: a corner that bends less is only where a border was.
+STRAIGHT_DEGREES = 1e-8
 
 
 def label_features(project: Project, labels: QuerySet[Label]) -> Iterator[Feature]:
@@ -66,21 +73,41 @@ def label_features(project: Project, labels: QuerySet[Label]) -> Iterator[Featur
 
 def exported_features(project: Project, labels: QuerySet[Label]) -> Iterator[Feature]:
     features = label_features(project, labels)
-    return _joined(features) if project.recipe.shape == "line" else features
+    return _joined(features) if project.recipe.is_cut else features
 
 
 def _joined(features: Iterator[Feature]) -> Iterator[Feature]:
-    """Lines are stored cut at borders. Stretches that agree become one again, and lose what differs."""
+    """Lines and areas are stored cut at borders. Pieces that agree become one again, and lose what differs."""
     groups: dict[str, list[Feature]] = defaultdict(list)
     for key, shape, properties in features:
         alike = json.dumps({k: v for k, v in properties.items() if k not in TRACEABLE}, sort_keys=True)
-        groups[alike] += [(key, part, properties) for part in line_parts(shape)]
-    for stretches in groups.values():
-        keys, lines, rows = zip(*stretches, strict=True)
-        for members, line in chains(lines, [row["task"] for row in rows]):
+        groups[alike] += [(key, part, properties) for part in line_parts(shape) or polygon_parts(shape)]
+    for pieces in groups.values():
+        keys, shapes, rows = zip(*pieces, strict=True)
+        join = chains if is_line(shapes[0]) else _regions
+        for members, whole in join(shapes, [row["task"] for row in rows]):
             first, *rest = (rows[index] for index in members)
             shared = {k: v if all(row[k] == v for row in rest) else None for k, v in first.items()}
-            yield None, line, {**shared, "labels": [keys[index] for index in members]}
+            yield None, whole, {**shared, "labels": list(dict.fromkeys(keys[index] for index in members))}
+
+
+def _regions(areas: Sequence[shapely.Geometry], sides: Sequence[object]) -> list[tuple[list[int], shapely.Geometry]]:
+    """Joins areas of different sides that meet, closing the hairline between. Gives each result's members."""
+    wider = [grown(area, STUB_METRES) for area in areas]
+    pairs = shapely.STRtree(areas).query(wider, "intersects")
+    pairs = pairs[:, np.not_equal(*np.array(sides)[pairs])]
+    links = sparse.coo_array((np.ones(pairs.shape[1]), tuple(pairs)), shape=(len(areas),) * 2)
+    groups = defaultdict(list)
+    for index, group in enumerate(sparse.csgraph.connected_components(links, directed=False)[1]):
+        groups[group].append(index)
+
+    def whole(members: list[int]) -> shapely.Geometry:
+        if len(members) == 1:
+            return areas[members[0]]
+        closed = grown(joined([wider[index] for index in members]), -STUB_METRES)
+        return joined(polygon_parts(shapely.make_valid(closed.simplify(STRAIGHT_DEGREES))))
+
+    return [(members, whole(members)) for members in groups.values()]
 
 
 def _reviews_of(submission_id: int) -> list[int]:

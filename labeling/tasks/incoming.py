@@ -23,9 +23,10 @@ from labeling.tasks.models import Label
 CLASS_COLUMN, LICENCE_COLUMN = "class", "license"
 # In width. If the typical shape of a file is larger, it holds areas and not objects.
 MOST_OF_A_TASK = 0.8
-WANTED = {"outline": "polygons", "line": "lines", "grade": "polygons or points"}
+WANTED = {"outline": "polygons", "line": "lines", "area": "polygons", "grade": "polygons or points"}
 UNWANTED = {
     "outline": NOT_A_POLYGON,
+    "area": NOT_A_POLYGON,
     "line": "skipped: not a line",
     "grade": "skipped: not a polygon or a point",
 }
@@ -75,7 +76,7 @@ def read_shapes(path: Path, recipe: Recipe, area: shapely.Geometry) -> Shapes:
     found = shapes_for(recipe, path.name, read_features(path))
     if found.shapes:
         require_overlap(found.shapes, area, path.name, "the project's area")
-    if found.shapes and recipe.shape != "line":
+    if found.shapes and not recipe.is_cut:
         _require_object_sized(found, recipe)
     return found
 

@@ -4,8 +4,7 @@ import shapely
 from django.utils.translation import gettext as _
 
 from hub.errors import HubError
-from hub.geo.lines import cut_to, is_line, metres_long
-from hub.geo.plane import to_plane, units_per_metre
+from hub.geo.lines import cut_to, is_line, metres_long, square_metres
 from hub.geo.polygons import repaired
 from labeling.tasks.models import Task
 
@@ -20,7 +19,9 @@ def checked(shape: shapely.Geometry | None, task: Task) -> shapely.Geometry:
         raise HubError(_("has no geometry."))
     if shapely.get_num_coordinates(shape) > MOST_CORNERS:
         raise HubError(_("has more than %(most)s corners.") % {"most": f"{MOST_CORNERS:,}"})
-    shape = _line(shape, task) if task.project.recipe.shape == "line" else _polygon(shape)
+    shape = _line(shape) if task.project.recipe.shape == "line" else _polygon(shape)
+    if task.project.recipe.is_cut:
+        shape = cut_to(shape, task.geometry)
     if not shape.intersects(task.geometry):
         raise HubError(_("lies outside this task. Delete it: whoever maps that task will draw it."))
     return shape
@@ -32,15 +33,15 @@ def _polygon(shape: shapely.Geometry) -> shapely.Geometry:
     if not shape.is_valid:
         raise HubError(_("crosses itself or has no area. Move its corners, or delete it."))
     shape = repaired(shape)
-    if to_plane(shape).area / units_per_metre(shape) ** 2 < SMALLEST_M2:
+    if square_metres(shape) < SMALLEST_M2:
         raise HubError(_("is too small to be anything. Delete it."))
     return shape
 
 
-def _line(shape: shapely.Geometry, task: Task) -> shapely.Geometry:
-    """A line may cross itself, as a ramp does. It is cut at the task's border."""
+def _line(shape: shapely.Geometry) -> shapely.Geometry:
+    """A line may cross itself, as a ramp does."""
     if not is_line(shape):
         raise HubError(_("must be a line."))
     if not shape.is_valid or metres_long(shape) < SHORTEST_METRES:
         raise HubError(_("is too small to be anything. Delete it."))
-    return cut_to(shape, task.geometry)
+    return shape

@@ -1,11 +1,11 @@
-"""Which task gets each imported polygon, and each stretch of an imported line."""
+"""Which task gets each imported polygon, and each piece of an imported line or area."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 import shapely
 
-from hub.geo.lines import STUB_METRES, as_line, cut_to, line_parts, metres_long
+from hub.geo.lines import STUB_METRES, as_line, cut_to, is_line, line_parts, metres_long
 from hub.geo.matching import as_array
 from hub.geo.polygons import joined, reaches_into
 from labeling.tasks.borders import owners
@@ -35,8 +35,8 @@ def share_polygons(given: Sequence[Given], tasks: Sequence[Task]) -> Shares:
     return shares
 
 
-def share_lines(given: Sequence[Given], grounds: dict[Task, shapely.Geometry]) -> Shares:
-    """Each line cut to the ground that the import finishes in each task."""
+def share_pieces(given: Sequence[Given], grounds: dict[Task, shapely.Geometry]) -> Shares:
+    """Each line or area cut to the ground that the import finishes in each task."""
     shares: Shares = defaultdict(list)
     tasks = sorted(grounds, key=lambda task: task.pk)
     tree = shapely.STRtree(as_array([grounds[task] for task in tasks]))
@@ -54,7 +54,7 @@ def share_lines(given: Sequence[Given], grounds: dict[Task, shapely.Geometry]) -
 
 def _not_on(line: shapely.Geometry, grounds: list[shapely.Geometry]) -> shapely.Geometry:
     """A line that runs along a border lies on both tasks, and must be stored once."""
-    if not grounds or line.is_empty:
+    if not grounds or line.is_empty or not is_line(line):
         return line
     taken = joined(grounds)
     if all(metres_long(part) <= STUB_METRES for part in line_parts(line & taken)):

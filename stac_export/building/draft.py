@@ -9,7 +9,7 @@ from hub.projects.models import Project
 from stac_export.building.terms import Terms
 from stac_export.models import Collection
 
-SHAPES = {"outline": "outlines", "line": "centre lines", "grade": "grades"}
+SHAPES = {"outline": "outlines", "line": "centre lines", "area": "extents", "grade": "grades"}
 
 
 def captured_at(imagery: Imagery) -> datetime:

@@ -59,7 +59,8 @@ def _look_of_chips(draft: Draft) -> Document:
     layer = layer_of(draft.project)
     with rasterio.open(layer.paths[0]) as raster:
         kept = data_bands(raster)
-    return asdict(layer.look) | {"bands": [sum(each <= band for each in kept) for band in layer.look.bands]}
+    look = asdict(layer.look) | {"bands": [sum(each <= band for each in kept) for band in layer.look.bands]}
+    return {name: value for name, value in look.items() if name != "levels" or draft.project.recipe.is_cut}
 
 
 def _notes(draft: Draft, model: Model, files: ModelFiles) -> list[str]:

@@ -61,8 +61,7 @@ def import_as_labels(
 def _guard_test_split(project: Project, incoming: Incoming, theirs: shapely.Geometry, allowed: bool) -> None:
     tasks = tasks_under(project.pk, [incoming.complete, *(each.geometry for each in incoming.given)])
     exposed = joined(polygon_parts(theirs - joined([t.geometry for t in tasks if t.split == Split.TEST])))
-    is_lines = project.recipe.shape == "line"
-    if is_lines:
+    if project.recipe.is_cut:
         inside = exposed & project.area
         strays = [each for each in incoming.given if reaches_into(each.geometry, inside)]
     else:
@@ -78,8 +77,8 @@ def _guard_test_split(project: Project, incoming: Incoming, theirs: shapely.Geom
             f"All that {incoming.name} has here is in its test split, and this project would learn from it. "
             "Import it as a new project, or allow training on its test labels."
         )
-    # Lines are cut to the complete area when they are stored.
-    dropped: list[Given] = [] if is_lines else strays
+    # Lines and areas are cut to the complete area when they are stored.
+    dropped: list[Given] = [] if project.recipe.is_cut else strays
     keys = {id(each) for each in dropped}
     incoming.unclear += [body(each.geometry) for each in dropped]
     incoming.given = [

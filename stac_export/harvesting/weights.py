@@ -29,6 +29,8 @@ def checked_model(path: Path, class_count: int, owner: str) -> PixelModel:
             head = json.loads(file.metadata()["settings"])["head"]
             if head["class_count"] != class_count or not 0 < head["feature_count"] <= MOST_FEATURES:
                 raise ValueError("head")
+            if not 0 <= head.get("band_count", 0) <= MOST_FEATURES:
+                raise ValueError("bands")
             if not all(torch.isfinite(file.get_tensor(name)).all() for name in file.offset_keys()):
                 raise ValueError("tensors")
         model = PixelModel.load(path)
@@ -37,6 +39,8 @@ def checked_model(path: Path, class_count: int, owner: str) -> PixelModel:
             raise ValueError("settings")
     except (*MALFORMED, SafetensorError, RuntimeError, UnusableModel) as error:
         raise HubError(f"The weights of {owner} are not a model that this version can read.") from error
+    if model.head.shape != "outline":
+        raise HubError(f"The model of {owner} draws {model.head.shape}s. Only one of outlines can be borrowed.")
     with encoder_weights():
         encoder = model.tuned or load_encoder(settings.ENCODER)
     if not model.suits(encoder) or encoder.network.feature_count != model.head.feature_count:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
+from hub.geo.lines import line_parts
 from hub.geo.matching import as_array, overlaps
+from hub.geo.polygons import polygon_parts
 from training.learners.ground import Area, Examples, Outline
 from training.learners.scoring import LEAST_IOU, judge
 
@@ -30,6 +32,16 @@ def average_precision(outlines: Sequence[Outline], examples: Examples, least_iou
     precision = np.cumsum(right) / np.arange(1, len(right) + 1)
     best_from_here = np.maximum.accumulate(precision[::-1])[::-1]
     return float(best_from_here[right].sum() / max(verdicts.true, 1))
+
+
+def stray_parts(false: shapely.Geometry, missed: shapely.Geometry) -> list[Mistake]:
+    """For lines and areas: each piece that only one side drew, the largest first."""
+    found = [
+        Mistake(kind, part, part.area or part.length)
+        for kind, shape in [("false", false), ("missed", missed)]
+        for part in polygon_parts(shape) or line_parts(shapely.line_merge(shape))
+    ]
+    return sorted(found, key=lambda mistake: -mistake.weight)
 
 
 def by_size(outlines: Sequence[Outline], examples: Examples, edges: Sequence[float]) -> list[dict[str, int]]:

@@ -28,12 +28,15 @@ END = 2**31
 
 
 def to_onnx(model: PixelModel, encoder: Encoder) -> onnx.ModelProto:
-    """uint8 (batch, RGB, y, x) to float32 (batch, map, y, x), both north up as rasters are."""
-    graph, count = Graph(), len(maps.NAMES) + model.head.class_count
-    image = _upside_down(graph, graph.take_bytes(INPUT, ["batch", 3, SIZE, SIZE]))
-    features = _rounded(graph, _encode(graph, model.encoder_in_use(encoder).network, image))
-    drawn = _draw(graph, model.head, features, _shrink(graph, image))
-    return graph.give(_upside_down(graph, _finish(graph, drawn)), OUTPUT, ["batch", count, CELLS, CELLS])
+    """uint8 (batch, RGB and any further bands, y, x) to float32 (batch, map, y, x), both north up."""
+    graph, head = Graph(), model.head
+    count = len(maps.names(head.shape)) + head.class_count
+    image = _upside_down(graph, graph.take_bytes(INPUT, ["batch", 3 + head.band_count, SIZE, SIZE]))
+    colours = graph("Slice", image, [0], [3], [BANDS])
+    features = _rounded(graph, _encode(graph, model.encoder_in_use(encoder).network, colours))
+    drawn = _draw(graph, head, features, _shrink(graph, image))
+    finish = _finish if head.shape == "outline" else _finish_mask
+    return graph.give(_upside_down(graph, finish(graph, drawn)), OUTPUT, ["batch", count, CELLS, CELLS])
 
 
 def _upside_down(graph: Graph, planes: str) -> str:
@@ -112,6 +115,11 @@ def _finish(graph: Graph, drawn: str) -> str:
     )
     parts = graph("Sigmoid", chances), direction, graph("Mul", offset, float(OFFSET_UNIT)), classes
     return graph("Concat", *parts, axis=BANDS)
+
+
+def _finish_mask(graph: Graph, drawn: str) -> str:
+    mask, classes = (graph("Slice", drawn, [start], [stop], [BANDS]) for start, stop in [(0, 1), (1, END)])
+    return graph("Concat", graph("Sigmoid", mask), classes, axis=BANDS)
 
 
 def _apply(graph: Graph, layer: Any, value: str) -> str:

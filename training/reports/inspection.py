@@ -16,6 +16,7 @@ from training import workshop
 from training.examples import lesson, unseen
 from training.learners import mistakes
 from training.learners.ground import Examples, Outline, polygonal
+from training.learners.masks import METHODS
 from training.learners.scoring import LEAST_IOU, score
 from training.learners.variety import unfamiliar_share
 from training.models import Model
@@ -37,8 +38,12 @@ def inspect(model: Model, progress: Progress) -> dict[str, Any]:
     # After a change of basis, the model may have trained on what is now validation ground.
     validation = unseen(given.validation, model)
     if validation.shapes and (model.is_borrowed or model.basis == given.basis):
-        every = list(shop.outlines(fitted, validation.known, stage(progress, 0, 0.3), cutoff=0))
-        report |= _on_validation(every, model.cutoff, validation, units_per_metre(project.area))
+        cutoff = None if project.recipe.is_cut else 0
+        every = list(shop.outlines(fitted, validation.known, stage(progress, 0, 0.3), cutoff))
+        if project.recipe.is_cut:
+            report |= _by_extent(every, validation)
+        else:
+            report |= _on_validation(every, model.cutoff, validation, units_per_metre(project.area))
 
     sample = to_plane(joined([task.geometry for task in taught if task.split == Split.TRAIN][:TAUGHT_TASKS]))
     practised = given.training.within(polygonal(given.training.known & sample))
@@ -81,6 +86,18 @@ def _on_validation(every: list[Outline], cutoff: float, examples: Examples, scal
             )
         ],
         "mistake_counts": dict(Counter(mistake.kind for mistake in found).most_common()),
+        **_shown(found, offered, examples),
+    }
+
+
+def _by_extent(offered: list[Outline], examples: Examples) -> dict[str, Any]:
+    method = METHODS[examples.shape]
+    found = mistakes.stray_parts(*method.compare(offered, examples)[2:])
+    return {"scores": [method.score(offered, examples)], **_shown(found, offered, examples)}
+
+
+def _shown(found: list[mistakes.Mistake], offered: list[Outline], examples: Examples) -> dict[str, Any]:
+    return {
         "mistakes": [{"kind": each.kind, "geometry": _json(each.shape)} for each in found[:MAPPED_MISTAKES]],
         "pictures": [_scene(mistake, offered, examples) for mistake in _varied(found)],
     }
@@ -97,7 +114,8 @@ def _varied(found: list[mistakes.Mistake]) -> list[mistakes.Mistake]:
 
 
 def _scene(mistake: mistakes.Mistake, offered: list[Outline], examples: Examples) -> dict[str, Any]:
-    around = mistake.shape.buffer(-0.02 * mistake.shape.area**0.5)
+    margin = -0.02 * mistake.shape.area**0.5 if examples.shape == "outline" else mistake.shape.length / 8
+    around = mistake.shape.buffer(margin)
     return {
         "kind": mistake.kind,
         "focus": _json(mistake.shape),

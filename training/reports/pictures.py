@@ -6,8 +6,8 @@ from typing import Any
 import shapely
 from PIL import Image, ImageDraw
 
+from hub.geo.lines import line_parts
 from hub.geo.plane import to_plane
-from hub.geo.polygons import polygon_parts
 from hub.imagery.layer import Layer
 
 SIDE = 320
@@ -27,8 +27,8 @@ def picture(layer: Layer, scene: dict[str, Any]) -> bytes:
     image = Image.fromarray(pixels[:3].transpose(1, 2, 0))
     pen = ImageDraw.Draw(image)
     for who, (colour, width) in PENS.items():
-        for polygon in (part for shape in shapes[who] for part in polygon_parts(shape)):
-            corners = (shapely.get_coordinates(polygon.exterior) - (left, top)) * (1, -1) * SIDE / half
+        for line in (part for shape in shapes[who] for part in line_parts(shape) or line_parts(shape.boundary)):
+            corners = (shapely.get_coordinates(line) - (left, top)) * (1, -1) * SIDE / half
             pen.line(corners.ravel().tolist(), colour, width + 2, joint="curve")
     buffer = io.BytesIO()
     image.reduce(2).save(buffer, "WEBP", quality=85)

@@ -140,7 +140,7 @@ def _notes(edits: Edits) -> list[str]:
 
 
 def _require_drawing(project: Project) -> None:
-    if project.recipe.shape == "grade":
+    if project.recipe.shape not in ("outline", "line"):
         raise Conflict(_("Only outlines and lines can be mapped in JOSM."))
 
 

@@ -42,7 +42,7 @@ def require_suitable(project: Project) -> None:
     require_tasks(project)
     if project.is_sensitive:
         raise Conflict(_("This project is sensitive, so its labels are not offered to OpenStreetMap."))
-    if project.recipe.shape == "grade" or not project.recipe.osm_key:
+    if project.recipe.shape not in ("outline", "line") or not project.recipe.osm_key:
         raise Conflict(_("What this project maps has no place in OpenStreetMap."))
 
 
