@@ -33,7 +33,11 @@ def lenders(project: Project) -> list[tuple[str, str]]:
         if base.class_names == classes
     ]
     others = Project.objects.filter(trained__is_champion=True).exclude(pk=project.pk).defer("area")
-    return bases + [(other.slug, other.name) for other in others if other.recipe.learns_outlines and other.recipe.class_names == classes]
+    return bases + [
+        (other.slug, other.name)
+        for other in others
+        if other.recipe.learns_outlines and other.recipe.class_names == classes
+    ]
 
 
 def find_lender(project: Project, name: str) -> BaseModel:

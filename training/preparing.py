@@ -88,7 +88,9 @@ def learner_batch(project: Project) -> Batch | None:
     if champion:
         model = load(champion)
         resolution, tuned = model.resolution, model.tuned
-    elif (shapes := lesson(project).training.shapes or _footprints(project)) or project.recipe.shape == "line":
+    elif (
+        shapes := lesson(project).training.shapes or _footprints(project)
+    ) or project.recipe.shape == "line":
         examples = Examples(shapes, [], to_plane(project.area), project.recipe.shape)
         resolution, tuned = pixel.working_resolution(shop.layer, examples), None
     else:

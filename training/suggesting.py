@@ -52,13 +52,17 @@ def suggest_ahead(project: Project, progress: Progress, should_yield: Callable[[
     return done
 
 
-def _with_owners(predictor: Predictor, tasks: list[Task], progress: Progress) -> list[tuple[Suggestion, Task | None]]:
+def _with_owners(
+    predictor: Predictor, tasks: list[Task], progress: Progress
+) -> list[tuple[Suggestion, Task | None]]:
     project = predictor.model.project
     if project.recipe.is_cut:
         return [
             (found, task)
             for index, task in enumerate(tasks)
-            for found in predictor.find(task.geometry, stage(progress, index / len(tasks), (index + 1) / len(tasks)))
+            for found in predictor.find(
+                task.geometry, stage(progress, index / len(tasks), (index + 1) / len(tasks))
+            )
         ]
     every = list(predictor.find(joined([task.geometry for task in tasks]), progress))
     shapes = [suggestion.geometry for suggestion in every]

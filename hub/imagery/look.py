@@ -36,7 +36,9 @@ class Look:
     def measures(self, values: np.ndarray) -> np.ndarray:
         """Bytes from the values of every band with data. One that lacks a value counts as typical."""
         steps = np.linspace(0, 255, len(LEVEL_PERCENTILES))
-        scaled = [np.interp(band, levels, steps) for band, levels in zip(values, self.levels or (), strict=True)]
+        scaled = [
+            np.interp(band, levels, steps) for band, levels in zip(values, self.levels or (), strict=True)
+        ]
         return np.nan_to_num(scaled, nan=128).round().astype(np.uint8)
 
 

@@ -39,7 +39,7 @@ def practice(request: HttpRequest, slug: str) -> HttpResponse:
         "purpose": "map",
         "mapUrl": reverse("map", args=[slug]),
         "recipe": {**for_reader(recipe), "attributes": []},
-        "imagery": _imagery("after" if name == "damage" else "before"),
+        "imagery": _imagery({"damage": "after", "flood": "flooded"}.get(name, "before")),
         "before": _imagery("before") if name == "damage" else None,
         "lesson": lesson(name),
     }
@@ -65,12 +65,12 @@ def _imagery(when: str) -> dict[str, Any]:
 def tile(request: HttpRequest, when: str, z: int, x: int, y: int) -> HttpResponse:
     if z > hamlet.FINEST_ZOOM or max(x, y) >= 2**z:
         raise Http404
-    return HttpResponse(hamlet.tile(z, x, y, after_storm=when == "after"), "image/webp")
+    return HttpResponse(hamlet.tile(z, x, y, when), "image/webp")
 
 
 @kept_a_day
 def illustration(request: HttpRequest, name: str) -> HttpResponse:
     for each in ILLUSTRATIONS:
         if each.name == name:
-            return HttpResponse(hamlet.illustration(each.drawn, each.window), "image/webp")
+            return HttpResponse(hamlet.illustration(each.drawn, each.window, each.when), "image/webp")
     raise Http404

@@ -38,6 +38,8 @@ STORM = [(WINGED, 1.0), (MAPPED, 0.2), (SUGGESTED, 0.6)]
 TREE = _roof(37.5, 19, shapely.box(0, 0, 6, 6))
 STREET = shapely.LineString([(-5, 31), (24, 36), (38, 39), (80, 40)])
 LANE = shapely.LineString([(38, 39), (36.5, 52), (33, 80)])
+LAKE = shapely.Polygon([(22, 15), (33, 13.5), (45, 17), (46, 28), (36, 34), (24, 31)])
+RIVER = shapely.Polygon([(-5, 55), (14, 54), (28, 58), (38, 66), (44, 80), (-5, 80)])
 
 
 def placed(shape: shapely.Geometry) -> shapely.Geometry:
@@ -49,34 +51,37 @@ def _in_pixels(shape: shapely.Geometry) -> shapely.Geometry:
     return affinity.affine_transform(shape, [METRE, 0, 0, -METRE, 0, PIXELS])
 
 
-def _picture(after_storm: bool = False) -> Image.Image:
+def _picture(when: str) -> Image.Image:
+    """Before anything happened, or `after` a storm, or `flooded`."""
     # A map asks for many tiles at once, and each would paint it anew.
     with PAINTING:
-        return _painted(after_storm)
+        return _painted(when == "after", when == "flooded")
 
 
 @functools.cache
-def _painted(after_storm: bool) -> Image.Image:
+def _painted(after_storm: bool, is_flooded: bool) -> Image.Image:
     painting = Painting(PIXELS, PIXELS, METRE, 3, random.Random(11))
     painting.build([_in_pixels(each) for each in (STREET, LANE)], [_in_pixels(each) for each in ROOFS])
     for x, y, radius in [(*TREE.centroid.coords[0], 3.2), (12, 60, 3), (65, 15, 2.5), (4, 8, 4), (72, 66, 3)]:
         painting.plant(_in_pixels(shapely.Point(x, y)), radius * METRE)
     for roof, share in STORM if after_storm else ():
         painting.wreck(_in_pixels(roof), share)
+    for water in (LAKE, RIVER) if is_flooded else ():
+        painting.flood(_in_pixels(water))
     return Image.fromarray(painting.pixels()).convert("RGBA")
 
 
-def tile(zoom: int, x: int, y: int, after_storm: bool) -> bytes:
+def tile(zoom: int, x: int, y: int, when: str) -> bytes:
     west, south, east, north = tile_bounds(zoom, x, y)
     window = _in_pixels(shapely.box(west - WEST, south - SOUTH, east - WEST, north - SOUTH)).bounds
     return _webp(
-        _picture(after_storm).transform((256, 256), Image.Transform.EXTENT, window, Image.Resampling.BILINEAR)
+        _picture(when).transform((256, 256), Image.Transform.EXTENT, window, Image.Resampling.BILINEAR)
     )
 
 
-def illustration(shapes: list[shapely.Geometry], window: shapely.Geometry) -> bytes:
+def illustration(shapes: list[shapely.Geometry], window: shapely.Geometry, when: str) -> bytes:
     """A part of the hamlet with these shapes drawn over it."""
-    picture = _picture().copy()
+    picture = _picture(when).copy()
     for shape in map(_in_pixels, shapes):
         corners = list(getattr(shape, "exterior", shape).coords)
         for colour, width in [("black", 7), ("#ffd84d", 4)]:

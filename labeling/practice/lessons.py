@@ -15,7 +15,7 @@ def practice_recipe(recipe: Recipe) -> str | None:
     if recipe.number:
         return "number"
     if recipe.shape != "grade":
-        return {"outline": "buildings", "line": "roads"}.get(recipe.shape)
+        return {"outline": "buildings", "line": "roads", "area": "flood"}[recipe.shape]
     asked = {_question(parse_recipe(recipe_source(name))): name for name in ("damage", "presence")}
     return asked.get(_question(recipe))
 
@@ -39,7 +39,7 @@ def _question(recipe: Recipe) -> tuple[str, ...]:
 def lesson(name: str) -> dict[str, Any]:
     """A step ends when a label matches its `target`, or when the suggestion there is rejected."""
     grading = {"damage": _damage, "presence": _presence, "number": _number}
-    given = {"buildings": _outlines, "roads": _lines, **grading}[name]()
+    given = {"buildings": _outlines, "roads": _lines, "flood": _areas, **grading}[name]()
     return {"task": _json(hamlet.TASK), "steps": [], "footprints": [], "suggestions": [], **given}
 
 
@@ -90,6 +90,16 @@ def _lines() -> dict[str, Any]:
         "steps": [_step(text, street, "line", street.coords)],
         "last": _("Now on your own: trace the side road, starting on your first line. Then press Submit."),
         "answer": [_json(street), _json(lane)],
+    }
+
+
+def _areas() -> dict[str, Any]:
+    river = hamlet.RIVER & hamlet.TASK
+    text = _("Press Outline, click the numbered spots in turn, then click the first one again.")
+    return {
+        "steps": [_step(text, hamlet.LAKE, "polygon", hamlet.LAKE.exterior.coords[:-1])],
+        "last": _("Now on your own: trace the other water, as far as the task's border. Then press Submit."),
+        "answer": [_json(hamlet.LAKE), _json(river)],
     }
 
 

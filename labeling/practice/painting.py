@@ -61,6 +61,10 @@ class Painting:
             if around.contains(plank):
                 self._fill(affinity.rotate(plank, self.dice.uniform(0, 180)), self.dice.choice(ROOFS))
 
+    def flood(self, water: shapely.Polygon) -> None:
+        self._fill(water.buffer(0.6 * self.metre), (70, 66, 50, 110))
+        self._fill(water, (58, 88, 108, 245))
+
     def pixels(self) -> np.ndarray:
         width, height = self.picture.size
         grain = np.random.default_rng(self.seed).integers(-5, 6, (height, width, 1))

@@ -48,7 +48,9 @@ def _areas(left: Shapes, right: Shapes) -> float:
     """By the ground that both give one class, however they break it into shapes."""
     either, common = joined([each.geometry for each in [*left, *right]]).area, 0.0
     for name in {each.class_name for each in left}:
-        one, other = (joined([each.geometry for each in side if each.class_name == name]) for side in (left, right))
+        one, other = (
+            joined([each.geometry for each in side if each.class_name == name]) for side in (left, right)
+        )
         common += (one & other).area
     return float(np.interp(common / (either or 1), (APART, TOGETHER), (0, 1))) * (len(left) + len(right)) / 2
 

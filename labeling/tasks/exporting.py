@@ -91,7 +91,9 @@ def _joined(features: Iterator[Feature]) -> Iterator[Feature]:
             yield None, whole, {**shared, "labels": list(dict.fromkeys(keys[index] for index in members))}
 
 
-def _regions(areas: Sequence[shapely.Geometry], sides: Sequence[object]) -> list[tuple[list[int], shapely.Geometry]]:
+def _regions(
+    areas: Sequence[shapely.Geometry], sides: Sequence[object]
+) -> list[tuple[list[int], shapely.Geometry]]:
     """Joins areas of different sides that meet, closing the hairline between. Gives each result's members."""
     wider = [grown(area, STUB_METRES) for area in areas]
     pairs = shapely.STRtree(areas).query(wider, "intersects")

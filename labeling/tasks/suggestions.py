@@ -10,6 +10,7 @@ from hub.geo.matching import as_array, overlaps
 from hub.geo.polygons import joined, polygon_parts
 from hub.recipes.numbers import presentable
 from labeling.tasks.models import Suggestion, Task
+from labeling.tasks.remainders import remainder
 from labeling.tasks.surroundings import Surroundings
 
 # Overlapping more than this, a suggestion is the mapped object itself; less, and it is a neighbour.
@@ -41,7 +42,15 @@ def offered(around: Surroundings) -> list[Suggestion]:
     if task.project.recipe.shape == "grade":
         pending = {each.pk for each in around.starting_footprints}
         return [each for each in stored if each.footprint_id in pending]
-    return clear_of([each for each in stored if each.pk not in rejected], around.mapped)
+    return trimmed([each for each in stored if each.pk not in rejected], around)
+
+
+def trimmed(suggestions: Sequence[Suggestion], around: Surroundings) -> list[Suggestion]:
+    if not around.task.project.recipe.is_cut:
+        return clear_of(suggestions, around.mapped)
+    for each in suggestions:
+        each.geometry = remainder(each.geometry, around.mapped, around.task.geometry)
+    return [each for each in suggestions if not each.geometry.is_empty]
 
 
 def clear_of(suggestions: Sequence[Suggestion], mapped: Sequence[shapely.Geometry]) -> list[Suggestion]:

@@ -17,7 +17,6 @@ from stac_export.models import Collection
 from training.models import Model
 
 KIND = Collection.Kind.MODEL
-TASKS = ["instance-segmentation"]
 BANDS = ["red", "green", "blue"]
 BINARY = "application/octet-stream"
 MAPS = {
@@ -36,15 +35,34 @@ PREPROCESSING = (
     "times, and make pixels with no imagery black. Resample bicubically, so that a pixel is `resolution` "
     "units of `crs` wide, and cut windows of `window` pixels."
 )
-POSTPROCESSING = (
+BLENDING = (
     "A window is least reliable at its rim, so overlap them. The hub averages `grids` grids of windows, each "
     "shifted by 1/`grids` of a window and turned a quarter from the last, with weights that rise from the "
-    "rim over a quarter of a window, and sets `mask` to 0 where there is no imagery. Cells with `mask` above "
+    "rim over a quarter of a window, and sets `mask` to 0 where there is no imagery. "
+)
+OUTLINING = (
+    "Cells with `mask` above "
     "`least_mask` are on objects, which a watershed on `depth` - `edge` / 2 tells apart. An object's class "
     "is the one whose map has the highest mean on it. `cutoff` is no threshold on any map: it is the least "
     "confidence of a whole outline that the hub suggests, which it finds from the outline's cells and "
     "`calibration` (training.learners.confidence in Trainathon)."
 )
+FURTHER_BANDS = (
+    " If there are `levels`, every band of the chip follows those three, in order: map its 15 levels to even "
+    "steps from 0 to 255, interpolating between them, and round."
+)
+# What differs for a model of lines or of areas: its mask, and what is made of it.
+EXTENTS = {
+    "line": (
+        "From 0 to 1: highest on a centre line, and 0.6 of that 1.8 cells away from it.",
+        "The ridges of `mask` are thinned to lines, and those whose mean is at least `cutoff` are kept. Short "
+        "spurs are dropped and short gaps bridged (training.learners.centrelines in Trainathon).",
+    ),
+    "area": (
+        "From 0 to 1: the chance that the cell is in an area.",
+        "Cells with `mask` above `cutoff` are in areas, each of the class whose map is highest there.",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -72,7 +90,7 @@ def model_item(
 ) -> Document:
     """`look` says how a chip's values become colours."""
     card = without_paths(model.card, model)
-    architecture = card.get("architecture", "unknown")
+    architecture, shape = card.get("architecture", "unknown"), card.get("shape")
     labels = draft.collection(Collection.Kind.LABELS)
     return parts.item(
         draft,
@@ -85,14 +103,14 @@ def model_item(
             "title": f"{draft.project.name}: model {model.version}",
             "mlm:name": f"trainathon-{draft.project.slug}-{model.version}",
             "mlm:architecture": architecture,
-            "mlm:tasks": TASKS,
+            "mlm:tasks": _tasks(card),
             "mlm:framework": "PyTorch",
             "mlm:pretrained": True,
             "mlm:pretrained_source": without_paths(model.encoder, model),
             "mlm:input": [_input(card)],
             "mlm:output": [_output(draft, card)],
             "mlm:hyperparameters": {"cutoff": model.cutoff, "deep": model.deep},
-            "bands": _bands(),
+            "bands": _bands(card),
             "ml-model:type": "ml-model",
             "ml-model:learning_approach": "supervised",
             "ml-model:prediction_type": "segmentation",
@@ -104,7 +122,7 @@ def model_item(
             "trainathon:borrowed": model.is_borrowed,
             "trainathon:label_count": model.label_count,
             "trainathon:preprocessing": {
-                "description": PREPROCESSING,
+                "description": PREPROCESSING + (FURTHER_BANDS if shape else ""),
                 **look,
                 "crs": PLANE,
                 "resolution": card.get("resolution"),
@@ -112,7 +130,7 @@ def model_item(
             },
             "trainathon:maps": _maps(draft, card),
             "trainathon:postprocessing": {
-                "description": POSTPROCESSING,
+                "description": BLENDING + (EXTENTS[shape][1] if shape else OUTLINING),
                 **{name: card.get(name) for name in ("grids", "least_mask", "calibration")},
                 "cutoff": model.cutoff,
             },
@@ -133,15 +151,23 @@ def model_terms(draft: Draft, model: Model) -> Document:
     return parts.licence_fields(applying, list(dict.fromkeys(credits)))
 
 
-def _bands() -> list[Document]:
+def _tasks(card: Document) -> list[str]:
+    return ["semantic-segmentation" if card.get("shape") else "instance-segmentation"]
+
+
+def _band_names(card: Document) -> list[str]:
+    return [*BANDS, *(f"band_{index + 1}" for index in range(card.get("further_bands", 0)))]
+
+
+def _bands(card: Document) -> list[Document]:
     """mlm wants these on the item, which STAC allows only if an asset has them too."""
-    return [{"name": name} for name in BANDS]
+    return [{"name": name} for name in _band_names(card)]
 
 
 def _assets(files: ModelFiles, card: Document) -> dict[str, pystac.Asset]:
     assets = {}
     if files.onnx:
-        fields = {"mlm:artifact_type": "onnx.save_model", "mlm:framework": "ONNX", "bands": _bands()}
+        fields = {"mlm:artifact_type": "onnx.save_model", "mlm:framework": "ONNX", "bands": _bands(card)}
         assets["onnx"] = parts.asset(
             files.onnx, BINARY, "The whole model, ready to run", ["mlm:model"], fields
         )
@@ -153,7 +179,7 @@ def _assets(files: ModelFiles, card: Document) -> dict[str, pystac.Asset]:
             if card.get("encoder_tuned")
             else "Weights of the head",
             ["mlm:model", "mlm:weights", "ml-model:checkpoint"],
-            {"mlm:artifact_type": "safetensors.torch.save_file", "bands": _bands()},
+            {"mlm:artifact_type": "safetensors.torch.save_file", "bands": _bands(card)},
         ),
         "submissions": parts.asset(
             files.submissions, "text/csv", "The submissions that it learned from", ["metadata"], {}
@@ -167,9 +193,9 @@ def _input(card: Document) -> Document:
         "name": "image",
         "description": "Windows of colour bytes, north up, made as trainathon:preprocessing says. "
         "Do not normalise them: the model does.",
-        "bands": BANDS,
+        "bands": _band_names(card),
         "input": {
-            "shape": [-1, len(BANDS), side, side],
+            "shape": [-1, len(_band_names(card)), side, side],
             "dim_order": ["batch", "bands", "height", "width"],
             "data_type": "uint8",
         },
@@ -183,8 +209,8 @@ def _output(draft: Draft, card: Document) -> Document:
     return {
         "name": "maps",
         "description": "The maps that trainathon:maps lists, north up, over the same ground as the window. "
-        "trainathon:postprocessing says how they become outlines.",
-        "tasks": TASKS,
+        "trainathon:postprocessing says how they become shapes.",
+        "tasks": _tasks(card),
         "result": {
             "shape": [-1, len(card.get("output_maps", ())) or -1, side, side],
             "dim_order": ["batch", "channel", "height", "width"],
@@ -202,4 +228,6 @@ def _maps(draft: Draft, card: Document) -> list[Document]:
         f"class_{value}": f"On objects: the logit of the class {name}. A softmax over classes gives chances."
         for value, name in enumerate(draft.project.recipe.class_names)
     }
+    if shape := card.get("shape"):
+        meanings["mask"] = EXTENTS[shape][0]
     return [{"name": name, "description": meanings.get(name, "")} for name in card.get("output_maps", ())]

@@ -40,7 +40,9 @@ def checked_model(path: Path, class_count: int, owner: str) -> PixelModel:
     except (*MALFORMED, SafetensorError, RuntimeError, UnusableModel) as error:
         raise HubError(f"The weights of {owner} are not a model that this version can read.") from error
     if model.head.shape != "outline":
-        raise HubError(f"The model of {owner} draws {model.head.shape}s. Only one of outlines can be borrowed.")
+        raise HubError(
+            f"The model of {owner} draws {model.head.shape}s. Only one of outlines can be borrowed."
+        )
     with encoder_weights():
         encoder = model.tuned or load_encoder(settings.ENCODER)
     if not model.suits(encoder) or encoder.network.feature_count != model.head.feature_count:

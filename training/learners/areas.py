@@ -75,14 +75,18 @@ def _in_tile(drawn: np.ndarray, cutoff: float, west: int, south: int) -> Iterato
     if drawn[maps.MASK].max() <= cutoff:
         return
     fine = ndimage.zoom(drawn, (1, FINENESS, FINENESS), order=1, mode="nearest", grid_mode=True)
-    kinds = np.where(fine[maps.MASK] > cutoff, 1 + fine[maps.PLAIN_CLASSES].argmax(axis=0), 0).astype(np.uint8)
+    kinds = np.where(fine[maps.MASK] > cutoff, 1 + fine[maps.PLAIN_CLASSES].argmax(axis=0), 0).astype(
+        np.uint8
+    )
     inner = np.s_[CONTEXT * FINENESS : -CONTEXT * FINENESS]
     kinds, chance = features.sieve(kinds, SMALLEST * FINENESS**2)[inner, inner], fine[maps.MASK, inner, inner]
     frame = Affine(1 / FINENESS, 0, west, 0, 1 / FINENESS, south)
     outlines, values = zip(*features.shapes(np.ascontiguousarray(kinds), transform=frame), strict=True)
     stepped = shapely.segmentize([shapely.geometry.shape(each) for each in outlines], 1 / FINENESS)
     simple = shapely.coverage_simplify(stepped, SMALLEST_CORNER, simplify_boundary=False)
-    numbers = features.rasterize(zip(outlines, range(len(values)), strict=True), kinds.shape, transform=frame, dtype="int32")
+    numbers = features.rasterize(
+        zip(outlines, range(len(values)), strict=True), kinds.shape, transform=frame, dtype="int32"
+    )
     means = ndimage.mean(chance, numbers, range(len(values)))
     for shape, value, mean in zip(shapely.make_valid(simple), values, means, strict=True):
         if value:

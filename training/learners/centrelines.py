@@ -87,7 +87,9 @@ def _bridge(kept: np.ndarray, lines: list[shapely.LineString]) -> None:
             steps = (places[tree.query_ball_point(way[0], LONGEST_GAP)] - way[0]) @ (1, 1j)
             ahead = steps[(steps != 0) & (np.abs(np.angle(steps / heading)) < MOST_SWERVE)]
             if ahead.size:
-                step = min(ahead, key=lambda each: (abs(each) + 2 * abs((each / heading).imag * heading), each.real))
+                step = min(
+                    ahead, key=lambda each: (abs(each) + 2 * abs((each / heading).imag * heading), each.real)
+                )
                 column, row = way[0]
                 kept[cells_between(row, column, row + int(step.imag), column + int(step.real))] = True
 
@@ -96,7 +98,9 @@ def _with_single_junctions(lines: list[shapely.LineString]) -> list[shapely.Line
     """Thinning makes two forks of a crossroads. They become one, half way between."""
     if not lines:
         return []
-    places, nodes = np.unique([line.coords[end] for line in lines for end in (0, -1)], axis=0, return_inverse=True)
+    places, nodes = np.unique(
+        [line.coords[end] for line in lines for end in (0, -1)], axis=0, return_inverse=True
+    )
     nodes, is_link = nodes.reshape(-1, 2), shapely.length(lines) <= ONE_JUNCTION
     links = sparse.coo_array((np.ones(is_link.sum()), tuple(nodes[is_link].T)), shape=(len(places),) * 2)
     _, junctions = sparse.csgraph.connected_components(links, directed=False)

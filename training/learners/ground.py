@@ -48,7 +48,9 @@ class Examples:
     def within(self, ground: Area) -> "Examples":
         """The same examples on less ground. Shapes stay whole."""
         kept = [index for index, shape in enumerate(self.shapes) if reaches_into(shape, ground)]
-        return replace(self, shapes=[self.shapes[i] for i in kept], classes=[self.classes[i] for i in kept], known=ground)
+        return replace(
+            self, shapes=[self.shapes[i] for i in kept], classes=[self.classes[i] for i in kept], known=ground
+        )
 
 
 @dataclass

@@ -16,7 +16,9 @@ def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequ
 
 
 class Head(nn.Module):
-    def __init__(self, feature_count: int, class_count: int, shape: str = "outline", band_count: int = 0) -> None:
+    def __init__(
+        self, feature_count: int, class_count: int, shape: str = "outline", band_count: int = 0
+    ) -> None:
         """`band_count` is how many bands it reads beside the colours."""
         super().__init__()
         self.feature_count = feature_count

@@ -13,7 +13,16 @@ from hub.progress import Progress
 from training.learners import maps
 from training.learners.centrelines import centrelines
 from training.learners.field import Extent, Field
-from training.learners.ground import Area, Examples, Outline, Pixels, metre_on, polygonal, square, squares_over
+from training.learners.ground import (
+    Area,
+    Examples,
+    Outline,
+    Pixels,
+    metre_on,
+    polygonal,
+    square,
+    squares_over,
+)
 from training.learners.outlining import CHUNK, OUTWARD, clusters
 
 HEADLINE = "f1"
@@ -85,7 +94,9 @@ def compare(found: Sequence[Outline], examples: Examples) -> tuple[shapely.Geome
 def score(found: Sequence[Outline], examples: Examples) -> dict[str, float]:
     """By length."""
     ours, theirs, false, missed = (each.length for each in compare(found, examples))
-    precision, recall = (1 - wrong / whole if whole else 0.0 for wrong, whole in [(false, ours), (missed, theirs)])
+    precision, recall = (
+        1 - wrong / whole if whole else 0.0 for wrong, whole in [(false, ours), (missed, theirs)]
+    )
     return {
         "f1": 2 * precision * recall / (precision + recall or 1),
         "precision": precision,

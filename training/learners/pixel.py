@@ -121,7 +121,10 @@ class PixelModel:
             "mean": list(MEAN),
             "std": list(STD),
             "output_size": CELLS,
-            "output_maps": [*maps.names(self.head.shape), *(f"class_{index}" for index in range(self.head.class_count))],
+            "output_maps": [
+                *maps.names(self.head.shape),
+                *(f"class_{index}" for index in range(self.head.class_count)),
+            ],
             "grids": self.grid_count,
             "cutoff": self.cutoff,
         } | (
@@ -133,7 +136,10 @@ class PixelModel:
     def save(self, path: Path) -> None:
         settings = {
             "format": FORMAT,
-            "head": {name: getattr(self.head, name) for name in ("feature_count", "class_count", "shape", "band_count")},
+            "head": {
+                name: getattr(self.head, name)
+                for name in ("feature_count", "class_count", "shape", "band_count")
+            },
             "calibration": asdict(self.calibration),
             "model": {
                 name: getattr(self, name)

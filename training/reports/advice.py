@@ -6,6 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from hub.recipes.metrics import Metric
 from hub.wording import number
 from training.models import Model
 
@@ -29,16 +30,18 @@ class Finding:
 def findings(report: dict[str, Any], models: Sequence[Model]) -> list[Finding]:
     found = []
     held_out, taught = (report.get("scores") or [{}])[0], report.get("training") or {}
+    metric = Metric(models[-1].metric) if models else Metric.F1
+    named = {"metric": metric.label}
     if held_out.get("true", 0) < FEWEST_TO_JUDGE:
         what = _("There is too little validation ground to judge the model.")
         found.append(Finding("unsure", what, _("Keep mapping: tasks for that are mixed into the queue.")))
-    elif taught and taught["f1"] < POOR_FIT:
-        what = _("It underfits: even on ground that it was taught, its F1 is only %(taught)s.")
-        remedy = _("Check that labels sit on the roofs and agree with each other. If so, train deeply.")
-        found.append(Finding("underfit", what % {"taught": number(taught["f1"], 2)}, remedy))
-    elif taught and taught["f1"] - held_out["f1"] > WIDE_GAP:
-        what = _("It overfits: F1 is %(taught)s where it was taught, %(held_out)s elsewhere.")
-        scores = {"taught": number(taught["f1"], 2), "held_out": number(held_out["f1"], 2)}
+    elif taught and taught[metric] < POOR_FIT:
+        what = _("It underfits: even on ground that it was taught, its %(metric)s is only %(taught)s.")
+        remedy = _("Check that labels fit the imagery and agree with each other. If so, train deeply.")
+        found.append(Finding("underfit", what % (named | {"taught": number(taught[metric], 2)}), remedy))
+    elif taught and taught[metric] - held_out[metric] > WIDE_GAP:
+        what = _("It overfits: %(metric)s is %(taught)s where it was taught, %(held_out)s elsewhere.")
+        scores = named | {"taught": number(taught[metric], 2), "held_out": number(held_out[metric], 2)}
         remedy = _("More finished tasks will help most, or a start from another model.")
         found.append(Finding("overfit", what % scores, remedy))
     if report.get("unfamiliar", 0) > NARROW:
@@ -51,11 +54,11 @@ def findings(report: dict[str, Any], models: Sequence[Model]) -> list[Finding]:
     if stalled := plateau(models):
         what = _(
             "More labelling has stopped helping the model: from %(before)s to %(after)s labels "
-            "its F1 rose by less than %(gain)s."
+            "its %(metric)s rose by less than %(gain)s."
         )
         span = {"before": number(stalled[0]), "after": number(stalled[1]), "gain": number(PLATEAU_GAIN, 2)}
         remedy = _("Map on for the map's own sake. For a better model, train deeply.")
-        found.append(Finding("plateau", what % span, remedy))
+        found.append(Finding("plateau", what % (named | span), remedy))
     return found or [
         Finding("sound", _("No sign of underfitting, overfitting or a narrow sample."), _("Keep mapping."))
     ]

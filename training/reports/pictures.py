@@ -27,7 +27,9 @@ def picture(layer: Layer, scene: dict[str, Any]) -> bytes:
     image = Image.fromarray(pixels[:3].transpose(1, 2, 0))
     pen = ImageDraw.Draw(image)
     for who, (colour, width) in PENS.items():
-        for line in (part for shape in shapes[who] for part in line_parts(shape) or line_parts(shape.boundary)):
+        for line in (
+            part for shape in shapes[who] for part in line_parts(shape) or line_parts(shape.boundary)
+        ):
             corners = (shapely.get_coordinates(line) - (left, top)) * (1, -1) * SIDE / half
             pen.line(corners.ravel().tolist(), colour, width + 2, joint="curve")
     buffer = io.BytesIO()

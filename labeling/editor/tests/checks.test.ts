@@ -103,6 +103,14 @@ describe("each check", () => {
     expect(work.problems.map(({ check, shapeId }) => [check, shapeId])).toEqual([["duplicate", "new-3"]]);
   });
 
+  it("lets an area lean and pass the border, and merges two that overlap", () => {
+    const work = workspace({ labels: [label(1, box(0, 0))] }, { shape: "area" });
+    for (const corners of [boxRing(96, 40), boxRing(5, 0), boxRing(105, 70)]) work.addLabel(area(corners));
+    expect(work.problems.map(({ check }) => check)).toEqual(["outsideTask", "areaOverlap"]);
+    for (const { fix } of work.problems) work.perform(fix.action);
+    expect([work.problems.length, work.doc.length]).toEqual([0, 2]);
+  });
+
   it("can be dismissed, unless the hub would refuse the shape", () => {
     const [warned, blocked] = [boxRing(8, 0), boxRing(105, 40)].map((corners) => drawing(area(corners)));
     for (const work of [warned, blocked]) work.perform(excuse(work.problems[0]));

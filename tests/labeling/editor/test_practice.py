@@ -44,12 +44,16 @@ def test_a_newcomer_is_led_through_it_once(open_page, project, mapper):
     assert editor.page.url.endswith("/map/")
 
 
-def test_lines_have_their_own(open_page, town, mapper):
-    small_project("town", town, "roads")
+@pytest.mark.parametrize(
+    ("recipe", "tool", "shapes"),
+    [("roads", "Line", [hamlet.STREET, hamlet.LANE]), ("flood", "Outline", [hamlet.LAKE, hamlet.RIVER])],
+)
+def test_lines_and_areas_have_their_own(open_page, town, mapper, recipe, tool, shapes):
+    small_project("town", town, recipe)
     editor = practise(open_page, mapper)
-    editor.press("Line")
-    for road in (hamlet.STREET, hamlet.LANE):
-        editor.click(*corners(road & hamlet.TASK))
+    editor.press(tool)
+    for shape in shapes:
+        editor.click(*corners(shape & hamlet.TASK))
         editor.keys("Enter")
 
     editor.press("Submit")

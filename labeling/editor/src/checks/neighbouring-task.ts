@@ -13,14 +13,21 @@ function enters(figure: Figure, task: Figure): boolean {
   );
 }
 
+export const outsideTask: Check = (shape, { task }) => {
+  const figure = figureIn(shape);
+  if (contains(task, middleOf(figure)) || enters(figure, task)) return null;
+  const fix = { label: gettext("Remove it"), action: discard([shape.id]) };
+  return { message: gettext("A shape lies outside this task."), blocks: true, fix };
+};
+
 /** An object belongs to the task that holds its middle. A line is cut at the border instead. */
-export const neighbouringTask: Check = (shape, { task, otherTasks }) => {
+export const neighbouringTask: Check = (shape, setting, contacts) => {
+  const { task, otherTasks } = setting;
   const figure = figureIn(shape);
   const middle = middleOf(figure);
   if (contains(task, middle)) return null;
   const fix = { label: gettext("Remove it"), action: discard([shape.id]) };
-  if (!enters(figure, task))
-    return { message: gettext("A shape lies outside this task."), blocks: true, fix };
+  if (!enters(figure, task)) return outsideTask(shape, setting, contacts);
   const wasGiven = shape.from.footprint !== undefined || !isHandmade(shape);
   if (figure.isLine || wasGiven || !otherTasks.some((other) => contains(other, middle))) return null;
   return { message: gettext("A shape belongs to the neighbouring task, which holds its middle."), fix };

@@ -1,3 +1,4 @@
+import type { Recipe } from "../hub/protocol";
 import type { Workspace } from "../work/workspace";
 
 /** Anything that a button or a key can do. Buttons, shortcuts and the list of keys are all made from these. */
@@ -13,8 +14,8 @@ export interface Command {
   readonly keys?: readonly string[];
   /** The list of keys describes it together with others. */
   readonly unlisted?: boolean;
-  /** A project of lines does not have it. */
-  readonly forAreas?: boolean;
+  /** Only projects of these shapes have it. */
+  readonly shapes?: readonly Recipe["shape"][];
   readonly colour?: string;
   readonly primary?: boolean;
   /** A double click on it counts once, or its second half would hand in the next task unseen. */

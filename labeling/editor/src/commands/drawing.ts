@@ -19,6 +19,7 @@ export function tool(name: ToolName, label: string, key: string): Command {
 export function toolCommands({ recipe, purpose, hasModel }: WorkConfig): Command[] {
   const selecting = [tool("select", gettext("Select"), "S"), tool("box", gettext("Several"), "G")];
   if (recipe.shape === "line") return [...selecting, tool("line", gettext("Line"), "A")];
+  if (recipe.shape === "area") return [...selecting, tool("polygon", gettext("Outline"), "A")];
   // Only mappers may ask the model, and never on a task that measures it.
   const trace = {
     ...tool("trace", gettext("Trace"), "T"),
@@ -79,14 +80,14 @@ export const whileDrawing: Command[] = [
   {
     label: gettext("Another outline"),
     keys: ["C"],
-    forAreas: true,
+    shapes: ["outline"],
     available: ({ selected }) => (tracingOf(selected)?.outlines.length ?? 0) > 1,
     run: nextOutline,
   },
   {
     label: gettext("Add or remove part"),
     keys: ["E"],
-    forAreas: true,
+    shapes: ["outline"],
     available: ({ tool, selected }) => tool instanceof TraceTool && tracingOf(selected) !== undefined,
     pressed: ({ tool }) => tool instanceof TraceTool && tool.amending,
     run(work) {

@@ -33,6 +33,7 @@ export function stockReasons({ shape }: Recipe): Command[] {
   const reasons = {
     outline: [...traced, gettext("Several roofs in one"), gettext("Corners not square")],
     line: [...traced, gettext("Not joined")],
+    area: [...traced, gettext("A hole is missing")],
     grade: [gettext("Graded too high"), gettext("Graded too low")],
   };
   return reasons[shape].map((label) => ({ label, run: (work) => remark(work, label) }));

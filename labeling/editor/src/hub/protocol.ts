@@ -24,7 +24,7 @@ export interface Quantity {
 }
 
 export interface Recipe {
-  shape: "outline" | "line" | "grade";
+  shape: "outline" | "line" | "area" | "grade";
   /** What is graded is the cells of a grid. */
   cells: boolean;
   number?: Quantity | null;

@@ -131,7 +131,10 @@ export function shapeStyler({ classes, shape }: Recipe): (shape: Shape) => Style
       const number = classes.length > 1 ? [lettering(sign, "#ffffff")] : [];
       return [
         name,
-        [...cased(colour, shape === "line" ? 3 : 1.75, shape === "grade" ? 0.3 : 0.1), ...number],
+        [
+          ...cased(colour, shape === "line" ? 3 : 1.75, shape === "grade" || shape === "area" ? 0.3 : 0.1),
+          ...number,
+        ],
       ];
     }),
   );

@@ -13,6 +13,8 @@ export class HoleTool extends PathTool {
 
   get hint(): string {
     if (this.missed) return gettext("That would take nothing from the shape, or all of it. Try again.");
+    if (this.bench.isOfAreas)
+      return gettext("Click around the ground to leave out, then the first point again.");
     return gettext("Click each corner of the courtyard, then the first one again.");
   }
 

@@ -8,7 +8,10 @@ export class PolygonTool extends PathTool {
 
   get hint(): string {
     if (this.canFinish) return gettext("Click the next corner, or the first one again to finish.");
-    return this.placed.length ? gettext("Click the next corner.") : gettext("Click one corner of the roof.");
+    if (this.placed.length) return gettext("Click the next corner.");
+    return this.bench.isOfAreas
+      ? gettext("Click anywhere on the edge of the area.")
+      : gettext("Click one corner of the roof.");
   }
 
   protected advance(): void {

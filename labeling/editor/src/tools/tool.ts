@@ -22,6 +22,8 @@ export interface Bench {
   readonly selected: Shape | null;
   readonly tool: Tool;
   readonly className: string;
+  /** Whether what is traced is regions, and not objects or lines. */
+  readonly isOfAreas: boolean;
   changed(): void;
   select(ids: readonly string[], corner?: Corner): void;
   /** Says whether anything changed. */

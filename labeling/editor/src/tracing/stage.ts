@@ -29,7 +29,7 @@ const fixingSelected: Command = {
   available: (work) => !work.drawing && !work.tool.isPassing && selectedProblem(work) !== undefined,
 };
 
-/** The map with its tools, for outlines and lines. */
+/** The map with its tools, for outlines, lines and areas. */
 export class TracingStage implements Stage {
   readonly slots: readonly Slot[];
   private readonly map: MapView;
@@ -84,7 +84,7 @@ export class TracingStage implements Stage {
       })),
       { topic: view, parent: byId("view-buttons"), commands: viewing, className: "map-button" },
     ];
-    const applies = ({ forAreas }: Command) => !forAreas || config.recipe.shape === "outline";
+    const applies = ({ shapes }: Command) => shapes?.includes(config.recipe.shape) ?? true;
     this.slots = slots.map((slot) => ({ ...slot, commands: slot.commands.filter(applies) }));
   }
 

@@ -106,8 +106,14 @@ export class Workspace implements Bench {
     return settingOf(this.assignment).task;
   }
 
+  get isOfAreas(): boolean {
+    return this.config.recipe.shape === "area";
+  }
+
   get problems(): readonly Problem[] {
-    return this.config.recipe.shape === "grade" ? [] : problemsIn(this.doc, settingOf(this.assignment));
+    return this.config.recipe.shape === "grade"
+      ? []
+      : problemsIn(this.doc, settingOf(this.assignment), this.isOfAreas);
   }
 
   /** Whether it would be handed in differently from how it came. */
@@ -240,10 +246,10 @@ export class Workspace implements Bench {
     return fresh.length;
   }
 
-  /** Lines snap to the task's border too, where the neighbour's stretch begins. */
+  /** Lines and areas snap to the task's border too, where the neighbour's stretch begins. */
   snap(pointer: Pointer, except: readonly string[] = []): Point | null {
     if (!pointer.snapping || this.hidden) return null;
-    const border = this.config.recipe.shape === "line" ? [this.task] : [];
+    const border = this.config.recipe.shape === "line" || this.isOfAreas ? [this.task] : [];
     const cut = this.tool.isPassing ? this.selection.map(figureIn) : [];
     return snap(pointer.at, [...this.mapped(except), ...cut, ...border], pointer.reach * SNAP_SHARE);
   }
