@@ -83,7 +83,7 @@ class Layer:
 
 
 class EveryBand:
-    """A layer whose pictures have its bands' own values too, after the alpha, if the colours leave any out."""
+    """A layer whose pictures go on with each band's own values, if the colours leave anything out."""
 
     def __init__(self, layer: Layer) -> None:
         self.layer, self.resolution = layer, layer.resolution

@@ -144,6 +144,11 @@ class Recipe(Strict):
         return self.metric or self.metrics[0]
 
     @property
+    def is_cut(self) -> bool:
+        """Lines and areas are cut at the borders between tasks, where an object has one owner."""
+        return self.shape in ("line", "area")
+
+    @property
     def learns_outlines(self) -> bool:
         """Only then is there click-to-trace, and are there objects to count."""
         return self.learner is not None and self.shape == "outline"

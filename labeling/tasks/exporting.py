@@ -77,7 +77,7 @@ def exported_features(project: Project, labels: QuerySet[Label]) -> Iterator[Fea
 
 
 def _joined(features: Iterator[Feature]) -> Iterator[Feature]:
-    """Lines and areas are stored cut at borders. Pieces that agree become one again, and lose what differs."""
+    """Lines and areas are stored cut at borders. Pieces that agree are joined, and lose what differs."""
     groups: dict[str, list[Feature]] = defaultdict(list)
     for key, shape, properties in features:
         alike = json.dumps({k: v for k, v in properties.items() if k not in TRACEABLE}, sort_keys=True)

@@ -55,8 +55,8 @@ FURTHER_BANDS = (
 EXTENTS = {
     "line": (
         "From 0 to 1: highest on a centre line, and 0.6 of that 1.8 cells away from it.",
-        "The ridges of `mask` are thinned to lines, and those whose mean is at least `cutoff` are kept. Short "
-        "spurs are dropped and short gaps bridged (training.learners.centrelines in Trainathon).",
+        "The ridges of `mask` are thinned to lines, and those whose mean is at least `cutoff` are kept. "
+        "Short spurs are dropped and short gaps bridged (training.learners.centrelines in Trainathon).",
     ),
     "area": (
         "From 0 to 1: the chance that the cell is in an area.",

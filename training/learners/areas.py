@@ -49,7 +49,7 @@ def draw(area: Area, xs: np.ndarray, ys: np.ndarray, cell: float) -> np.ndarray:
 
 
 def find(field: Field, region: Area, cutoff: float, progress: Progress) -> Iterator[Outline]:
-    """The regions in `region`, cut at its edge. They are drawn tile by fixed tile, so any two requests agree."""
+    """The regions in `region`, cut at its edge. They are drawn in fixed tiles, so all requests agree."""
     places = squares_over(region, TILE * field.cell)
     pieces: list[Outline] = []
     for done, place in enumerate(places):
@@ -71,7 +71,7 @@ def find(field: Field, region: Area, cutoff: float, progress: Progress) -> Itera
 
 
 def _in_tile(drawn: np.ndarray, cutoff: float, west: int, south: int) -> Iterator[Outline]:
-    """In cells. Background is simplified with the rest, so that nothing overlaps and the tile's edge stays."""
+    """In cells. Background is simplified with the rest, so nothing overlaps and the tile's edge stays."""
     if drawn[maps.MASK].max() <= cutoff:
         return
     fine = ndimage.zoom(drawn, (1, FINENESS, FINENESS), order=1, mode="nearest", grid_mode=True)

@@ -1,4 +1,4 @@
-"""From a map of ridges to lines that meet exactly. Coordinates are (column, row), and lengths are in cells."""
+"""From a map of ridges to lines that meet exactly. Places are (column, row), and lengths are in cells."""
 
 from collections import Counter
 
@@ -53,7 +53,7 @@ def _traced(cells: np.ndarray) -> list[shapely.LineString]:
         if across and up:  # where there is a way round the corner, a diagonal would close a triangle
             linked &= ~thin[rows + up, columns] & ~thin[rows, columns + across]
         starts = np.column_stack([columns, rows])[linked] - 1
-        steps.append(np.stack([starts, starts + (across, up)], axis=1))
+        steps.append(np.stack([starts, np.add(starts, (across, up))], axis=1))
     return _merged(list(shapely.linestrings(np.concatenate(steps))))
 
 
