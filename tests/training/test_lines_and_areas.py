@@ -55,17 +55,17 @@ def crowding(marked, noise):
 
 
 @pytest.mark.parametrize(
-    ("recipe", "zoom", "metres", "pixels", "shapes", "paint"),
+    ("recipe", "tile", "metres", "pixels", "shapes", "paint"),
     [
-        ("roads", 17, 160, 256, ROADS, road),
-        ("flood", 15, 1280, 128, REGIONS, water),
-        ("informal-settlement", 16, 256, 128, REGIONS, crowding),
+        ("roads", (17, 65543, 65529), 160, 256, ROADS, road),
+        ("flood", (15, 16391, 16377), 1280, 128, REGIONS, water),
+        ("informal-settlement", (16, 32772, 32761), 256, 128, REGIONS, crowding),
     ],
 )
 def test_the_loop(
-    recipe, zoom, metres, pixels, shapes, paint, hurried, tmp_path, mapper, validator, organiser, client
+    recipe, tile, metres, pixels, shapes, paint, hurried, tmp_path, mapper, validator, organiser, client
 ):
-    corner = np.array(tile_bounds(zoom, 2 ** (zoom - 1) + 7, 2 ** (zoom - 1) - 7)[:2]) - metres / 2
+    corner = np.array(tile_bounds(*tile)[:2]) - metres / 2
 
     def placed(shape):
         return to_lonlat(shapely.transform(shape, lambda xy: corner + metres * xy))
