@@ -17,7 +17,7 @@ from hub.recipes.numbers import checked_number
 from hub.recipes.recipe import Recipe
 from labeling.tasks.models import Label, Suggestion, Task
 from labeling.tasks.shapes import checked
-from labeling.tasks.suggestions import clear_of
+from labeling.tasks.suggestions import trimmed
 from labeling.tasks.surroundings import Surroundings
 
 MOST_LABELS = 5000
@@ -184,7 +184,7 @@ def _carry(label: Label, source: Label) -> None:
 def _is_as_offered(label: Label, suggestion: Suggestion, around: Surroundings) -> bool:
     if _same(label, suggestion):
         return True
-    return any(_same(label, trimmed) for trimmed in clear_of([suggestion], around.mapped))
+    return any(_same(label, rest) for rest in trimmed([suggestion], around))
 
 
 def _same(label: Label, other: Label | Suggestion) -> bool:

@@ -5,7 +5,7 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from hub.errors import Conflict
-from hub.geo.lines import cut_to, is_line
+from hub.geo.lines import cut_to
 from hub.geo.plane import to_lonlat, to_plane
 from hub.geo.polygons import joined, polygon_parts, without_slivers
 from hub.projects.models import Policy
@@ -108,7 +108,7 @@ def hand_to_batches(submission: Submission, kind: Submission.Kind) -> None:
 
 def _share(label: Label, heir: Task, owner: Task | None) -> Label | None:
     copy = carried(label)
-    if not is_line(label.geometry):
+    if not heir.project.recipe.is_cut:
         return copy if owner == heir else None
     copy.geometry = cut_to(label.geometry, heir.geometry)
     return None if copy.geometry.is_empty else copy
@@ -118,6 +118,15 @@ def _share_suggestions(submission: Submission, quarters: list[Task]) -> None:
     task = submission.task
     offered = task.suggestions.filter(model_id=task.suggested_by, traced=False)
     copies = list(offered.exclude(pk__in=submission.rejected))
+    if task.project.recipe.is_cut:
+        pieces = [(each, cut_to(each.geometry, quarter.geometry)) for quarter in quarters for each in copies]
+        copies = [
+            Suggestion(
+                model_id=each.model_id, geometry=piece, class_name=each.class_name, confidence=each.confidence
+            )
+            for each, piece in pieces
+            if not piece.is_empty
+        ]
     if task.project.recipe.shape == "grade":
         holders: dict[int | None, Task] = {
             each.pk: part for part in quarters for each in Surroundings(part).own_footprints

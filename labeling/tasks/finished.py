@@ -83,7 +83,7 @@ def truth(
         if ground.intersects(each.geometry)
     ]
     # A road is answered for stretch by stretch, so only its part on this ground can have been.
-    pending = stretches_on(footprints, ground) if project.recipe.shape == "line" else footprints
+    pending = stretches_on(footprints, ground) if project.recipe.is_cut else footprints
     bare = unanswered(pending, near, (key for keys in gone for key in keys or ()))
     doubtful = joined([_area(strip), *(body(each.geometry) for group in (bare, withheld) for each in group)])
     return Truth(labels, ground, _area(ground - doubtful))

@@ -16,6 +16,9 @@ from labeling.tasks.models import Task
 from labeling.tasks.priorities import interleaved
 from labeling.tasks.splits import draw_blocks
 
+# Across a task. Areas are traced on imagery of any resolution, so on coarse imagery their tasks grow.
+FEWEST_PIXELS = 100
+
 
 def make_tasks(
     project: Project, area: shapely.Geometry | None = None, test_area: shapely.Geometry | None = None
@@ -33,7 +36,8 @@ def make_tasks(
     if test_area is not None:
         require_overlap([test_area], ground, "The test area", "the area's imagery")
 
-    zoom = grid.zoom_for(ground, project.recipe.task_metres)
+    least = FEWEST_PIXELS * imagery.metres_per_pixel if project.recipe.shape == "area" else 0
+    zoom = grid.zoom_for(ground, max(project.recipe.task_metres, least))
     pieces = grid.cut(ground, zoom, test_area)
     if not pieces:
         raise HubError(_("The area's imagery is less than a metre across. Choose a larger area."))

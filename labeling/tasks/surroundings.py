@@ -79,8 +79,8 @@ class Surroundings:
         return self.start.unsure if self.start else []
 
     @property
-    def is_of_lines(self) -> bool:
-        return self.task.project.recipe.shape == "line"
+    def is_cut(self) -> bool:
+        return self.task.project.recipe.is_cut
 
     @property
     def is_of_grades(self) -> bool:
@@ -106,7 +106,7 @@ class Surroundings:
     def own_footprints(self) -> list[Footprint]:
         if self.task.is_batch:
             return self.footprints
-        if self.is_of_lines:
+        if self.is_cut:
             return stretches_on(self.footprints, self.task.geometry)
         shapes = [footprint.geometry for footprint in self.footprints]
         found = owners(shapes, tasks_under(self.task.project_id, shapes))
@@ -129,7 +129,7 @@ class Surroundings:
 
     @cached_property
     def neighbouring_footprints(self) -> list[Footprint]:
-        if self.is_of_lines:
+        if self.is_cut:
             return unanswered(
                 stretches_on(self.footprints, self.window - self.task.geometry), self.neighbouring_labels, ()
             )
@@ -138,8 +138,8 @@ class Surroundings:
 
     def pending_footprints(self, labels: Sequence[Label], gone: Iterable[int]) -> list[Footprint]:
         """The task's footprints that this work leaves without an answer."""
-        # A neighbour answers only for its own stretch of a line.
-        others = [] if self.is_of_lines else self.neighbouring_labels
+        # A neighbour answers only for its own piece of a line or an area.
+        others = [] if self.is_cut else self.neighbouring_labels
         return unanswered(self.own_footprints, [*labels, *others], gone, self.is_of_grades)
 
     @cached_property

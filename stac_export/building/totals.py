@@ -8,7 +8,7 @@ import shapely
 from django.db.models import Min
 
 from hub.geo.geojson import Feature, write_collection
-from hub.geo.lines import is_line, metres_long
+from hub.geo.lines import metres_long, square_metres
 from hub.geo.plane import tile_bounds, to_lonlat, to_plane
 from labeling.tasks import grid
 from stac_export import layout
@@ -21,8 +21,8 @@ KIND = Collection.Kind.TOTALS
 CELL_METRES = 300
 # Zero is withheld too, or "withheld" would mean "a few live here". Rounding blurs how two versions differ.
 FEWEST, STEP = 10, 5
-# Lines are totalled in metres, and this many count as one thing.
-METRES_EACH = 10
+# Lines and areas are totalled by size: its unit, its measure, and how much of it counts as one thing.
+SIZES = {"line": ("metres", metres_long, 10), "area": ("square metres", square_metres, 100)}
 TILE = ("zoom", "x", "y")
 Cell = tuple[int, int]
 
@@ -31,7 +31,7 @@ def write_totals(contents: Contents) -> None:
     draft, project = contents.draft, contents.draft.project
     tiles = project.tasks.filter(is_batch=False)
     zoom = min(grid.zoom_for(project.area, CELL_METRES), tiles.aggregate(least=Min("zoom"))["least"])
-    each = METRES_EACH if project.recipe.shape == "line" else 1
+    unit, measure, each = SIZES.get(project.recipe.shape, (project.recipe.things, lambda _: 1, 1))
     finished, amounts = Counter[Cell](), defaultdict[Cell, Counter[str]](Counter)
     for *tile, ground in tiles.exclude(accepted=None).values_list(*TILE, "accepted__ground").iterator():
         finished[_cell_of(zoom, *tile)] += to_plane(ground).area
@@ -39,7 +39,7 @@ def write_totals(contents: Contents) -> None:
         labels = project.labels.filter(submission__task__is_batch=is_batch, **{f"{owner}__isnull": False})
         columns = (*(f"{owner}__{name}" for name in TILE), "class_name", "geometry")
         for *tile, name, shape in labels.values_list(*columns).iterator():
-            amounts[_cell_of(zoom, *tile)][name] += metres_long(shape) if is_line(shape) else 1  # type: ignore[assignment]
+            amounts[_cell_of(zoom, *tile)][name] += measure(shape)  # type: ignore[assignment]
 
     def features() -> Iterator[Feature]:
         for x, y in sorted({*+finished, *amounts}):
@@ -61,7 +61,6 @@ def write_totals(contents: Contents) -> None:
     contents.add_item(totals_item(draft, extent, table))
     contents.collections[KIND] = totals_collection(draft, extent)
     contents.add_asset(KIND, "totals", folder / layout.TOTALS, "Totals for each cell", "data")
-    unit = "metres" if each > 1 else project.recipe.things
     contents.summary |= {"model": None, "cells": len(cells), "unit": unit, "fewest": FEWEST * each}
     contents.notes.append(
         "This project is sensitive, so the release holds only totals for each grid cell. They are rounded to "

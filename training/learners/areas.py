@@ -17,7 +17,7 @@ from training.learners.ground import Area, Examples, Outline, Pixels, metre_on, 
 from training.learners.outlining import OUTWARD
 
 HEADLINE = "iou"
-CUTOFF = 0.5
+CUTOFF = 0.6  # on ground unlike any that it was taught, a head marks too much rather than too little
 # Coarser than this, roofs and lanes blur, and with them what tells one district from another.
 COARSEST_CELL_METRES = 2
 CELLS_ACROSS = 24  # a region of typical width

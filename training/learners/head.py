@@ -7,6 +7,9 @@ from training.learners import maps
 from training.learners.hardware import device
 
 FEATURE_DROPOUT = 0.3
+# This share of windows teach areas from their pixels alone. Features tell one place from another so well
+# that a head would otherwise learn where the flood was, and not what water looks like.
+WINDOW_DROPOUT = 0.5
 OFFSET_UNIT = 8  # cells, which brings offsets to the scale of the other outputs
 
 
@@ -37,6 +40,10 @@ class Head(nn.Module):
 
     def forward(self, features: Tensor, image: Tensor) -> Tensor:
         """Features (batch, row, column, feature) and image (batch, y, x, band) to (batch, map, y, x)."""
+        if self.training and self.shape == "area":
+            features = features * (
+                torch.rand(len(features), 1, 1, 1, device=features.device) > WINDOW_DROPOUT
+            )
         patches = self.project(features.permute(0, 3, 1, 2))
         for layer in self.context:
             patches = patches + layer(patches)
