@@ -13,7 +13,7 @@ from hub import licences
 from hub.errors import HubError
 from hub.footprints.models import Footprint
 from hub.footprints.signals import footprints_added
-from hub.geo.lines import body, cut_to, is_line
+from hub.geo.lines import body, cut_to
 from hub.geo.matching import covered_share
 from hub.geo.polygons import EMPTY, joined, polygon_parts, reaches_into, without_slivers
 from hub.geo.vectors import Shapes, listed, read_area, require_overlap
@@ -32,7 +32,7 @@ from labeling.tasks.joining import TOUCHING, join_grades
 from labeling.tasks.models import Label, Split, Submission, Task
 from labeling.tasks.placing import place
 from labeling.tasks.recording import record
-from labeling.tasks.sharing_out import Shares, share_lines, share_polygons
+from labeling.tasks.sharing_out import Shares, share_pieces, share_polygons
 from labeling.tasks.surroundings import Surroundings
 
 ADDED = "added to the footprints"
@@ -124,9 +124,9 @@ def keep_footprints(project: Project) -> list[str]:
             for each in around.pending_footprints(labels, ())
             if each.geometry.intersects(ground)
         ]
-        if around.is_of_lines:
+        if around.is_cut:
             pending = _cut(pending, ground)
-        others = [] if around.is_of_lines else around.neighbouring_labels
+        others = [] if around.is_cut else around.neighbouring_labels
         shares = covered_share(
             *([body(each.geometry) for each in group] for group in (pending, labels + others))
         )
@@ -140,14 +140,14 @@ def keep_footprints(project: Project) -> list[str]:
 
 def _share_out(project: Project, incoming: Incoming) -> tuple[dict[Task, shapely.Geometry], Shares]:
     """The ground that the import finishes in each task that it may touch, and each task's labels."""
-    complete, shape = incoming.complete, project.recipe.shape
+    complete = incoming.complete
     join_grades(project, incoming)
     # A polygon with no grade is still a footprint.
     given = [each for each in incoming.given if each.class_name or each.footprint]
     tasks = tasks_under(project.pk, [complete, *(each.geometry for each in given)])
     pieces = shapely.STRtree(polygon_parts(complete))
     grounds = {task: _ground_in(task, pieces) for task in tasks}
-    return grounds, share_lines(given, grounds) if shape == "line" else share_polygons(given, tasks)
+    return grounds, share_pieces(given, grounds) if project.recipe.is_cut else share_polygons(given, tasks)
 
 
 def _add_footprints(labels: list[Label], notes: Counter[str]) -> set[int]:
@@ -230,16 +230,16 @@ def _outside(
     for label in earlier:
         is_replaced = label.footprint_id in graded_anew or reaches_into(label.geometry, complete)
         (replaced if is_replaced else kept).append(carried(label))
-    if lines := [label for label in replaced if is_line(label.geometry)]:
-        kept += _cut(lines, without_slivers(task.geometry - complete))
+    if replaced and task.project.recipe.is_cut:
+        kept += _cut(replaced, without_slivers(task.geometry - complete))
     return kept, len(replaced)
 
 
-def _cut(lines: list[Label], ground: shapely.Geometry) -> list[Label]:
+def _cut(labels: list[Label], ground: shapely.Geometry) -> list[Label]:
     """These unsaved labels, shortened to the ground, less those that miss it."""
-    for label in lines:
+    for label in labels:
         label.geometry = cut_to(label.geometry, ground)
-    return [label for label in lines if not label.geometry.is_empty]
+    return [label for label in labels if not label.geometry.is_empty]
 
 
 def _record_import(
