@@ -68,7 +68,7 @@ def sample(raster: DatasetReader) -> np.ndarray:
     shape = (len(bands), min(raster.height, SAMPLE_SIDE), min(raster.width, SAMPLE_SIDE))
     values = np.ma.masked_invalid(raster.read(bands, out_shape=shape, masked=True))
     missing, shown = np.ma.getmaskarray(values), [bands.index(band) for band in shown_bands(raster)]
-    return values.astype(np.float32).filled(np.nan)[:, ~missing[shown].any(axis=0)]
+    return np.where(missing, np.nan, values.data)[:, ~missing[shown].any(axis=0)]
 
 
 def choose_look(first: DatasetReader, samples: np.ndarray) -> Look:

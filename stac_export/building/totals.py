@@ -39,7 +39,7 @@ def write_totals(contents: Contents) -> None:
         labels = project.labels.filter(submission__task__is_batch=is_batch, **{f"{owner}__isnull": False})
         columns = (*(f"{owner}__{name}" for name in TILE), "class_name", "geometry")
         for *tile, name, shape in labels.values_list(*columns).iterator():
-            amounts[_cell_of(zoom, *tile)][name] += measure(shape)  # type: ignore[assignment]
+            amounts[_cell_of(zoom, *tile)][name] += measure(shape)
 
     def features() -> Iterator[Feature]:
         for x, y in sorted({*+finished, *amounts}):

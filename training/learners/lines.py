@@ -69,10 +69,10 @@ def find(field: Field, region: Area, cutoff: float, progress: Progress) -> Itera
             origin = np.add(extent[:2], 0.5)
             for line in centrelines(drawn[maps.MASK], cutoff):
                 columns, rows = shapely.get_coordinates(line).T
-                means = [ndimage.map_coordinates(each, (rows, columns), order=1).mean() for each in drawn]
+                along = [ndimage.map_coordinates(each, (rows, columns), order=1).mean() for each in drawn]
                 parts = line_parts(shapely.transform(line, origin.__add__) & piece)
                 stretches += parts
-                answers += [np.array(means)] * len(parts)
+                answers += [np.array(along)] * len(parts)
     tree, said = shapely.STRtree(stretches), np.array(answers)
     for line in line_parts(shapely.line_merge(shapely.MultiLineString(stretches))):
         members = tree.query(line, "covers")

@@ -69,11 +69,11 @@ class Window:
         origin = self.to_ground(np.zeros(2)) / step - (west, south)
         matrix = np.column_stack([self.axes.T / step / SIZE, origin])
 
-        def turned(planes: np.ndarray, curves: np.ndarray) -> Image.Image:
+        def turned(planes: np.ndarray, curves: np.ndarray) -> np.ndarray:
             image = Image.fromarray(np.ascontiguousarray(planes[::-1])).transform(
                 (SIZE, SIZE), Image.Transform.AFFINE, matrix.ravel().tolist(), Image.Resampling.BICUBIC
             )
-            return image.point(np.rint(255 * curves.clip(0, 1)).astype(int).tolist())
+            return np.array(image.point(np.rint(255 * curves.clip(0, 1)).astype(int).tolist()))
 
         levels = np.linspace(0, 1, 256)
         curves = np.concatenate([*(gain * levels**self.gamma for gain in self.gains), levels])
