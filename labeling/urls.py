@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from labeling.api import leases, questions, tasks
+from labeling.api import leases, questions, tables, tasks
 from labeling.api import quality as quality_api
 from labeling.api import seeding as seeding_api
 from labeling.pages import editor, examples, manage, offset, practice, projects, quality, seeding, setup, task
@@ -20,6 +20,7 @@ urlpatterns = [
     path("api/projects/<slug:slug>/tasks/<int:task_id>/", tasks.TaskDetail.as_view()),
     path("api/projects/<slug:slug>/labels/", tasks.Labels.as_view(), name="api-labels"),
     path("api/projects/<slug:slug>/tasks/<int:task_id>/complete/", tasks.Complete.as_view()),
+    path("api/projects/<slug:slug>/table/", tables.ProjectTable.as_view(), name="api-table"),
     path("api/projects/<slug:slug>/seed/", seeding_api.Seed.as_view()),
     path("api/projects/<slug:slug>/priority/", tasks.Priority.as_view()),
     path("api/projects/<slug:slug>/quality/", quality_api.ProjectQuality.as_view()),

@@ -20,14 +20,14 @@ from hub.geo.matching import matches
 from hub.geo.plane import shifted
 from hub.geo.vectors import listed, read_lines, read_polygons, require_overlap
 from hub.progress import Progress
-from hub.projects.lifecycle import note_licence, require_tasks
+from hub.projects.lifecycle import note_licence, require_area
 from hub.projects.models import Project
 from hub.wording import counted
 
 
 def import_footprints(project: Project, path: Path, progress: Progress, licence: str = "") -> list[str]:
     """Store the file's shapes that touch the area, and report on them. Importing again never duplicates."""
-    require_tasks(project)
+    require_area(project)
     progress(0, f"Reading {path.name}")
     recipe, area = project.recipe, project.area
     if recipe.cells:

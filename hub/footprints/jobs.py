@@ -8,12 +8,12 @@ from hub.jobs.kinds import job_kind
 from hub.jobs.models import Job
 from hub.jobs.queue import enqueue
 from hub.progress import Progress
-from hub.projects.lifecycle import require_tasks
+from hub.projects.lifecycle import require_area
 from hub.projects.models import Project
 
 
 def queue_footprints(project: Project, file: UploadedFile) -> Job:
-    require_tasks(project)
+    require_area(project)
     with keep_uploads([file], project.folder) as (upload,):
         return enqueue(footprints, project, upload=upload)
 

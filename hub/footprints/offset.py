@@ -9,7 +9,7 @@ from hub.errors import Conflict, HubError
 from hub.footprints.models import Footprint
 from hub.footprints.signals import footprints_moved
 from hub.geo.plane import shifted
-from hub.projects.lifecycle import change_project
+from hub.projects.lifecycle import change_project, require_ground
 from hub.projects.models import Project
 
 MOST_METRES = 100
@@ -19,6 +19,7 @@ BATCH = 2000
 @transaction.atomic
 def set_offset(project: Project, east: float, north: float) -> None:
     """From now on, footprints lie this many metres from where their source has them."""
+    require_ground(project)
     if project.recipe.cells:
         raise Conflict(_("This project grades grid cells, which need no offset."))
     if not math.hypot(east, north) <= MOST_METRES:

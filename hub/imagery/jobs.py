@@ -14,7 +14,7 @@ from hub.jobs.models import Job
 from hub.jobs.queue import enqueue
 from hub.licences import spdx
 from hub.progress import Progress
-from hub.projects.lifecycle import require_tasks
+from hub.projects.lifecycle import require_ground, require_tasks
 from hub.projects.models import Project
 
 
@@ -26,6 +26,7 @@ def queue_imagery(
     date: datetime.date | None = None,
     role: str = Imagery.Role.CURRENT,
 ) -> Job:
+    require_ground(project)
     if imagery_of(project, role):
         raise Conflict(gettext("%(project)s already has that imagery.") % {"project": project})
     if role != Imagery.Role.CURRENT:

@@ -68,6 +68,10 @@ def require_tasks(project: Project) -> None:
 
 def require_area(project: Project) -> None:
     require_tasks(project)
+    require_ground(project)
+
+
+def require_ground(project: Project) -> None:
     if project.is_table:
         raise Conflict(
             _("That needs imagery and an area, and %(project)s is on a table alone.") % {"project": project}

@@ -44,7 +44,8 @@ class Preparation:
         has_encoder = self._weights("encoder", learning.require_encoder, wants_weights)
         wants_tracer = not projects or any(project.recipe.learns_outlines for project in projects)
         has_tracer = self._weights("tracer", learning.require_tracer, wants_tracer)
-        whole = [project for project in projects if self._attempt(project, self._imagery)]
+        self.found.done += [f"{each.slug}: a table needs no tiles." for each in projects if each.is_table]
+        whole = [each for each in projects if not each.is_table and self._attempt(each, self._imagery)]
         # When room is short, what every editor shows comes before what only saves the model time.
         whole = [project for project in whole if self._attempt(project, tile_batches)]
         for wanted, batches in [(has_tracer, self._tracing), (has_encoder, self._learner)]:

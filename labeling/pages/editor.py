@@ -25,7 +25,7 @@ def editor(request: HttpRequest, slug: str, purpose: Lease.Purpose) -> HttpRespo
         request.GET.get("task", ""),
     )
     require_tasks(project)
-    if purpose == Lease.Purpose.MAP and not task and is_newcomer(user, project):
+    if purpose == Lease.Purpose.MAP and not task and not project.is_table and is_newcomer(user, project):
         return redirect("practice", slug)
     recipe = project.recipe
     config = {
@@ -40,11 +40,12 @@ def editor(request: HttpRequest, slug: str, purpose: Lease.Purpose) -> HttpRespo
         "imagery": map_config(project),
         "before": map_config(project, Imagery.Role.BEFORE) if recipe.shape == "grade" else None,
     }
-    examples = project.examples.all() or [each for each in ILLUSTRATIONS if each.shape == recipe.shape]
+    fitting = [each for each in ILLUSTRATIONS if each.shape == recipe.shape and not project.is_table]
+    examples = project.examples.all() or fitting
     context = {
         "project": project,
         "config": config,
         "examples": examples,
-        "practice": practice_recipe(recipe),
+        "practice": None if project.is_table else practice_recipe(recipe),
     }
     return render(request, template_for(recipe), context)

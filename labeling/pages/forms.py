@@ -129,6 +129,13 @@ class FootprintsForm(forms.Form):
     file = forms.FileField(label=_("Footprints"), help_text=OSM_HELP)
 
 
+class AnswersForm(forms.Form):
+    file = forms.FileField(
+        label=_("Answers"),
+        help_text=_("A table with the id and answer columns. They count as accepted, and train the model."),
+    )
+
+
 class LabelsForm(forms.Form):
     file = forms.FileField(
         label=_("Labels"),

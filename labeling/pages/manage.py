@@ -14,9 +14,10 @@ from hub.imagery.tiles import map_config
 from hub.pages.access import organisers_only, reach_notice
 from hub.pages.forms import bind, errors_on
 from hub.projects.examples import add_example
-from hub.projects.lifecycle import change_project, project_for, require_tasks
+from hub.projects.lifecycle import change_project, project_for, require_area, require_tasks
 from labeling.jobs import queue_labels
 from labeling.pages.forms import (
+    AnswersForm,
     AreaForm,
     BeforeForm,
     ExampleForm,
@@ -36,7 +37,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     layers = {layer.role: _facts_form(request, layer) for layer in project.layers.defer("coverage")}
     settings = bind(SettingsForm, request, prefix="settings", instance=project_for(request, slug))
     footprints = bind(FootprintsForm, request, prefix="footprints")
-    labels = bind(LabelsForm, request, prefix="labels")
+    labels = bind(AnswersForm if project.is_table else LabelsForm, request, prefix="labels")
     example = bind(ExampleForm, request, prefix="example")
     before = bind(BeforeForm, request, prefix="before")
     if example.is_valid():
@@ -64,7 +65,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "project": project,
         "settings": settings,
-        "imagery": layers[Imagery.Role.CURRENT],
+        "imagery": layers.get(Imagery.Role.CURRENT),
         "earlier": layers.get(Imagery.Role.BEFORE),
         "has_work": Submission.objects.filter(task__project=project).exists(),
         "footprints": footprints,
@@ -102,7 +103,7 @@ def open_up(request: HttpRequest, slug: str) -> HttpResponse:
 @organisers_only
 def priority(request: HttpRequest, slug: str) -> HttpResponse:
     project, form = project_for(request, slug), bind(AreaForm, request)
-    require_tasks(project)
+    require_area(project)
     if form.is_valid():
         with errors_on(form):
             messages.success(request, " ".join(prioritise(project, **form.cleaned_data)))

@@ -12,7 +12,7 @@ from hub.geo.plane import grown
 from hub.imagery.tiles import map_config
 from hub.pages.access import organisers_only
 from hub.pages.forms import bind, errors_on
-from hub.projects.lifecycle import project_for, require_tasks
+from hub.projects.lifecycle import project_for, require_area
 from hub.projects.models import Project
 from labeling.pages.forms import OffsetForm
 
@@ -24,7 +24,7 @@ REACH_METRES = 150
 @organisers_only
 def offset(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug)
-    require_tasks(project)
+    require_area(project)
     stored = {"east": project.offset_east, "north": project.offset_north}
     form = bind(OffsetForm, request, initial=stored)
     if form.is_valid():

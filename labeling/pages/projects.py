@@ -13,6 +13,7 @@ from hub.projects.roles import has_role
 from hub.recipes.wording import for_reader
 from labeling.reviews.disputes import reviews_of
 from labeling.reviews.questions import questions_in
+from labeling.tables.overview import overview
 from labeling.tasks.claims import waiting_for
 from labeling.tasks.models import Lease
 from labeling.tasks.totals import totals
@@ -22,7 +23,7 @@ def home(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     projects = Project.objects.visible_to(user).defer("area")
     if not user.is_organiser:
-        projects = projects.filter(area__isnull=False)
+        projects = projects.exclude(area=None, group_column="")
     cards = [
         {
             "project": each,
@@ -37,7 +38,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def project(request: HttpRequest, slug: str) -> HttpResponse:
     user, found = user_of(request), project_for(request, slug)
-    if user.is_organiser and not found.area_km2:
+    if user.is_organiser and not found.has_tasks:
         return redirect("set-up-project", slug)
     require_tasks(found)
     asked = questions_in(found)
@@ -52,6 +53,7 @@ def project(request: HttpRequest, slug: str) -> HttpResponse:
         "feedback": reviews_of(user, found)[:5],
         "is_expert": has_role(user, found, Role.EXPERT),
         "jobs": found.jobs.defer("log")[:3],
+        "table": overview(found) if found.is_table else None,
         "map": {
             "imagery": map_config(found),
             "tasksUrl": reverse("api-tasks", args=[slug]),

@@ -13,12 +13,16 @@ from hub.pages.access import organisers_only
 from hub.pages.forms import bind, errors_on
 from hub.projects.lifecycle import discard_project, project_for, setting_up
 from hub.projects.models import Project
+from labeling.pages import table_setup
 from labeling.pages.forms import ImageryForm, NewProjectForm, PlanForm
+from labeling.tables.uploads import kept_table
 from labeling.tasks.areas import make_tasks_from
 
 
 @organisers_only
 def new_project(request: HttpRequest) -> HttpResponse:
+    if "table" in request.GET:
+        return table_setup.new_project(request)
     form, imagery = bind(NewProjectForm, request), bind(ImageryForm, request)
     if all([form.is_valid(), imagery.is_valid()]):
         with errors_on(imagery), setting_up(**form.cleaned_data) as project:
@@ -31,8 +35,10 @@ def new_project(request: HttpRequest) -> HttpResponse:
 def resume(request: HttpRequest, slug: str) -> HttpResponse:
     """Whichever step the project has reached."""
     project = project_for(request, slug)
-    if project.area_km2:
+    if project.has_tasks:
         return redirect(project)
+    if kept_table(project):
+        return table_setup.columns(request, project)
     return _area(request, project) if project.layers.exists() else _imagery(request, project)
 
 

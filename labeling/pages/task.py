@@ -19,6 +19,7 @@ from labeling.pages.forms import AnswerForm
 from labeling.reviews import disputes, questions
 from labeling.reviews.completeness import mark_complete, next_with_footprints
 from labeling.reviews.gold import confirmed
+from labeling.tables.overview import grades_in
 from labeling.tasks import leases
 from labeling.tasks.claims import claimable
 from labeling.tasks.history import history_for
@@ -59,6 +60,9 @@ def history(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
         "may": {
             each.value: claimable(project, user, each).filter(pk=task_id).exists() for each in Lease.Purpose
         },
+        "grades": grades_in(project, around.own_footprints, shown and _corrected(shown))
+        if task.is_batch
+        else [],
         "map": {
             "imagery": map_config(project),
             "features": inline_collection(each for each in [("task", task.geometry), *shapes] if each[1]),
@@ -67,15 +71,17 @@ def history(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
     return render(request, "labeling/task.html", context)
 
 
+def _corrected(shown: Submission) -> Submission:
+    return next((each.correction for each in reversed(list(shown.reviews.all())) if each.correction), shown)
+
+
 def _on_the_map(shown: Submission) -> list[tuple[str, shapely.Geometry]]:
     """Its labels or, once a review has corrected them, those, with what the review took away and its pins."""
-    reviews, own = list(shown.reviews.all()), [label.geometry for label in shown.labels.all()]
-    correction = next((each.correction for each in reversed(reviews) if each.correction), None)
-    now = [label.geometry for label in correction.labels.all()] if correction else own
+    own, now = ([label.geometry for label in each.labels.all()] for each in (shown, _corrected(shown)))
     return [
         *(("label", shape) for shape in now),
         *(("false", shape) for shape in set(own) - set(now)),
-        *(("pin", shapely.Point(pin["at"])) for review in reviews for pin in review.pins),
+        *(("pin", shapely.Point(pin["at"])) for review in shown.reviews.all() for pin in review.pins),
     ]
 
 

@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import gettext as _
+
+from hub.errors import Conflict
 from hub.geo.geojson import Feature
 from hub.projects.models import Project
 from hub.spreadsheets import csv_bytes
@@ -23,6 +26,8 @@ class Sheet:
 
 def answered_rows(project: Project, features: Iterable[Feature] | None = None) -> Sheet:
     """Each row with its id, group, answer and columns, and then where its answer came from."""
+    if not project.is_table:
+        raise Conflict(_("%(project)s is not on a table. Take its labels as GeoJSON.") % {"project": project})
     features = label_features(project, project.labels.all()) if features is None else features
     said = {properties["footprint"]: properties for _key, _shape, properties in features}
     values = dict(project.labels.values_list("footprint", "value"))

@@ -56,12 +56,13 @@ def make_table_tasks(
     found = read_rows(path)
     table, licence = found.table, licences.licence_of_file(list(map(dict, found.table.rows)), licence)
     group, key = column_in(table, group), column_in(table, key) if key else id_column(table)
-    answer = column_in(table, answer) if answer else answer_column(table, project.recipe)
+    ignored, usual = {column_in(table, name) for name in ignore}, answer_column(table, project.recipe)
+    answer = column_in(table, answer) if answer else usual * (usual not in ignored)
     if answer and answer in (group, key):
         raise HubError(
             _("%(column)s cannot be both the answer and the group or the id.") % {"column": answer}
         )
-    apart = {group, key, answer, *(column_in(table, name) for name in ignore)}
+    apart = {group, key, answer, *ignored}
     footprints = [
         Footprint(
             project=project,
@@ -97,7 +98,7 @@ def make_table_tasks(
         f"Stored {counted(len(footprints), 'row')} in {counted(len(splits), 'group')}: "
         + f"{', '.join(f'{sizes[split]:,} {split}' for split in Split)}.",
         f"Answered already: {len(labels):,}. To grade: {len(footprints) - len(labels):,}.",
-        *([] if answer else [f"No column is named {project.recipe.column}, so no row has an answer yet."]),
+        *([] if answer else [f"No answers were read: no column {project.recipe.column} is in use."]),
         *([] if key else ["No column was named as the id, so the rows are numbered from 1."]),
         *listed(notes),
         *table.notes,
@@ -105,7 +106,9 @@ def make_table_tasks(
 
 
 def id_column(table: Table) -> str:
-    return table.column("id") or ""
+    """One named id, if it tells the rows apart."""
+    column = table.column("id") or ""
+    return column if len({row.get(column) for row in table.rows} - {None}) == len(table.rows) else ""
 
 
 def _free_name(table: Table) -> str:

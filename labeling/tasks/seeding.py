@@ -13,7 +13,7 @@ from hub.errors import Conflict
 from hub.footprints.models import Footprint
 from hub.geo.polygons import reaches_into
 from hub.geo.vectors import require_overlap
-from hub.projects.lifecycle import require_tasks
+from hub.projects.lifecycle import require_area
 from hub.projects.models import Project
 from hub.recipes.recipe import Recipe, plain
 from hub.recipes.spellings import Spellings, near_miss
@@ -33,7 +33,7 @@ class Spelling:
 
 
 def require_seedable(project: Project) -> None:
-    require_tasks(project)
+    require_area(project)
     if not project.recipe.takes_tags:
         raise Conflict(_("Only a project that grades footprints in classes can take grades from tags."))
 

@@ -11,6 +11,7 @@ from hub.imagery.tiles import map_config
 from labeling.events.invitation import invitation_to
 from labeling.events.models import Event
 from labeling.events.standings import standings_of
+from labeling.tables.overview import overview
 
 # As many as fit on a wall.
 PEOPLE, TEAMS, ANNOUNCEMENTS = 7, 3, 1
@@ -34,7 +35,9 @@ def projector(request: HttpRequest, event_id: int) -> HttpResponse:
         "projects": projects,
         "project": project,
     }
-    if project:
+    if project and project.is_table:
+        context["table"] = overview(project)
+    elif project:
         context["map"] = {
             "imagery": map_config(project),
             "tasksUrl": reverse("api-tasks", args=[project.slug]),

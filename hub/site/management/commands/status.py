@@ -28,7 +28,9 @@ class Command(HubCommand):
             if each.get(champion["metric"]) is not None
         ]
         self.say(
-            f"area        {facts['area_km2']:,.3f} km²",
+            f"area        {facts['area_km2']:,.3f} km²"
+            if facts["area_km2"]
+            else "area        none: it is a table",
             f"tasks       {facts['tasks']:,}: {_counts(facts['tasks_by_state'])}",
             f"splits      {_counts(facts['tasks_by_split'])}",
             f"footprints  {facts['footprints']:,}",
