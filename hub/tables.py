@@ -234,6 +234,15 @@ def _words(texts: set[str]) -> list[str]:
     return sorted(text for text in texts if not re.fullmatch(r"[0-9.,' +-]+", _digits(text)))
 
 
+def numbers_among(name: str, column: str, texts: set[str], unit: str = "") -> dict[str, float]:
+    """Those of a column's texts that are numbers, perhaps with the unit. They share one decimal mark."""
+    bare = {text: text.removeprefix(unit).removesuffix(unit).strip() for text in texts}
+    numeric = {t for t in bare.values() if any(form.fullmatch(_digits(t)) for form in NUMBERS.values())}
+    marks = _marks(numeric)
+    mark = marks if len(marks) == 1 else _usual(name, column, numeric, "")
+    return {text: float(_number(each, mark) or 0) for text, each in bare.items() if each in numeric}
+
+
 def _digits(text: str) -> str:
     """Wide digits, a typographer's minus and an accountant's brackets, as a keyboard has them."""
     plain = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")

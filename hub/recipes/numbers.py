@@ -1,7 +1,6 @@
-"""Grades that are quantities: their limits, how near two are, and how people write them."""
+"""Grades that are quantities: their limits, and how near two are."""
 
 import math
-import re
 
 from django.utils.translation import gettext as _
 
@@ -46,29 +45,6 @@ def presentable(number: Number, value: float) -> float:
     least, most = limits(number)
     digits = 2 - math.floor(math.log10(0.999 * _span(number, value) or 1))
     return min(most, max(least, round(value, digits)))
-
-
-def readings(number: Number, given: object) -> list[float]:
-    """What a file's value may mean. There are two if its comma could mark decimals or thousands."""
-    if isinstance(given, int | float) and not isinstance(given, bool):
-        return [float(given)] if abs(given) < math.inf else []
-    text = str(given).strip().replace("\N{MINUS SIGN}", "-")
-    text = text.removeprefix(number.unit).removesuffix(number.unit).strip()
-    found = []
-    for group, point in [(",", "."), (".", ","), (" \xa0\u202f'", ".,")]:
-        grouped = rf"[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+"
-        match = re.fullmatch(rf"([+-]?)({grouped}|\d*)(?:[{point}](\d*))?([eE][+-]?\d{{1,2}})?", text, re.A)
-        # A lone point is a decimal one, as every program writes it.
-        if (
-            match
-            and (match[2] or match[3])
-            and not (group == "." and text.count(".") == 1 and "," not in text)
-        ):
-            found.append(
-                float(f"{match[1]}{re.sub(r'[^0-9]', '', match[2])}.{match[3] or 0}{match[4] or ''}")
-            )
-    possible = sorted(set(found))
-    return [each for each in possible if fits(number, each)] or possible[:1]
 
 
 def _span(number: Number, *values: float) -> float:

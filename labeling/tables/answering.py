@@ -12,13 +12,13 @@ from hub.footprints.models import Footprint
 from hub.progress import Progress
 from hub.projects.lifecycle import note_licence
 from hub.projects.models import Project
-from hub.recipes.numbers import fits, readings
 from hub.recipes.recipe import Recipe
 from hub.recipes.spellings import Spellings
-from hub.tables import Table, Value
+from hub.tables import Table
 from hub.wording import counted
 from labeling.tables.reading import as_text, column_in, read_rows
 from labeling.tasks import states
+from labeling.tasks.grade_columns import Column
 from labeling.tasks.importing import _mapped_by_people
 from labeling.tasks.importing_batches import store_in_batches
 from labeling.tasks.models import Label
@@ -33,13 +33,14 @@ def import_answers(
     progress: Progress,
     licence: str = "",
     chosen: Mapping[str, str] | None = None,
+    column: str = "",
 ) -> list[str]:
     """Give rows the file's answers, by their ids, in place of any imported before."""
     progress(0, f"Reading {path.name}")
     spellings, table = Spellings(project.recipe, chosen), read_rows(path).table
     key = column_in(table, project.id_column)
-    column = table.column(project.answer_column) or answer_column(table, project.recipe)
-    column = column or column_in(table, project.answer_column)
+    column = column or table.column(project.answer_column) or answer_column(table, project.recipe)
+    column = column_in(table, column or project.answer_column)
     known = {
         each.source_id: each
         for each in project.footprints.only("project", "source_id", "geometry", "licence")
@@ -73,13 +74,14 @@ def answers_in(
 ) -> list[Label]:
     """Unsaved labels for the rows that have an answer. `footprints` has each row's."""
     said, unknown = defaultdict[str, set[Grade]](set), []
-    for row, footprint in zip(table.rows, footprints, strict=True):
+    grades = Column(column, table.name, [{column: as_text(row.get(column))} for row in table.rows], spellings)
+    for row, text, footprint in zip(table.rows, grades.texts, footprints, strict=True):
         if column not in row:
             continue
         if footprint is None:
             notes["left out: no row of the project has the id"] += 1
-        elif grade := _grade(row[column], spellings):
-            said[footprint.source_id].add(grade)
+        elif (grade := grades.read(text)).class_name:
+            said[footprint.source_id].add((grade.class_name, grade.value))
         else:
             notes[f"skipped: the answer {as_text(row[column])!r:.60} does not fit the recipe"] += 1
             unknown.append(as_text(row[column]))
@@ -101,8 +103,8 @@ def answers_in(
             licence=licences.combined([licence, footprint.licence]),
         )
         for footprint in {each.source_id: each for each in footprints if each}.values()
-        if len(grades := said.get(footprint.source_id, ())) == 1
-        for name, value in grades
+        if len(given := said.get(footprint.source_id, ())) == 1
+        for name, value in given
     ]
 
 
@@ -119,15 +121,6 @@ def listed(notes: Counter[str]) -> list[str]:
     rest = sum(count for _what, count in found[MOST_NOTES:])
     found[MOST_NOTES:] = [("skipped for other reasons", rest)] if rest else []
     return [f"{counted(count, 'answer')} {what}." for what, count in found]
-
-
-def _grade(given: Value, spellings: Spellings) -> Grade | None:
-    recipe = spellings.recipe
-    if recipe.number is None:
-        name = spellings.class_of(as_text(given))
-        return (name, None) if name else None
-    values = readings(recipe.number, given)
-    return (recipe.class_names[0], values[0]) if len(values) == 1 and fits(recipe.number, values[0]) else None
 
 
 def _wanted(recipe: Recipe) -> str:

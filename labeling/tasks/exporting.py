@@ -14,9 +14,11 @@ from hub.geo.lines import STUB_METRES, chains, is_line, line_parts
 from hub.geo.plane import grown
 from hub.geo.polygons import joined, polygon_parts
 from hub.projects.models import Project
+from hub.recipes.recipe import Recipe
 from labeling.reviews.models import Review
 from labeling.tasks.models import Label
 
+CLASS_COLUMN, VALUE_COLUMN = "class", "value"
 # These say who did what where. All other properties say what a thing is.
 TRACEABLE = {
     "origin",
@@ -35,6 +37,13 @@ TRACEABLE = {
 STRAIGHT_DEGREES = 1e-8
 
 
+def grade_property(recipe: Recipe) -> str:
+    """Where exports hold a grade: in the recipe's column, unless that name has another use there."""
+    if recipe.column.casefold() not in {*TRACEABLE, CLASS_COLUMN, "license", "clipped", "id", "fid", "geom"}:
+        return recipe.column
+    return VALUE_COLUMN if recipe.number else CLASS_COLUMN
+
+
 def label_features(project: Project, labels: QuerySet[Label]) -> Iterator[Feature]:
     rows = labels.annotate(
         task_id=F("submission__task"),
@@ -46,6 +55,8 @@ def label_features(project: Project, labels: QuerySet[Label]) -> Iterator[Featur
         source_ref=F("footprint__source_id"),
     )
     reviews: dict[int, list[int]] = {}
+    recipe = project.recipe
+    column = grade_property(recipe) if recipe.shape == "grade" else CLASS_COLUMN
     for label in rows.order_by("pk").iterator(2000):
         if label.submission_id not in reviews:
             reviews[label.submission_id] = _reviews_of(label.submission_id)
@@ -54,7 +65,8 @@ def label_features(project: Project, labels: QuerySet[Label]) -> Iterator[Featur
             label.geometry,
             {
                 **label.attributes,
-                "class": label.class_name,
+                CLASS_COLUMN: label.class_name,
+                column: label.value if recipe.number else label.class_name,
                 "origin": label.origin,
                 "level": label.level,
                 "agreement": label.agreement,

@@ -10,6 +10,7 @@ import numpy as np
 from hub.files import stored_path
 from hub.geo.geojson import written_features
 from hub.wording import counted
+from labeling.tasks.exporting import grade_property
 from stac_export import layout
 from stac_export.building.contents import Contents
 from stac_export.models import Collection, Release
@@ -22,7 +23,9 @@ def changes_in(contents: Contents) -> dict[str, Any] | None:
     last = (earlier.filter(is_public=True) if draft.is_public else earlier).first()
     if last is None or draft.project.is_sensitive:
         return None
-    attributes = ["class", *(each.name for each in draft.project.recipe.attributes)]
+    recipe = draft.project.recipe
+    grade = grade_property(recipe) if recipe.number else "class"
+    attributes = [grade, *(each.name for each in recipe.attributes)]
     was = _digests(stored_path(last.folder) / last.main_collection / layout.ALL_LABELS, attributes)
     now = _digests(draft.new_folder(Collection.Kind.LABELS) / layout.ALL_LABELS, attributes)
     _, before, after = np.intersect1d(was[:, 0], now[:, 0], return_indices=True)
@@ -51,13 +54,13 @@ def _digests(path: Path, attributes: list[str]) -> np.ndarray:
 
 
 def _sentences(counts: dict[str, int], old: dict[str, Any], new: dict[str, Any]) -> list[str]:
-    chips = counts["chips_added"]
+    chips, grade = counts["chips_added"], "number" if "number" in new else "class"
     found = [
         f"{counted(count, noun)} {what}."
         for count, noun, what in [
             (counts["labels_added"], "label", "added or redrawn"),
             (counts["labels_removed"], "label", "removed or replaced"),
-            (counts["labels_reclassified"], "label", "given another class or attribute"),
+            (counts["labels_reclassified"], "label", f"given another {grade} or attribute"),
             (counts["labels_at_another_level"], "label", "at another level of validation"),
             (abs(chips), "chip", "more" if chips > 0 else "fewer"),
         ]

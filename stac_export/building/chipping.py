@@ -11,6 +11,7 @@ import numpy as np
 from hub.geo.geojson import write_collection
 from hub.imagery.layer import open_layer
 from hub.progress import Progress
+from labeling.tasks.exporting import grade_property
 from labeling.tasks.models import Split
 from stac_export.building import rasters
 from stac_export.building.chips import Chip, cut_chips, finished_tiles
@@ -77,9 +78,11 @@ def _write(draft: Draft, sources: dict[Collection.Kind, rasters.Source], chip: C
     folder, names = draft.new_folder(Kind.LABELS, chip.key), draft.project.recipe.class_names
     labels, mask = folder / "labels.geojson", folder / "mask.tif"
     classes = rasters.class_mask(chip, names, pixels[Kind.SOURCE])
-    rasters.write_mask(mask, chip, classes)
+    unknown, recipe = classes == rasters.UNKNOWN, draft.project.recipe
+    values = rasters.number_mask(chip, grade_property(recipe), ~unknown) if recipe.number else classes
+    rasters.write_mask(mask, chip, values)
     write_collection(labels, chip.features)
-    unknown = classes == rasters.UNKNOWN
     known_share = 1 - float(np.mean(unknown))
     items.append(labels_item(draft, chip, labels, mask, known_share))
-    return Written(chip, items, list(coco.annotations_of(chip, names, unknown)), known_share)
+    annotations = [] if recipe.number else list(coco.annotations_of(chip, names, unknown))
+    return Written(chip, items, annotations, known_share)

@@ -41,6 +41,8 @@ class Draft:
 
     @property
     def purpose(self) -> str:
+        if self.project.recipe.number:
+            return "regression"
         return "classification" if self.project.recipe.shape == "grade" else "segmentation"
 
     @property

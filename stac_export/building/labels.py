@@ -3,12 +3,14 @@
 import contextlib
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 from hub.geo.geojson import Feature, write_collection
 from labeling.tasks.models import Level
 from stac_export import layout
 from stac_export.building.chips import whole_features
 from stac_export.building.contents import Contents
+from stac_export.building.numbers import number_summary
 from stac_export.documents.labels import labels_collection
 from stac_export.formats.geopackage import write_geopackage
 from stac_export.models import Collection
@@ -51,6 +53,10 @@ def write_labels(contents: Contents) -> None:
     contents.add_asset(KIND, "geopackage", folder / layout.GEOPACKAGE, "The same as GeoPackage", "labels")
     contents.add_asset(KIND, "ground", folder / layout.GROUND, "Every task, with its split", "metadata")
     contents.summary |= {"labels": count, **{f"labels_by_{name}": each for name, each in tallies.items()}}
+    if draft.project.recipe.number:
+        numbers: list[Any] = list(labels.values_list("submission__task__split", "value"))
+        contents.summary["number"] = number_summary(draft.project.recipe, numbers)
+        contents.collections[KIND]["trainathon:number"] = contents.summary["number"]
     if traced := labels.filter(suggestion__traced=True).count():
         contents.notes.append(f"{traced:,} of {count:,} labels began as a click, traced with Meta's SAM 2.1.")
     if unreviewed := counts["level"][Level.UNREVIEWED]:

@@ -59,8 +59,16 @@ def class_mask(chip: Chip, class_names: Sequence[str], pixels: np.ma.MaskedArray
     return mask
 
 
+def number_mask(chip: Chip, column: str, known: np.ndarray) -> np.ndarray:
+    """Each footprint's pixels hold its number, and all others NaN."""
+    grid = np.full(known.shape, np.nan, np.float32)
+    pairs = [(to_plane(shape), properties[column]) for _, shape, properties in chip.features]
+    return np.where(known, rasterize(pairs, out=grid, transform=chip.transform), np.nan) if pairs else grid
+
+
 def write_mask(path: Path, chip: Chip, mask: np.ndarray) -> None:
-    with _cog(path, chip, mask[None], nodata=UNKNOWN, resampling="NEAREST"):
+    nodata = UNKNOWN if mask.dtype == np.uint8 else np.nan
+    with _cog(path, chip, mask[None], nodata=nodata, resampling="NEAREST"):
         pass
 
 

@@ -1,6 +1,7 @@
 """All that a sensitive project releases: rounded totals for each grid cell, with small ones withheld."""
 
 import math
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -35,19 +36,27 @@ def write_totals(contents: Contents) -> None:
     finished, amounts = Counter[Cell](), defaultdict[Cell, Counter[str]](Counter)
     for *tile, ground in tiles.exclude(accepted=None).values_list(*TILE, "accepted__ground").iterator():
         finished[_cell_of(zoom, *tile)] += to_plane(ground).area
+    numbers = defaultdict[Cell, list[float]](list)
     for is_batch, owner in [(False, "submission__task"), (True, "footprint__placement__tile")]:
         labels = project.labels.filter(submission__task__is_batch=is_batch, **{f"{owner}__isnull": False})
-        columns = (*(f"{owner}__{name}" for name in TILE), "class_name", "geometry")
-        for *tile, name, shape in labels.values_list(*columns).iterator():
+        columns = (*(f"{owner}__{name}" for name in TILE), "class_name", "value", "geometry")
+        for *tile, name, value, shape in labels.values_list(*columns).iterator():
             amounts[_cell_of(zoom, *tile)][name] += measure(shape)
+            if value is not None:
+                numbers[_cell_of(zoom, *tile)].append(value)
 
     def features() -> Iterator[Feature]:
         for x, y in sorted({*+finished, *amounts}):
             cell, area = shapely.box(*tile_bounds(zoom, x, y)), finished[x, y]
             # With a sum beside them, a withheld class could be worked out.
-            totals = {
+            totals: dict[str, float | None] = {
                 f"total_{name}": disclosed(amounts[x, y][name], each) for name in project.recipe.class_names
             }
+            if project.recipe.number:
+                totals = {
+                    "total_graded": disclosed(len(numbers[x, y])),
+                    "mean": disclosed_mean(numbers[x, y]),
+                }
             yield (
                 None,
                 to_lonlat(cell),
@@ -66,10 +75,16 @@ def write_totals(contents: Contents) -> None:
         "This project is sensitive, so the release holds only totals for each grid cell. They are rounded to "
         f"the nearest {STEP * each}, and withheld where there are fewer than {FEWEST * each} {unit}, or none."
     )
+    if project.recipe.number:
+        contents.notes.append(f"Beside each total is the mean of {project.recipe.column}, to two digits.")
 
 
 def disclosed(amount: float, each: int = 1) -> int | None:
     return None if amount < FEWEST * each else math.floor(amount / (STEP * each) + 0.5) * STEP * each
+
+
+def disclosed_mean(values: list[float]) -> float | None:
+    return float(f"{statistics.fmean(values):.2g}") if len(values) >= FEWEST else None
 
 
 def _cell_of(zoom: int, *tile: int) -> Cell:

@@ -51,8 +51,12 @@ def _write_details(contents: Contents, with_predictions: bool, progress: Progres
     write_labels(contents)
     write_index(folder / layout.CHIPS, draft, contents.items(Kind.LABELS))
     contents.add_asset(Kind.LABELS, "chips", folder / layout.CHIPS, "Each chip's split and files", "metadata")
-    annotations.write(folder / layout.COCO)
-    contents.add_asset(Kind.LABELS, "coco", folder / layout.COCO, "COCO instances for each split", "labels")
+    # COCO holds only classes.
+    if not draft.project.recipe.number:
+        annotations.write(folder / layout.COCO)
+        contents.add_asset(
+            Kind.LABELS, "coco", folder / layout.COCO, "COCO instances for each split", "labels"
+        )
     champion = champion_of(draft.project)
     write_model(contents, champion)
     if champion and with_predictions:

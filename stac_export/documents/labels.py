@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import shapely
 
 from hub.recipes.recipe import Recipe
+from labeling.tasks.exporting import grade_property
 from stac_export import layout
 from stac_export.building.chips import Chip
 from stac_export.building.draft import Draft
+from stac_export.building.numbers import statistics_of
 from stac_export.building.rasters import BACKGROUND, UNKNOWN
 from stac_export.documents import parts
 from stac_export.documents.parts import Document
@@ -51,12 +54,15 @@ def labels_collection(
 
 
 def labels_item(draft: Draft, chip: Chip, labels: Path, mask: Path, known_share: float) -> Document:
-    recipe, counts = draft.project.recipe, chip.class_counts
+    recipe = draft.project.recipe
     role = {"ml-aoi:role": "label"}
+    title = "Classes"
     values = {"data_type": "uint8", "nodata": UNKNOWN, "classification:classes": _mask_classes(recipe)}
+    if recipe.number:
+        title, values = "Numbers", {"data_type": "float32", "nodata": "nan", "unit": recipe.number.unit}
     assets = {
         "labels": parts.asset(labels, parts.GEOJSON, "Labels", ["labels", "labels-vector"], role),
-        "mask": parts.asset(mask, parts.COG, "Classes", ["labels", "labels-raster"], role | values),
+        "mask": parts.asset(mask, parts.COG, title, ["labels", "labels-raster"], role | values),
     }
     sources = [
         {
@@ -74,20 +80,13 @@ def labels_item(draft: Draft, chip: Chip, labels: Path, mask: Path, known_share:
         chip.key,
         shape=chip.ground,
         moment=draft.captured_at,
-        extensions=["label", "projection", "ml-aoi", "classification"],
+        extensions=["label", "projection", "ml-aoi", *([] if recipe.number else ["classification"])],
         properties={
             "label:type": "vector",
             "label:description": f"The {draft.what}, clipped to the chip's finished ground.",
-            "label:properties": ["class"],
-            "label:classes": [{"name": "class", "classes": recipe.class_names}],
+            **_label_fields(recipe, chip),
             "label:tasks": [draft.purpose],
             "label:methods": _methods(chip),
-            "label:overviews": [
-                {
-                    "property_key": "class",
-                    "counts": [{"name": name, "count": counts[name]} for name in recipe.class_names],
-                }
-            ],
             **parts.chip_fields(draft, chip),
             "trainathon:submission": chip.task.accepted_id,
             "trainathon:kind": chip.kind,
@@ -102,6 +101,23 @@ def labels_item(draft: Draft, chip: Chip, labels: Path, mask: Path, known_share:
 
 def label_terms(draft: Draft) -> Document:
     return parts.licence_fields(draft.terms.label_licences, draft.terms.label_credits)
+
+
+def _label_fields(recipe: Recipe, chip: Chip) -> Document:
+    counts = [{"name": name, "count": chip.class_counts[name]} for name in recipe.class_names]
+    fields: Document = {
+        "label:properties": ["class"],
+        "label:classes": [{"name": "class", "classes": recipe.class_names}],
+        "label:overviews": [{"property_key": "class", "counts": counts}],
+    }
+    if recipe.number:
+        column = grade_property(recipe)
+        values: list[Any] = [properties[column] for _, _, properties in chip.features]
+        statistics = [{"name": name, "value": value} for name, value in statistics_of(values).items()]
+        fields["label:properties"] = [column]
+        fields["label:overviews"].append({"property_key": column, "statistics": statistics})
+        del fields["label:classes"]
+    return fields
 
 
 def _methods(chip: Chip) -> list[str]:

@@ -26,7 +26,8 @@ def write_datasheet(path: Path, draft: Draft, summary: Summary, notes: Sequence[
     sections = {
         "How it was made": _method(summary),
         "Coverage": _coverage(summary),
-        "Class balance": _balance(summary) if is_detailed else (),
+        "Class balance": _balance(summary) if is_detailed and "number" not in summary else (),
+        "The numbers": _numbers(summary["number"]) if "number" in summary else (),
         "Label quality": _quality(summary),
         "The model": _model(summary["model"]) if summary["model"] else (),
         "Gaps and cautions": [_list([*notes, *_gaps(summary)])],
@@ -80,10 +81,11 @@ def _coverage(summary: Summary) -> Iterator[str]:
         f"{facts['accepted_tasks']:,} of {counted(facts['tasks'], 'task')}."
     )
     if "chips" in summary:
+        grade = "number" if "number" in summary else "class"
         yield _table("Split", "Chips", summary["chips_by_split"])
         yield (
             f"Splits are spatial. Chips with no label: {summary['empty_chips']:,}. "
-            f"Pixels whose class the masks give: {summary['known_share']:.0%}."
+            f"Pixels whose {grade} the masks give: {summary['known_share']:.0%}."
         )
 
 
@@ -94,6 +96,17 @@ def _class_counts(summary: Summary) -> dict[str, int]:
 def _balance(summary: Summary) -> Iterator[str]:
     yield _table("Class", "Labels", _class_counts(summary))
     yield _table("Split", "Labels", summary["labels_by_split"])
+
+
+def _numbers(number: Summary) -> Iterator[str]:
+    unit = f", in {number['unit']}" if number["unit"] else ""
+    yield _text(f"Each label has its number in the property {number['property']}{unit}.")
+    names = list(number["statistics"]["all"])
+    rows = [
+        f"| {split} | {' | '.join(f'{found[name]:,.6g}' for name in names)} |"
+        for split, found in number["statistics"].items()
+    ]
+    yield "\n".join([f"| Split | {' | '.join(names)} |", f"|---|{'---:|' * len(names)}", *rows])
 
 
 def _quality(summary: Summary) -> Iterator[str]:

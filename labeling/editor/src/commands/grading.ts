@@ -97,7 +97,10 @@ function confidenceIn(work: Workspace, name: string): string | undefined {
   const suggested = suggestedFor(work);
   if (suggested?.className !== name) return undefined;
   // Rounding must not make the model look certain.
-  return gettext("Model: %(share)s%", { share: Math.min(99, Math.round(100 * suggested.confidence)) });
+  const share = Math.min(0.99, suggested.confidence).toLocaleString(document.documentElement.lang, {
+    style: "percent",
+  });
+  return gettext("Model: %(share)s", { share });
 }
 
 /** Of two classes, the first is a swipe to the left and the second a swipe to the right. */
