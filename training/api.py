@@ -8,8 +8,8 @@ from hub.api import OrganisersOnly, OrganiserWrites, user_of, validated
 from hub.jobs.api import JobSerializer, accepted
 from training.access import learning_project_for
 from training.champions import pin
-from training.jobs import ask_for_training, ask_to_borrow
-from training.models import Model
+from training.jobs import ask_for_training, ask_to_borrow, ask_to_evaluate
+from training.models import Model, champion_of
 from training.reports.overview import overview
 
 
@@ -49,6 +49,10 @@ class ChampionSerializer(serializers.Serializer):
 
 class BorrowSerializer(serializers.Serializer):
     source = serializers.SlugField(help_text="A base model's name, or another project's slug.")  # type: ignore[assignment]
+
+
+class EventSerializer(serializers.Serializer):
+    event = serializers.SlugField(help_text="Another project that has the same grades.")
 
 
 class OverviewSerializer(serializers.Serializer):
@@ -93,6 +97,23 @@ class Borrow(APIView):
         """Start from a model trained elsewhere. It has to win on this project's validation ground."""
         return accepted(
             ask_to_borrow(learning_project_for(request, slug), **validated(BorrowSerializer, request))
+        )
+
+
+class Trials(APIView):
+    permission_classes = [OrganisersOnly]
+
+    @extend_schema(responses={200: dict})
+    def get(self, request: Request, slug: str) -> Response:
+        """The champion's scores on other events, by their projects' slugs."""
+        champion = champion_of(learning_project_for(request, slug))
+        return Response(champion.trials if champion else {})
+
+    @extend_schema(request=EventSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Score a champion of grades on another event."""
+        return accepted(
+            ask_to_evaluate(learning_project_for(request, slug), **validated(EventSerializer, request))
         )
 
 

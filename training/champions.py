@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from hub.errors import Conflict, HubError
 from hub.files import stored_path
 from hub.projects.models import Project
-from training.models import Model
+from training.models import Model, champion_of
 from training.withdrawn import tainted
 
 # The weights of this many past champions are kept to roll back to. Releases have their own copies.
@@ -23,7 +23,7 @@ def enter(model: Model) -> Model:
         model.version = project.trained.aggregate(last=Max("version", default=0))["last"] + 1
         model.save()
     else:
-        model.save(update_fields=["basis", "gain", "won", "metrics"])
+        model.save(update_fields=["basis", "gain", "won", "metrics", "report"])
     # Work may have been withdrawn while it was training.
     model.won = model.won and model.pk not in tainted(project)
     if model.won and not project.trained.filter(pinned=True).exclude(pk__in=tainted(project)).exists():
@@ -52,6 +52,20 @@ def pin(project: Project, version: int | None) -> None:
     _crown(model, pinned=True)
 
 
+def verdict_on(model: Model) -> str:
+    score = (
+        "There is too little ground to score it"
+        if model.score is None
+        else f"It scores {model.get_metric_display()} {model.score:.2f} on validation"
+    )
+    if model.metrics.get("validation", {}).get("beats_chance") is False:
+        score += ", which is no better than chance"
+    champion = champion_of(model.project)
+    if champion is None or champion == model:
+        return f"{score}, and it is the champion." if champion else f"{score}."
+    return f"{score}. {champion} {'is pinned' if model.won else 'is no worse'}, and stays champion."
+
+
 def dethrone_if_tainted(project: Project) -> None:
     """It stops suggesting at once, without waiting for its successor."""
     if project.trained.filter(is_champion=True, pk__in=tainted(project)).update(
@@ -69,12 +83,12 @@ def _forget_old_weights(project: Project) -> None:
     others = (
         project.trained.filter(is_champion=False, is_borrowed=False).exclude(weights="").order_by("-version")
     )
-    rows = others.values_list("pk", "weights")
-    old = dict([*rows.filter(won=True)[KEPT:], *rows.filter(won=False)[1:]])
-    project.trained.filter(pk__in=old).update(weights="")
+    rows = others.values_list("pk", "weights", "assessment")
+    old = [*rows.filter(won=True)[KEPT:], *rows.filter(won=False)[1:]]
+    project.trained.filter(pk__in=[row[0] for row in old]).update(weights="", assessment="")
 
     def delete_files() -> None:
-        for name in old.values():
+        for name in (name for row in old for name in row[1:] if name):
             stored_path(name).unlink(missing_ok=True)
 
     transaction.on_commit(delete_files)

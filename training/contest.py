@@ -8,7 +8,7 @@ from django.conf import settings
 from hub.progress import Progress, stage
 from hub.projects.models import Project
 from training import workshop
-from training.champions import enter
+from training.champions import enter, verdict_on
 from training.examples import Lesson, exam, unseen
 from training.learners.ground import Examples
 from training.learners.pixel import PixelModel
@@ -69,11 +69,11 @@ class Contest:
         progress(0.99, "Saving the model")
         model.weights, model.seconds = workshop.store(fitted, self.project.folder), time.monotonic() - started
         start = f", starting from {parent.ancestry[-1]['name']}" if parent and parent.is_borrowed else ""
-        return f"{enter(model)} learned from {model.label_count:,} labels{start}. {self._verdict(model)}"
+        return f"{enter(model)} learned from {model.label_count:,} labels{start}. {verdict_on(model)}"
 
     def try_as_it_is(self, borrowed: Model, progress: Progress) -> str:
         self._judge(borrowed, workshop.load(borrowed), progress)
-        return f"{enter(borrowed)} is {borrowed.ancestry[-1]['name']} as it came. {self._verdict(borrowed)}"
+        return f"{enter(borrowed)} is {borrowed.ancestry[-1]['name']} as it came. {verdict_on(borrowed)}"
 
     def _judge(self, model: Model, fitted: PixelModel, progress: Progress) -> None:
         def scores(learned: PixelModel, examples: Examples, split: str, *span: float) -> dict[str, Any]:
@@ -93,14 +93,3 @@ class Contest:
         model.won = model.gain > 0 if model.gain is not None else not model.is_borrowed
         test = scores(fitted, unseen(exam(self.project), model), "test", 0.4, 1) if model.won else {}
         model.metrics = {split: each for split, each in [("validation", own), ("test", test)] if each}
-
-    def _verdict(self, model: Model) -> str:
-        score = (
-            "There is too little ground to score it"
-            if model.score is None
-            else f"It scores {model.get_metric_display()} {model.score:.2f} on validation"
-        )
-        champion = champion_of(self.project)
-        if champion is None or champion == model:
-            return f"{score}, and it is the champion." if champion else f"{score}."
-        return f"{score}. {champion} {'is pinned' if model.won else 'is no worse'}, and stays champion."

@@ -9,41 +9,54 @@ from hub.jobs.queue import enqueue, schedule_at
 from hub.progress import Progress
 from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
-from training import borrowing
 from training.models import champion_of
-from training.ordering import order_tasks
-from training.rounds import train_round
+from training.schools import require_shallow, school_of
 from training.suggesting import suggest_ahead
 
 
 def ask_for_training(project: Project, deep: bool = False, at: datetime.time | None = None) -> Job:
     require_tasks(project)
+    require_shallow(project, deep)
     if at and not deep:
         raise HubError(_("Only deep training can be scheduled. Ordinary training starts by itself."))
     return schedule_at(tune, project, at) if at else enqueue(tune if deep else train, project)
 
 
 def ask_to_borrow(project: Project, source: str) -> Job:
-    borrowing.find_lender(project, source)
+    school_of(project).find_lender(project, source)
     return enqueue(borrow, project, source=source)
+
+
+def ask_to_evaluate(project: Project, event: str) -> Job:
+    from training.grades.elsewhere import find_event
+
+    find_event(project, event)
+    return enqueue(evaluate, project, event=event)
 
 
 @job_kind("Train a model", MODEL)
 def train(project: Project, progress: Progress) -> str:
-    return train_round(project, progress)
+    return school_of(project).train(project, progress, False)
 
 
 @job_kind("Train deeply", MODEL)
 def tune(project: Project, progress: Progress) -> str:
-    return train_round(project, progress, deep=True)
+    return school_of(project).train(project, progress, True)
 
 
 @job_kind("Start from another model", MODEL)
 def borrow(project: Project, progress: Progress, source: str) -> str:
-    return borrowing.borrow(project, source, progress)
+    return school_of(project).borrow(project, source, progress)
 
 
-@job_kind("Suggest outlines", MODEL)
+@job_kind("Test the model on another event", MODEL)
+def evaluate(project: Project, progress: Progress, event: str) -> str:
+    from training.grades.elsewhere import try_on_event
+
+    return try_on_event(project, event, progress)
+
+
+@job_kind("Make suggestions", MODEL)
 def suggest(project: Project, progress: Progress) -> str:
     others_wait = Job.objects.filter(queue=MODEL, state=Job.State.QUEUED).exists
     return f"Tasks given suggestions: {suggest_ahead(project, progress, others_wait):,}."
@@ -51,7 +64,7 @@ def suggest(project: Project, progress: Progress) -> str:
 
 @job_kind("Choose the next tasks", MODEL)
 def order(project: Project, progress: Progress) -> str:
-    return f"Tasks put in the order that teaches most: {order_tasks(project, progress):,}."
+    return f"Tasks put in the order that teaches most: {school_of(project).order(project, progress):,}."
 
 
 @job_kind("Examine the model", MODEL)

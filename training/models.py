@@ -43,6 +43,8 @@ class Model(models.Model):
     assessment = models.CharField(
         max_length=300, blank=True, help_text="A file in storage: what it says of each footprint."
     )
+    inputs = models.CharField(max_length=200, blank=True, help_text="What that assessment was made from.")
+    trials = models.JSONField(default=dict, help_text="Its scores on other projects, by their slugs.")
     card = models.JSONField(help_text="The learner's own description of the architecture and its inputs.")
     basis = models.CharField(max_length=10, choices=Basis, blank=True)
     metric = models.CharField(max_length=10, choices=Metric, default=Metric.F1, help_text="The headline.")

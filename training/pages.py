@@ -17,10 +17,10 @@ from hub.pages.forms import cleaned
 from hub.projects.lifecycle import require_tasks
 from training import jobs
 from training.access import learning_project_for
-from training.borrowing import lenders
 from training.champions import pin
 from training.reports.overview import overview
 from training.reports.pictures import picture
+from training.schools import school_of
 
 LISTED_MODELS = 15
 MISTAKES = {
@@ -38,6 +38,10 @@ class ChampionForm(forms.Form):
 
 class BorrowForm(forms.Form):
     source = forms.SlugField()
+
+
+class EventForm(forms.Form):
+    event = forms.SlugField()
 
 
 class TuneForm(forms.Form):
@@ -67,9 +71,13 @@ def model(request: HttpRequest, slug: str) -> HttpResponse:
         "models": project.trained.defer("submission_ids", "card", "report").order_by(
             "-is_champion", "-version"
         )[:LISTED_MODELS],
-        "lenders": lenders(project) if user.is_organiser else [],
+        "lenders": school_of(project).lenders(project) if user.is_organiser else [],
         "tuning": jobs_of(project, jobs.tune).first(),
     }
+    if project.recipe.learner == "object":
+        from training.grades.tables import tables_for
+
+        context |= tables_for(project, user)
     return render(request, "training/model.html", context)
 
 
@@ -102,6 +110,12 @@ def tune(request: HttpRequest, slug: str) -> HttpResponse:
 @organisers_only
 def borrow(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect(jobs.ask_to_borrow(learning_project_for(request, slug), **cleaned(BorrowForm, request)))
+
+
+@require_POST
+@organisers_only
+def evaluate(request: HttpRequest, slug: str) -> HttpResponse:
+    return redirect(jobs.ask_to_evaluate(learning_project_for(request, slug), **cleaned(EventForm, request)))
 
 
 @require_POST

@@ -1,17 +1,20 @@
 """The champion's outlines, in longitude and latitude."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import numpy as np
 import shapely
 
 from hub.errors import Conflict
+from hub.files import replacing
 from hub.geo.geojson import Feature
 from hub.geo.plane import to_lonlat, to_plane
 from hub.geo.polygons import joined, polygon_parts
 from hub.imagery.models import Imagery
 from hub.progress import Progress
 from hub.projects.models import Project
+from hub.spreadsheets import csv_bytes
 from labeling.tasks.models import Suggestion
 from training.models import Model, champion_of
 
@@ -40,10 +43,15 @@ class Predictor:
 
 
 def predictions(project: Project, progress: Progress) -> Iterator[Feature]:
-    """The champion alone, over the whole area. Labels and footprints play no part."""
+    """The champion alone, over the whole area. Labels play no part."""
     champion = champion_of(project)
     if champion is None:
         raise Conflict(f"{project} has no model yet. Train one first: trainathon train {project.slug}")
+    if project.recipe.learner == "object":
+        from training.grades.predicting import predicted_grades
+
+        yield from predicted_grades(champion, progress)
+        return
     ground = project.area & project.layers.get(role=Imagery.Role.CURRENT).coverage
     for found in Predictor(champion).find(joined(polygon_parts(ground)), progress):
         yield (
@@ -51,3 +59,18 @@ def predictions(project: Project, progress: Progress) -> Iterator[Feature]:
             found.geometry,
             {"class": found.class_name, "confidence": found.confidence, "model": champion.version},
         )
+
+
+def write_properties(path: Path, features: Iterable[Feature]) -> int:
+    """Predicted grades as CSV, with a column for each class's chance."""
+    rows = []
+    for _key, _shape, properties in features:
+        row = dict(properties)
+        chances = row.pop("probabilities", None)
+        rows.append(
+            row | ({f"p_{name}": each for name, each in chances.items()} if isinstance(chances, dict) else {})
+        )
+    header = list(dict.fromkeys(name for row in rows for name in row))
+    with replacing(path) as draft:
+        draft.write_bytes(csv_bytes([header, *([row.get(name) for name in header] for row in rows)]))
+    return len(rows)

@@ -13,6 +13,7 @@ from labeling.tasks.models import Split, Task
 from training import jobs
 from training.champions import dethrone_if_tainted
 from training.examples import learnable_submissions
+from training.grades.assessment import inputs_of
 from training.models import champion_of
 from training.suggesting import LOOK_AHEAD, lacking
 
@@ -26,7 +27,7 @@ PAUSE = timedelta(minutes=3)
 
 
 def schedule() -> None:
-    for project in with_learners(Project.objects.filter(area__isnull=False)):
+    for project in with_learners(Project.objects.all()):
         dethrone_if_tainted(project)
         if is_free(project, jobs.suggest) and _wants_suggestions(project):
             ask(project, jobs.suggest)
@@ -39,7 +40,7 @@ def schedule() -> None:
 
 
 def with_learners(projects: QuerySet[Project]) -> list[Project]:
-    return [project for project in projects.defer("area") if project.recipe.learner]
+    return [project for project in projects.defer("area") if project.has_tasks and project.recipe.learner]
 
 
 def is_free(project: Project, kind: JobKind) -> bool:
@@ -82,7 +83,9 @@ def _wants_report(project: Project) -> bool:
 def _wants_training(project: Project) -> bool:
     last = project.trained.filter(is_borrowed=False).only("seconds", "created_at").last()
     if last is None or champion_of(project) is None:
-        return project.labels.exclude(submission__task__split=Split.TEST).exists()
+        return _has_a_lesson(project)
+    if last.inputs and last.inputs != inputs_of(project):
+        return _has_a_lesson(project)
     began = last.created_at - timedelta(seconds=last.seconds + 60)
     if not project.tasks.filter(changed_at__gte=began).exists():
         return False
@@ -91,3 +94,10 @@ def _wants_training(project: Project) -> bool:
     if news >= max(ENOUGH_TASKS, ENOUGH_SHARE * len(learned)):
         return True
     return news > 0 and timezone.now() - last.created_at > max(TRICKLE, timedelta(seconds=last.seconds))
+
+
+def _has_a_lesson(project: Project) -> bool:
+    labels = project.labels.exclude(submission__task__split=Split.TEST)
+    if project.recipe.learner == "object":
+        return labels.values("class_name", "value").distinct()[:2].count() == 2
+    return labels.exists()

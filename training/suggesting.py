@@ -1,6 +1,7 @@
 """Giving open tasks the champion's suggestions, next to be served first."""
 
 from collections.abc import Callable
+from functools import partial
 
 from django.db.models import Q
 
@@ -36,12 +37,12 @@ def suggest_ahead(project: Project, progress: Progress, should_yield: Callable[[
     if champion is None:
         return 0
     progress(0, "Loading the model")
-    predictor, done = Predictor(champion), 0
+    propose, done = _proposer(champion), 0
     while waiting := lacking(project, champion, LOOK_AHEAD):
         # The very next task goes alone, because someone may be looking at it.
         batch = list(project.tasks.filter(pk__in=waiting[: BATCH if done else 1]))
         report = stage(progress, *(count / (done + len(waiting)) for count in (done, done + len(batch))))
-        owned = _with_owners(predictor, batch, report)
+        owned = propose(batch, report)
         for task in batch:
             replace_suggestions(
                 task, champion.pk, [suggestion for suggestion, owner in owned if owner == task]
@@ -50,6 +51,14 @@ def suggest_ahead(project: Project, progress: Progress, should_yield: Callable[[
         if champion_of(project) != champion or (done > BATCH and should_yield()):
             break
     return done
+
+
+def _proposer(model: Model) -> Callable[[list[Task], Progress], list[tuple[Suggestion, Task | None]]]:
+    if model.project.recipe.learner == "pixel":
+        return partial(_with_owners, Predictor(model))
+    from training.grades.predicting import suggested_grades
+
+    return partial(suggested_grades, model)
 
 
 def _with_owners(

@@ -28,7 +28,7 @@ from training.weights import encoder_weights
 
 
 @functools.lru_cache(maxsize=1)
-def _encoder(source: str) -> Encoder:
+def published_encoder(source: str) -> Encoder:
     with encoder_weights():
         return load_encoder(source)
 
@@ -55,7 +55,7 @@ def _pixels_of(project: Project) -> Pixels:
 class Workshop:
     def __init__(self, subject: Project | Pixels) -> None:
         self.layer = _pixels_of(subject) if isinstance(subject, Project) else subject
-        self.encoder = _encoder(settings.ENCODER)
+        self.encoder = published_encoder(settings.ENCODER)
         self.cache = cache_dir("embeddings")
 
     def fit(self, training: Examples, validation: Examples, progress: Progress, **options: Any) -> PixelModel:

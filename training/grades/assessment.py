@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from django.db.models import Max
 from safetensors.numpy import load_file, save_file
 
+from hub.attachments.columns import inputs_version
 from hub.files import replacing, stored_path
 from hub.projects.models import Project
 from training.models import Model, champion_of
@@ -38,6 +40,13 @@ class Assessment:
             np.where(known[:, None], self.chances[rows], np.nan),
             np.where(known, self.values[rows], np.nan),
         )
+
+
+def inputs_of(project: Project) -> str:
+    """It changes with anything that the learner is given, but for labels."""
+    moved = project.footprints.aggregate(last=Max("placed_at"))["last"]
+    layers = sorted(project.layers.values_list("pk", flat=True))
+    return f"{inputs_version(project)} {moved and moved.timestamp()} {layers}"
 
 
 def store_assessment(project: Project, assessment: Assessment) -> str:

@@ -21,9 +21,9 @@ class Encoder:
         self.key = _fingerprint(network)
         self.network = network.to(device(), fast_dtype()).requires_grad_(False)
 
-    def embed(self, images: Tensor) -> Tensor:
+    def embed(self, images: Tensor, depth: int = max(TAPS)) -> Tensor:
         """uint8 images (batch, y, x, RGB) to features (batch, row, column, feature)."""
-        return self.network(images.to(device()))
+        return self.network(images.to(device()), depth)
 
 
 def load_encoder(source: str = DEFAULT_SOURCE) -> Encoder:

@@ -49,7 +49,7 @@ class Transformer(nn.Module):
             self.blocks = nn.ModuleList(Block(width) for _ in range(max(TAPS)))
         self.load_state_dict({name: value.float() for name, value in weights.items()}, assign=True)
 
-    def forward(self, images: Tensor) -> Tensor:
+    def forward(self, images: Tensor, depth: int = max(TAPS)) -> Tensor:
         """uint8 images (batch, y, x, RGB) to features of unit variance (batch, row, column, feature)."""
         mean, std = (255 * torch.tensor(values, device=images.device) for values in (MEAN, STD))
         patches = self.patches(((images - mean) / std).permute(0, 3, 1, 2).to(self.summary.dtype))
@@ -60,7 +60,7 @@ class Transformer(nn.Module):
         summary = (self.summary + self.positions[:, :1]).expand(len(images), -1, -1)
         tokens = torch.cat([summary, patches.flatten(2).transpose(1, 2)], dim=1)
         taps = []
-        for number, block in enumerate(self.blocks, start=1):
+        for number, block in enumerate(self.blocks[:depth], start=1):
             tokens = block(tokens)
             if number in TAPS:
                 taps.append(functional.layer_norm(tokens[:, 1:], tokens.shape[-1:]))

@@ -140,6 +140,21 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "inputs",
+                    models.CharField(
+                        blank=True,
+                        help_text="What that assessment was made from.",
+                        max_length=200,
+                    ),
+                ),
+                (
+                    "trials",
+                    models.JSONField(
+                        default=dict,
+                        help_text="Its scores on other projects, by their slugs.",
+                    ),
+                ),
+                (
                     "card",
                     models.JSONField(
                         help_text="The learner's own description of the architecture and its inputs."

@@ -9,6 +9,7 @@ from hub.errors import HubError
 from hub.jobs.runner import run_now
 from training import jobs
 from training.access import find_learning_project
+from training.champions import pin
 
 
 class Command(HubCommand):
@@ -19,6 +20,12 @@ class Command(HubCommand):
         how = parser.add_mutually_exclusive_group().add_argument
         how("--deep", action="store_true", help="tune the encoder too; slow without a GPU, but it resumes")
         how("--from", dest="source", metavar="NAME", help="also try a base model or another project's model")
+        how(
+            "--pin",
+            type=int,
+            metavar="VERSION",
+            help="train nothing, but make this model champion and keep it so",
+        )
         parser.add_argument(
             "--at", metavar="HH:MM", help="with --deep: leave it for the running hub to start then"
         )
@@ -27,6 +34,10 @@ class Command(HubCommand):
         self, *args: Any, slug: str, deep: bool, source: str | None, at: str | None, **options: Any
     ) -> None:
         project = find_learning_project(slug)
+        if options["pin"] is not None:
+            pin(project, options["pin"])
+            self.say(f"Model {options['pin']} is champion until it is unpinned on the model page.")
+            return
         if at:
             job = jobs.ask_for_training(project, deep, _parse_clock(at))
             self.say(f"{job.message} The hub must be running then, or it starts when the hub next does.")
