@@ -14,6 +14,7 @@ from hub.progress import Progress
 from hub.projects.lifecycle import find_project, require_tasks
 from hub.projects.models import Project
 from training import preparing as learning
+from training.grades.preparing import grading_batches
 
 # The rest is left for what training embeds, which would otherwise push out what was prepared.
 SHARE_OF_CACHE = 0.8
@@ -91,6 +92,9 @@ class Preparation:
             yield learning.tracing_batch(project)
 
     def _learner(self, project: Project) -> Iterator[Batch]:
+        if project.recipe.learner == "object":
+            yield from grading_batches(project)
+            return
         yield learning.glance_batch(project)
         if batch := learning.learner_batch(project):
             yield batch

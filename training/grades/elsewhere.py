@@ -1,4 +1,4 @@
-"""An object model away from where it learned: lent to another project, or put to the test on another event."""
+"""An object model away from where it learned: lent to another project, or tested on another event."""
 
 import shapely
 from django.utils.translation import gettext as _

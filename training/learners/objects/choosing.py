@@ -11,7 +11,7 @@ MOST_KNOWN = 1000
 
 
 def looks_of(evidence: Evidence) -> np.ndarray:
-    """A row for each thing, by which to tell it from others: its pictures if there are any, or its columns."""
+    """A row for each thing, to tell it from others by: its pictures if there are any, or its columns."""
     parts = list(evidence.digests.values())
     if not parts:
         matrix = np.nan_to_num(matrix_of(evidence.columns, choose_inputs(evidence.columns)))
