@@ -1,6 +1,7 @@
 """A recipe says what a project maps and how. It is a small TOML file."""
 
 import functools
+import io
 import re
 import tomllib
 from collections import Counter
@@ -235,7 +236,7 @@ def read_source(file: IO[bytes], name: str) -> str:
     data = file.read(MOST_BYTES + 1)
     _require_small(len(data))
     try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n")
+        return io.StringIO(data.decode("utf-8-sig"), newline=None).read()
     except UnicodeDecodeError as error:
         raise HubError(_("%(file)s is not UTF-8 text. Save it again as UTF-8.") % {"file": name}) from error
 
