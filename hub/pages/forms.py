@@ -29,7 +29,15 @@ def bind(form: type[AnyForm], request: HttpRequest, **options: Any) -> AnyForm:
 
 def cleaned(form: type[forms.BaseForm], request: HttpRequest) -> dict[str, Any]:
     """The values of a form that is little more than a button, and so has no page to show errors on."""
-    bound = bind(form, request)
+    return _values(bind(form, request))
+
+
+def queried(form: type[forms.BaseForm], request: HttpRequest) -> dict[str, Any]:
+    """The values in the address."""
+    return _values(form(data=request.GET))
+
+
+def _values(bound: forms.BaseForm) -> dict[str, Any]:
     if not bound.is_valid():
         raise HubError(" ".join(f"{name}: {errors[0]}" for name, errors in bound.errors.items()))
     return bound.cleaned_data

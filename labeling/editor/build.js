@@ -17,6 +17,7 @@ const { outputFiles } = await build({
     "project-map.ts",
     "area-picker.ts",
     "offset-picker.ts",
+    "explorer.ts",
     "map.css",
   ],
   outdir,

@@ -5,13 +5,14 @@ import DragPan from "ol/interaction/DragPan";
 import MouseWheelZoom from "ol/interaction/MouseWheelZoom";
 import PinchZoom from "ol/interaction/PinchZoom";
 import OlMap from "ol/Map";
+import type View from "ol/View";
 
 import type { Imagery } from "../hub/protocol";
 import { gettext } from "../i18n";
 import { creditControl, imageryLayer, imageryView } from "./imagery";
 
 /** A map within a page. The wheel and one finger scroll the page; Ctrl+wheel and two fingers move the map. */
-export function embeddedMap(target: HTMLElement, imagery: Imagery): OlMap {
+export function pageMap(target: HTMLElement, view: View): OlMap {
   const pan: DragPan = new DragPan({
     condition: ({ originalEvent }) =>
       (originalEvent as PointerEvent).pointerType !== "touch" || pan.getPointerCount() > 1,
@@ -19,14 +20,20 @@ export function embeddedMap(target: HTMLElement, imagery: Imagery): OlMap {
   const zoom = new Zoom({ zoomInTipLabel: gettext("Zoom in"), zoomOutTipLabel: gettext("Zoom out") });
   const map = new OlMap({
     target,
-    view: imageryView(imagery),
-    layers: [imageryLayer(imagery)],
-    controls: [zoom, creditControl(imagery)],
+    view,
+    controls: [zoom],
     interactions: [pan, new PinchZoom(), new MouseWheelZoom({ condition: platformModifierKey })],
     moveTolerance: 4,
   });
   for (const control of target.querySelectorAll<HTMLElement>(".ol-zoom button"))
     control.ariaLabel = control.title;
+  return map;
+}
+
+export function embeddedMap(target: HTMLElement, imagery: Imagery): OlMap {
+  const map = pageMap(target, imageryView(imagery));
+  map.addLayer(imageryLayer(imagery));
+  map.addControl(creditControl(imagery));
   return map;
 }
 

@@ -14,11 +14,11 @@ export function imageryExtent({ bounds: [west, south, east, north] }: Imagery): 
   return transformExtent(unwrapped, "EPSG:4326", "EPSG:3857");
 }
 
-export function imageryLayer(imagery: Imagery): TileLayer {
+export function imageryLayer(imagery: Imagery, className = "imagery"): TileLayer {
   const crossesAntimeridian = imagery.bounds[2] < imagery.bounds[0];
   return new TileLayer({
     // A canvas of its own, so that brightness and contrast leave the shapes alone.
-    className: "imagery",
+    className,
     // Between two zoom levels, the sharper one.
     source: new XYZ({ url: imagery.tiles, maxZoom: imagery.maxZoom, zDirection: -1, transition: 0 }),
     extent: crossesAntimeridian ? undefined : imageryExtent(imagery),
@@ -48,7 +48,7 @@ export function jumpTo(view: View, { center, resolution }: Framing): void {
 }
 
 /** OpenLayers' own attributions are HTML, and a credit is text that an organiser typed. */
-export function creditControl({ credit }: Imagery): Control {
+export function creditControl({ credit }: { credit: string }): Control {
   const line = element("p", "map-credit", credit);
   line.title = credit;
   return new Control({ element: line });
