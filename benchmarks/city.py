@@ -1,4 +1,4 @@
-"""A generated city of 100,000 buildings, with its blind tasks graded and a pinned model's word on the rest."""
+"""A generated city of 100,000 buildings. People have graded its blind tasks, and a model the rest."""
 
 from pathlib import Path
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import shapely
-from playwright.sync_api import Browser, Page, expect, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Page, expect, sync_playwright
 from shapely import affinity
 
 from benchmarks import peer
@@ -103,12 +103,17 @@ def set_up(hub: Hub, data: Path) -> list[shapely.Geometry]:
     return shapes
 
 
-def open_editor(browser: Browser, hub: Hub, slug: str, **options: object) -> Page:
-    """In a browser with an empty cache, and past the practice task."""
+def signed_in(browser: Browser, hub: Hub, name: str, **options: object) -> BrowserContext:
     context = browser.new_context(viewport=SCREEN, base_url=hub.url, **options)
-    link = hub.run("user", "link", "mapper").splitlines()[-1]
+    link = hub.run("user", "link", name).splitlines()[-1]
     context.request.get(link)
     context.request.post(link, form={"csrfmiddlewaretoken": context.cookies()[0]["value"]})
+    return context
+
+
+def open_editor(browser: Browser, hub: Hub, slug: str, **options: object) -> Page:
+    """In a browser with an empty cache, and past the practice task."""
+    context = signed_in(browser, hub, "mapper", **options)
     context.request.get(f"/projects/{slug}/practice/")
     page = context.new_page()
     page.goto(f"/projects/{slug}/map/")

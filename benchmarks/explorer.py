@@ -13,8 +13,8 @@ import numpy as np
 import requests
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
-from benchmarks.editor import TRANSFERRED
-from benchmarks.hands import SCREEN, frames, rate
+from benchmarks.editor import TRANSFERRED, signed_in
+from benchmarks.hands import frames, rate
 from benchmarks.table import Table
 from tests.browsing import LAUNCH
 from tests.hubs import Hub
@@ -32,6 +32,10 @@ WORLDS = {
 # Other seeds than those of the tests.
 SEEDS = range(1000, 1400)
 BAD_LINE = {"offline": False, "latency": 400, "downloadThroughput": 50_000, "uploadThroughput": 50_000}
+SETTLED = """() => {
+  const { extent, drawn } = document.querySelector("[data-extent]").dataset;
+  return extent === drawn && document.querySelector(".imagery-after");
+}"""
 GRADES_CAME = """() => Math.max(...performance.getEntriesByType("resource")
   .filter(({ name }) => name.includes(".json?")).map(({ responseEnd }) => responseEnd)) / 1000"""
 
@@ -46,7 +50,9 @@ def coverage(table: Table) -> None:
 def requests_timed(table: Table, hub: Hub, analyst: requests.Session) -> None:
     def timed(name: str, path: str, must: float | None = None, **files: object) -> None:
         started = time.perf_counter()
-        analyst.request("POST" if files else "GET", f"{hub.url}/api/projects/city/{path}", files=files).raise_for_status()
+        analyst.request(
+            "POST" if files else "GET", f"{hub.url}/api/projects/city/{path}", files=files
+        ).raise_for_status()
         table.row(f"{name}, s", time.perf_counter() - started, "{:.2f}", must)
 
     timed("The first totals, with nothing cached", "totals/", 10)

@@ -108,6 +108,21 @@ RULES = {
     "api/projects/": (MAPPER, ORGANISER),
     **{f"{root}{P}counts/": MAPPER for root in ("", "api/")},
     **{f"{root}{P}counts/refresh/": ORGANISER for root in ("", "api/")},
+    **{
+        f"{P}explorer/{part}": ORGANISER
+        for part in (
+            "",
+            "print/",
+            "districts/remove/",
+            "zones/",
+            "footprint/",
+            "<int:z>/<int:x>/<int:y>.json",
+        )
+    },
+    **{
+        f"api/{P}{part}": ORGANISER
+        for part in ("totals/", "districts/", "scores/", "totals.csv", "footprints.csv", "grades.gpkg")
+    },
     **{f"api/{P}label-studio/{action}": ORGANISER for action in ("", "send/", "fetch/")},
     **dict.fromkeys([f"{P}label-studio/", f"{P}osm/offer/"], ORGANISER),
     **{

@@ -73,5 +73,10 @@ def enthrone(project, assessment):
         is_champion=True,
         basis="split",
         assessment=store_assessment(project, assessment),
-        card={}, metrics={}, cutoff=0, label_count=0, submission_ids=[], seconds=0,
+        card={},
+        metrics={},
+        cutoff=0,
+        label_count=0,
+        submission_ids=[],
+        seconds=0,
     )

@@ -11,7 +11,8 @@ from hub.errors import HubError
 from hub.footprints.offset import set_offset
 from hub.imagery.importing import describe_imagery
 from hub.projects.lifecycle import change_project
-from tests.play import geojson_file
+from labeling.tasks.answers import Drawn
+from tests.play import finish, geojson_file
 from tests.training.explorer.scene import Scene
 from training.explorer.layout import outdate
 from training.explorer.survey import survey_of
@@ -158,10 +159,16 @@ def test_every_footprint_is_in_the_cell_that_holds_it_also_after_it_moves(scene)
         assert len(set(zones.names)) == len(zones.names)
 
 
-def test_numbers_get_means(db, town, tmp_path, client, organiser):
+def test_numbers_get_means(db, town, tmp_path, client, mapper, organiser):
     scene = Scene(town, tmp_path, "poverty")
     truth = np.random.default_rng(0).uniform(20, 60, 192).round()
-    scene.grade("vtr", truth)
+    keys = scene.project.footprints.order_by("pk").values_list("pk", flat=True)
+    grades = [
+        Drawn(None, "poverty", footprint=key, value=value) for key, value in zip(keys, truth, strict=True)
+    ]
+    for number, (task, letter) in enumerate(scene.tasks.items()):
+        if letter.islower():
+            finish(task, mapper, organiser, grades[16 * number : 16 * number + 16])
     scene.assess(values=truth + 10 + np.random.default_rng(1).normal(0, 3, 192))
     mean = project_totals(scene.project).whole.figures["mean"]
     assert mean.low < truth.mean() < mean.high < mean.low + 2
