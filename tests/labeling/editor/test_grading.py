@@ -9,6 +9,7 @@ from labeling.tasks.answers import Drawn
 from tests.axe import serious_findings
 from tests.labeling.editor.screen import PHONE, MapScreen
 from tests.play import add_footprint, box_in, map_task, small_project, suggest_grades, task_at
+from tests.surveys import survey_file, table_project
 
 
 @pytest.fixture
@@ -191,3 +192,25 @@ def test_numbers_are_typed_beside_columns_and_photos(open_page, town, mapper, va
     editor.press("Save fix")
     editor.shows("Fix saved")
     assert sorted(project.labels.values_list("value", "origin")) == [(7.25, "edited"), (12.5, "drawn")]
+
+
+def test_a_tables_rows_are_graded_with_no_map(open_page, mapper, tmp_path):
+    project = table_project(survey_file(tmp_path / "survey.csv"))
+    page = open_page(mapper, "/projects/survey/map/", **PHONE)
+    expect(page.get_by_role("term").first).to_be_visible()
+    first, count = (
+        page.locator("#details h2").inner_text(),
+        int(page.locator("#progress").get_attribute("max")),
+    )
+    assert "Asha" not in page.content()
+    assert serious_findings(page) == []
+
+    for _ in range(count):
+        page.keyboard.press("1")
+    page.get_by_role("button", name=f"{first}: Low damage").tap()
+    page.get_by_role("button", name="Medium damage", exact=True).tap()
+    page.get_by_role("button", name="Submit").tap()
+
+    expect(page.get_by_text("Submitted and accepted")).to_be_visible()
+    graded = project.labels.filter(origin="drawn")
+    assert (graded.count(), graded.get(class_name="medium").footprint.source_id) == (count, first)

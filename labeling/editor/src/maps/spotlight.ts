@@ -5,9 +5,12 @@ import { rectangleAcross } from "../geometry/rectangle";
 import { figureFeature } from "./features";
 import { styles } from "./styles";
 
+/** Any wider, and the shade would go round the world and cover the ground itself. */
+const WIDEST_MARGIN = 1e7;
+
 function everythingBut(task: Figure): Figure {
   const [west, south, east, north] = boundsOf(task);
-  const margin = 1000 * (east - west + north - south);
+  const margin = Math.min(1000 * (east - west + north - south), WIDEST_MARGIN);
   const surround = rectangleAcross([west - margin, south - margin], [east + margin, north + margin], 0);
   const parts = [
     [surround, ...task.parts.map(([outer]) => outer)],

@@ -10,7 +10,7 @@ const RELEASE = { path: "release/", body: {} };
 
 const badImagery: Ending = {
   label: gettext("Bad imagery"),
-  offered: always,
+  offered: ({ config }) => Boolean(config.imagery),
   obstacle: invalid,
   prompt: () => ({
     text: gettext("Is the imagery too poor to do this task? Nobody will take it for empty ground."),
