@@ -1,11 +1,13 @@
 """Starting from a model that was trained elsewhere."""
 
+from datetime import datetime
 from typing import Any
 
 import shapely
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from hub.attachments.credit import attached_terms
 from hub.errors import HubError
 from hub.geo.plane import to_plane, units_per_metre
 from hub.geo.polygons import joined, polygon_parts
@@ -56,7 +58,7 @@ def find_lender(project: Project, name: str) -> BaseModel:
             object_size=champion.object_size,
             object_metres=champion.object_size / units_per_metre(other.area),
             ground=joined([*learned, *filter(None, [champion.seen])]),
-            ancestry=[*champion.ancestry, lineage(other)],
+            ancestry=[*champion.ancestry, lineage(other, champion.created_at)],
         )
     if lender is None:
         known = ", ".join(dict(lenders(project)))
@@ -75,16 +77,22 @@ def find_lender(project: Project, name: str) -> BaseModel:
     return lender
 
 
-def lineage(project: Project) -> dict[str, Any]:
+def lineage(project: Project, trained_at: datetime | None = None) -> dict[str, Any]:
     """The terms that a model takes on by learning from this project."""
+    attached = attached_terms(project, trained_at)
     licences = {
+        *attached["licences"],
         *project.layers.values_list("licence", flat=True),
         *project.labels.values_list("licence", flat=True).distinct(),
     }
     credits = [
         each for _receiver, owed in credits_wanted.send(Project, project=project) for each in owed or ()
     ]
-    return {"name": project.slug, "licences": sorted(licences - {""}), "credits": credits}
+    return {
+        "name": project.slug,
+        "licences": sorted(licences - {""}),
+        "credits": credits + attached["credits"],
+    }
 
 
 def borrow(project: Project, name: str, progress: Progress) -> str:

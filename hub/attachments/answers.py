@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from hub.recipes.recipe import Recipe
+from hub.projects.models import Project
 from hub.tables import Value, plain_name
 
 # A column of grades may have some rows that say "un-classified".
 MOSTLY = 0.8
 
 
-def why_answer(recipe: Recipe, column: str, values: Iterable[Value]) -> str:
+def why_answer(project: Project, column: str, values: Iterable[Value]) -> str:
     """Why a column is taken for the answer, or nothing if it is not."""
-    if plain_name(column) in map(plain_name, ["class", *recipe.column_names]):
+    recipe = project.recipe
+    if plain_name(column) in map(plain_name, ["class", project.answer_column, *recipe.column_names]):
         return "the recipe's grades go by that name"
     counts = Counter(values)
     graded = {value: name for value in counts if (name := recipe.class_named(value))}

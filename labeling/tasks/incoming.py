@@ -11,6 +11,7 @@ import shapely
 
 from hub import licences
 from hub.errors import HubError
+from hub.footprints.identifiers import identifiers_in
 from hub.footprints.models import Footprint
 from hub.geo.lines import as_line, line_parts
 from hub.geo.plane import to_plane, units_per_metre
@@ -47,6 +48,7 @@ class Given:
     """A grade's, once they are joined. It may be unsaved."""
     tag: str = ""
     """Its grade as the file spells it, which a new footprint keeps."""
+    identifiers: dict[str, str] = field(default_factory=dict)
 
     def label(self, geometry: shapely.Geometry | None = None) -> Label:
         return Label(
@@ -134,11 +136,12 @@ def interpret(
             unknown.append(value or "")
         own = fallback if licence else _licence_in(row, fallback)
         split = str(row.get("split") or "") if keep_splits else ""
-        incoming.given.append(
-            Given(
-                shape, class_name, recipe.attributes_in(properties), own, split, tag=recipe.tag_in(properties)
-            )
+        attributes, tag, ids = (
+            recipe.attributes_in(properties),
+            recipe.tag_in(properties),
+            identifiers_in(properties),
         )
+        incoming.given.append(Given(shape, class_name, attributes, own, split, tag=tag, identifiers=ids))
     if unknown and not seen:
         raise HubError(
             f"No label in {found.name} has a class that the recipe knows: "

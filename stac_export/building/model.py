@@ -8,7 +8,7 @@ from hub.imagery.layer import layer_of
 from hub.imagery.look import data_bands
 from stac_export.building.contents import Contents
 from stac_export.building.draft import Draft
-from stac_export.building.terms import SHAREABLE
+from stac_export.building.terms import SHAREABLE, sources_of
 from stac_export.building.weights import copy_weights, write_onnx
 from stac_export.documents.model import KIND, ModelFiles, model_collection, model_item
 from stac_export.documents.parts import Document
@@ -23,7 +23,7 @@ def write_model(contents: Contents, model: Model | None) -> None:
         if draft.project.recipe.learner:
             contents.notes.append("No model had been trained yet, so this release has none.")
         return
-    closed = [each for each in draft.terms.model_licences(model.ancestry) if not SHAREABLE.match(each)]
+    closed = [each for each in draft.terms.model_licences(sources_of(model)) if not SHAREABLE.match(each)]
     if draft.is_public and closed:
         contents.summary["model"] = None
         contents.notes.append(f"The model is left out, because it started from one licensed {closed[0]}.")
@@ -36,7 +36,7 @@ def write_model(contents: Contents, model: Model | None) -> None:
         "basis": model.get_basis_display(),
         "metric": model.metric,
         "metrics": model.metrics,
-        "licences": draft.terms.model_licences(model.ancestry),
+        "licences": draft.terms.model_licences(sources_of(model)),
         "onnx": files.onnx is not None,
     }
     contents.add_item(model_item(draft, model, extent, files, _look_of_chips(draft)))

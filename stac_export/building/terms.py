@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from hub import licences
+from hub.attachments.credit import attached_terms
 from hub.errors import HubError
 from hub.imagery.models import Imagery
+from training.models import Model
 
 # Licences known to allow changed copies to be passed on. Chips are cut and reprojected, so ND is not one.
 SHAREABLE = re.compile(
@@ -38,6 +40,11 @@ class Terms:
         if not self.carried or self.carried in licences.parts(own):
             return own
         return self.carried if own in PERMISSIVE else f"{own} AND {self.carried}"
+
+
+def sources_of(model: Model) -> list[dict[str, Any]]:
+    """All that it has learned from besides the project's labels and imagery."""
+    return [*model.ancestry, attached_terms(model.project, model.created_at)]
 
 
 def terms_for(

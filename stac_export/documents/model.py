@@ -10,6 +10,7 @@ from hub import licences
 from hub.geo.geojson import geometry_json
 from hub.imagery.layer import PLANE
 from stac_export.building.draft import Draft
+from stac_export.building.terms import sources_of
 from stac_export.building.weights import without_paths
 from stac_export.documents import parts
 from stac_export.documents.parts import Document
@@ -145,8 +146,9 @@ def model_item(
 
 
 def model_terms(draft: Draft, model: Model) -> Document:
-    applying = draft.terms.model_licences(model.ancestry)
-    inherited = [credit for source in model.ancestry for credit in source.get("credits", ())]
+    sources = sources_of(model)
+    applying = draft.terms.model_licences(sources)
+    inherited = [credit for source in sources for credit in source.get("credits", ())]
     credits = [*[licences.OSM_CREDIT] * (licences.OSM in applying), *draft.terms.label_credits, *inherited]
     return parts.licence_fields(applying, list(dict.fromkeys(credits)))
 

@@ -21,9 +21,15 @@ def key_text(value: object) -> str:
 
 def keys_named(attachment: Attachment, field: str) -> Keys:
     """By footprint. What the attachment itself gave them does not count."""
-    footprints, wanted = attachment.project.footprints, plain_name(field)
-    if wanted == SOURCE_ID:
-        return {key: key_text(name) for key, name in footprints.values_list("pk", SOURCE_ID).iterator()}
+    project, wanted = attachment.project, plain_name(field)
+    footprints = project.footprints
+    own = {
+        plain_name(project.group_column): "group",
+        plain_name(project.id_column): SOURCE_ID,
+        SOURCE_ID: SOURCE_ID,
+    }
+    if wanted in own:
+        return {key: key_text(name) for key, name in footprints.values_list("pk", own[wanted]).iterator()}
     found: Keys = {}
     fits: dict[str, bool] = dict.fromkeys(attachment.columns, False)
     for key, *holders in footprints.values_list("pk", "columns", "attributes", "identifiers").iterator():

@@ -2,7 +2,7 @@
 
 import math
 import shutil
-from collections import Counter
+import statistics
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from hub.attachments.kinds.keys import SOURCE_ID, best_pairing, key_text, keys_n
 from hub.attachments.kinds.nearby import NONE, Nearby
 from hub.attachments.models import Attachment
 from hub.errors import HubError
-from hub.files import require_file, stored_path
+from hub.files import stored_path
 from hub.footprints.identifiers import is_identifier
 from hub.geo.headings import position_columns
 from hub.geo.vectors import in_lonlat, require_overlap
@@ -31,7 +31,6 @@ Row = dict[str, Value]
 
 
 def store(attachment: Attachment, path: Path, progress: Progress) -> None:
-    require_file(path)
     table, options = read_table(path), attachment.options
     options |= _join(attachment, table) | {"file": f"table{path.suffix:.10}", "notes": list(table.notes)}
     joins = {options.get("column"), *options.get("position", ())}
@@ -39,7 +38,7 @@ def store(attachment: Attachment, path: Path, progress: Progress) -> None:
     options["names"] = {}
     for column in (each for each in table.columns if each not in joins):
         values = [row[column] for row in table.rows if column in row]
-        if why := why_answer(attachment.project.recipe, column, values):
+        if why := why_answer(attachment.project, column, values):
             options["notes"].append(
                 f"The column {column} is left out, so that no model learns from it: {why}."
             )
@@ -92,21 +91,29 @@ def find(attachment: Attachment, progress: Progress) -> Found:
             f"With several rows, whose numbers are averaged and whose commonest text is kept: {several:,}."
         )
 
+    names = options["names"]
+
     def values(footprint_id: int) -> Row:
         own = rows.get(footprint_id, [])
-        merged = {name: _merged(own, column) for column, name in options["names"].items()} if own else {}
-        return {name: value for name, value in merged.items() if value is not None} | (
+        row = own[0] if len(own) == 1 else _merged(own)
+        return {names[column]: _storable(value) for column, value in row.items() if column in names} | (
             {count: len(own)} if count else {}
         )
 
-    return Found([*options["names"].values(), *filter(None, [count])], values, matched=len(rows), notes=notes)
+    return Found([*names.values(), *filter(None, [count])], values, matched=len(rows), notes=notes)
 
 
-def _merged(rows: Sequence[Row], column: str) -> Value | None:
-    given = [row[column] for row in rows if column in row]
-    if given and isinstance(given[0], str):
-        return str(Counter(given).most_common(1)[0][0])[:LONGEST_TEXT].replace("\0", "")
-    return rounded(math.fsum(map(float, given)) / len(given)) if given[1:] else next(iter(given), None)
+def _merged(rows: Sequence[Row]) -> Row:
+    merged: Row = {}
+    for column in dict.fromkeys(column for row in rows for column in row):
+        given = [row[column] for row in rows if column in row]
+        is_text = isinstance(given[0], str)
+        merged[column] = statistics.mode(given) if is_text else rounded(statistics.fmean(map(float, given)))
+    return merged
+
+
+def _storable(value: Value) -> Value:
+    return value[:LONGEST_TEXT].replace("\0", "") if isinstance(value, str) else value
 
 
 def _by_key(table: Table, column: str) -> dict[str, list[Row]]:
