@@ -61,7 +61,7 @@ def _summaries(sampler: Sampler, lonlat: np.ndarray, is_classes: bool, progress:
     middles = sampler.pixels(shapely.get_coordinates(shapely.point_on_surface(lonlat)))
     low, high = np.hsplit(shapely.bounds(shapes), 2)
     metres = np.sqrt(shapely.area(lonlat)) * METRES_PER_DEGREE
-    most = np.clip(3 * np.sqrt(metres), 2 * FEWEST, MOST)[:, None]
+    most = np.clip(4 * np.sqrt(metres), FEWEST**2, MOST)[:, None]
     is_small = high - low < FEWEST
     steps = np.where(is_small, (high - low) / FEWEST, np.ceil((high - low) / most))
     firsts = np.where(is_small, low + steps / 2, np.floor(low) + (steps - 1) // 2 + 0.5)

@@ -103,7 +103,7 @@ def test_the_storm_is_chosen_by_place_and_date_or_by_name(street, tmp_path):
         ("id,wind\n1,2\n", "holds no storm track"),
     ]:
         with pytest.raises(HubError, match=cause):
-            attach(street, "track", written(file, broken), silent)
+            attach(street, "track", written(file, broken), silent, storm="Ana 2018")
 
 
 def test_michael_at_landfall(shared):
