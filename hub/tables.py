@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 import charset_normalizer
 from django.utils.translation import gettext as _
@@ -30,7 +31,12 @@ MOST_CELLS = 20_000_000
 # How far down the header is looked for, below any titles.
 HEAD = 50
 SEPARATORS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Tried in turn. Left to itself, the detector mistakes the few accents of a table for some other alphabet's.
+ENCODINGS: list[dict[str, Any]] = [
+    {"cp_isolation": ["utf_8"], "threshold": 100},
+    {"cp_isolation": ["cp1252"]},
+    {},
+]
 MISSING = {
     "",
     "na",
@@ -56,6 +62,8 @@ NUMBERS = {
     )
     for mark, other in (".,", ",.")
 }
+# Dropped if a whole column has the same one.
+UNIT = re.compile(r"^[$€£¥₹] ?| ?[%°$€£]$| [A-Za-z][a-z/]{0,4}[23]?$")
 TOTALS = {"total", "totals", "grand total", "sum", "totaux", "totales", "total général", "total general"}
 
 
@@ -97,7 +105,8 @@ def text_rows(path: Path) -> tuple[str, Iterator[list[str]]]:
     require_file(path)
     _require_small(path.name, path.stat().st_size)
     data = path.read_bytes()
-    found = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
+    guesses = (charset_normalizer.from_bytes(data, **each).best() for each in ENCODINGS)
+    found = next((each for each in guesses if each is not None), None)
     if found is None or "\0" in data[:4096].decode(found.encoding, "ignore"):
         raise _unreadable(path.name)
     encoding = found.encoding.replace("utf_8", "utf_8_sig")
@@ -213,7 +222,7 @@ def _trim(rows: list[list[str]]) -> list[str]:
     """Drop a row of units from the top, and a row of totals from the bottom."""
     notes = []
     if len(rows) > 2 and all(
-        _words({cell})
+        (_words({cell}) or cell == "-")
         and not re.search("[0-9]{2}|^[0-9]", cell)
         and _marks({row[at] for row in rows[1:]} - {""})
         for at, cell in enumerate(rows[0])
@@ -281,6 +290,8 @@ def _header_and_rows(name: str, lines: Iterator[Sequence[str]]) -> tuple[list[st
 def _marks(texts: set[str]) -> str:
     """The decimal marks with which all of a column reads as numbers."""
     given = [_digits(text) for text in texts if text.casefold() not in MISSING_NUMBER]
+    if given and UNIT.search(given[0]) and len({tuple(UNIT.findall(text)) for text in given}) == 1:
+        given = [UNIT.sub("", text) for text in given]
     return "".join(mark for mark, form in NUMBERS.items() if given and all(map(form.fullmatch, given)))
 
 
@@ -300,7 +311,7 @@ def _usual(name: str, column: str, texts: set[str], usual_mark: str) -> str:
 def _number(text: str, mark: str) -> float | int | None:
     if text.casefold() in MISSING_NUMBER:
         return None
-    digits = re.sub(rf"[^0-9eE+\-{mark}]", "", _digits(text)).replace(mark, ".")
+    digits = re.sub(rf"[^0-9eE+\-{mark}]", "", UNIT.sub("", _digits(text))).replace(mark, ".")
     return int(digits) if digits.lstrip("+-").isdigit() else float(digits)
 
 

@@ -38,10 +38,20 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path):
         CLEAN.replace("1200.25", '"1,200.25"').replace(",,", ",N/A,"),
         "Survey of 2021,,,\n\n" + CLEAN.replace(",", " , ").replace("\n2", "\n,,,\n2"),
         CLEAN.replace("\n3", "\nid,place,height,code\n3").replace(",,", ",-,"),
+        CLEAN.replace(".5", ".5 m²").replace(".25", ".25 m²"),
         CLEAN.replace("\n1", "\n,,m,\n1") + "Total,,1203.75,\n",
     ]:
         table = read(tmp_path, content)
         assert (table.name, table.columns, table.rows) == ("survey.csv", list(ROWS[0]), ROWS), content
+
+
+def test_other_alphabets(tmp_path):
+    for text, encoding in [
+        ("狄今泪僚", "utf-8"),
+        ("Нижний Новгород и Ростов Великий", "cp1251"),
+        ("é", "cp1252"),
+    ]:
+        assert read(tmp_path, f"id,place\n1,{text}\n".encode(encoding)).rows == [{"id": 1, "place": text}]
 
 
 def test_workbooks_and_parquet(tmp_path):
