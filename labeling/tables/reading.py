@@ -27,7 +27,8 @@ def read_rows(path: Path) -> Rows:
     if path.suffix.lower() not in VECTOR_SUFFIXES:
         table = read_table(path)
         return Rows(table, [None] * len(table.rows))
-    features = read_features(path)
+    # A GeoPackage's row number tells a model nothing but the order of the file.
+    features = [(shape, {k: v for k, v in row.items() if k != "fid"}) for shape, row in read_features(path)]
     rows = [
         {name.strip(): value for name, given in properties.items() if (value := _value(given)) is not None}
         for _shape, properties in features

@@ -80,7 +80,8 @@ def _by_name(attachment: Attachment, photos: Sequence[Photo]) -> list[tuple[Phot
         path = PurePosixPath(key_text(photo.name))
         for name in {path.stem, *_endings(path)}:
             named.setdefault(name, []).append(photo)
-        folders.setdefault(path.parent.name, []).append(photo)
+        if path.parent.name:
+            folders.setdefault(path.parent.name, []).append(photo)
     named = folders | {
         name: each
         for name, each in named.items()
