@@ -78,8 +78,6 @@ def tidy_name(text: str) -> str:
 def attach(project: Project, kind: str, path: Path, progress: Progress, **described_as: str) -> list[str]:
     """It takes the place of any attachment of the same name. Only one may run at a time for a project."""
     attachment = described(project, kind, path.resolve().name, **described_as)
-    if not project.footprints.exists():
-        raise Conflict(f"{project} has no {project.recipe.things} yet. Import its footprints first.")
     root = f"{project.folder}/attachments"
     attachment.folder = f"{root}/{secrets.token_hex(8)}"
     stored_path(attachment.folder).mkdir(parents=True)
@@ -88,7 +86,7 @@ def attach(project: Project, kind: str, path: Path, progress: Progress, **descri
         KINDS[kind].store(attachment, path, stage(progress, 0, 0.8 if kind == Kind.PHOTOS else 0.2))
         version = inputs_version(project)
         found = KINDS[kind].find(attachment, stage(progress, 0.2, 0.8))
-        if not found.matched:
+        if not found.matched and project.footprints.exists():
             nothing = f"{path.name} has nothing for any of the project's {project.recipe.things}."
             raise HubError(" ".join([nothing, *notes_on(attachment, found)]))
         progress(0.8, "Storing the results")

@@ -28,6 +28,12 @@ def test_a_borrowed_model_keeps_its_sources_terms_but_not_their_names(project, t
     project.trained.update(
         is_borrowed=True, ancestry=[{"name": "secret-camp", "licences": ["CC-BY-NC-SA-4.0", "ODbL-1.0"]}]
     )
+    project.attachments.create(kind="raster", name="rain", licence="CC-BY-NC-4.0", credit="A weather office")
     document = publish(project).collections.get(kind="model").items.get().document
-    assert json.loads(document)["properties"]["trainathon:licenses"] == ["CC-BY-NC-SA-4.0", "ODbL-1.0"]
+    assert json.loads(document)["properties"]["trainathon:licenses"] == [
+        "CC-BY-NC-4.0",
+        "CC-BY-NC-SA-4.0",
+        "ODbL-1.0",
+    ]
+    assert "A weather office (CC-BY-NC-4.0)" in document
     assert "secret-camp" not in document

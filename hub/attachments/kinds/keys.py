@@ -48,7 +48,10 @@ def on_offer(attachment: Attachment) -> str:
     for source_id, *holders in rows.order_by("pk")[:SHOWN_FROM]:
         for name, value in (pair for held in ({SOURCE_ID: source_id}, *holders) for pair in held.items()):
             examples.setdefault(name, value)
-    return some(f"{name} ({value})" for name, value in examples.items() if name not in attachment.columns)
+    return (
+        some(f"{name} ({value})" for name, value in examples.items() if name not in attachment.columns)
+        or "nothing yet"
+    )
 
 
 def best_pairing(options: Iterable[Keys], given: Collection[str]) -> Keys:

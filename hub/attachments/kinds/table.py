@@ -137,7 +137,7 @@ def _by_column(attachment: Attachment, table: Table) -> tuple[dict[int, list[Row
         notes.append(f"Keys that no footprint has: {len(strays):,} ({some(strays)}).")
     if keyless := len(table.rows) - sum(map(len, rows.values())):
         notes.append(f"Rows with no key: {keyless:,}.")
-    if not pairs:
+    if not pairs and attachment.project.footprints.exists():
         notes.append(f"The footprints have {on_offer(attachment)}. Name one as in {column}={SOURCE_ID}.")
     return {footprint: rows[key] for footprint, key in pairs.items()}, notes
 

@@ -1,17 +1,20 @@
 """The command, the API and the page, and what an attachment's licence asks of a model."""
 
+import numpy as np
 import pytest
 from django.core.management import call_command
 from django.utils import timezone
 from playwright.sync_api import expect
+from rasterio.transform import from_origin
 
 from hub.attachments.attaching import attach
 from hub.attachments.credit import attached_terms
 from hub.errors import HubError
+from hub.footprints.importing import import_footprints
 from hub.jobs.models import Job
 from hub.progress import silent
 from tests.axe import serious_findings
-from tests.hub.attachments.files import columns, written
+from tests.hub.attachments.files import beside, columns, hurdat, photo_file, raster_file, written
 from tests.play import run_jobs
 from training.borrowing import lineage
 
@@ -48,6 +51,23 @@ def test_the_command_and_what_models_owe(street, survey, capsys, monkeypatch):
     ]:
         with pytest.raises(HubError, match=cause):
             call_command("attach", "street", *arguments)
+
+
+def test_files_may_come_before_the_footprints(street, survey, tmp_path):
+    lon, lat = beside(street, 1)
+    fixes = [(20180901, hour, lon + 1, lat + hour - 3, 100, 950) for hour in (0, 6)]
+    grid = from_origin(lon - 0.01, lat + 0.01, 0.001, 0.001)
+    flat = raster_file(tmp_path / "flat.tif", np.ones((1, 20, 20)), "EPSG:4326", grid)
+    street.footprints.all().delete()
+    attach(street, "track", written(tmp_path / "track.txt", hurdat(("AL012018", "ANA", fixes))), silent)
+    attach(street, "raster", flat, silent)
+    attach(street, "elevation", flat, silent)
+    attach(street, "table", survey, silent, key="ref")
+    attach(street, "table", written(tmp_path / "wells.csv", f"lon,lat\n{lon},{lat}\n"), silent)
+    attach(street, "photos", photo_file(tmp_path / "front.jpg", "red", (lon, lat), heading=0), silent)
+    report = import_footprints(street, tmp_path / "houses.geojson", silent)
+    assert [each.matched for each in street.attachments.all()] == [3, 3, 3, 1, 1, 1]
+    assert "storm is attached to 3 of 3 buildings." in report
 
 
 def test_the_api(street, project, survey, api, organiser):
