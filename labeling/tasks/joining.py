@@ -51,6 +51,7 @@ def join_grades(project: Project, incoming: Incoming) -> None:
             "attributes": each.attributes,
             "licence": each.licence,
             "tag": each.tag,
+            "identifiers": each.identifiers,
         }
         footprints.setdefault(name, Footprint(project=project, source_id=name, **fields))
         spoken[name].append(each)

@@ -34,7 +34,8 @@ def store(attachment: Attachment, path: Path, progress: Progress) -> None:
     table, options = read_table(path), attachment.options
     options |= _join(attachment, table) | {"file": f"table{path.suffix:.10}", "notes": list(table.notes)}
     joins = {options.get("column"), *options.get("position", ())}
-    taken = column_sources(attachment.project).keys() - set(attachment.columns)
+    claimed = {name for each in attachment.project.attachments.all() for name in each.columns}
+    taken = (claimed | set(column_sources(attachment.project))) - set(attachment.columns)
     options["names"] = {}
     for column in (each for each in table.columns if each not in joins):
         values = [row[column] for row in table.rows if column in row]
