@@ -19,18 +19,25 @@ class Cost:
     peak_gb: float
 
 
-def shapes_in(path: Path) -> list[shapely.Geometry]:
+def features_in(path: Path) -> list[tuple[shapely.Geometry, dict]]:
     features = json.loads(path.read_text("utf-8"))["features"]
-    return [shapely.make_valid(shapely.geometry.shape(feature["geometry"])) for feature in features]
+    return [
+        (shapely.make_valid(shapely.geometry.shape(each["geometry"])), each["properties"])
+        for each in features
+    ]
+
+
+def shapes_in(path: Path) -> list[shapely.Geometry]:
+    return [shape for shape, _ in features_in(path)]
 
 
 def area_in(path: Path) -> shapely.Geometry:
     return shapely.union_all(shapes_in(path))
 
 
-def score(shared: Path, scene: Path, predicted: Path) -> dict[str, float]:
+def score(shared: Path, scene: Path, predicted: Path, kind: str = "outlines") -> dict[str, float]:
     """By the independent scorer, which alone sees the test area's labels."""
-    command = [sys.executable, shared / "tools/score.py", "outlines", predicted, scene]
+    command = [sys.executable, shared / "tools/score.py", kind, predicted, scene]
     return json.loads(subprocess.check_output(command))
 
 

@@ -69,7 +69,7 @@ def borrow(project: Project, name: str, progress: Progress) -> str:
         )
     )
     current_assessment(model, stage(progress, 0.9, 0.95))
-    if len(unseen(contest.things, contest.validation, model).rows):
+    if len(unseen(contest.things, contest.validation, model.seen).rows):
         return " ".join([contest.try_as_it_is(model, stage(progress, 0.95, 1)), *remarks])
     untried = (
         f"{model} is borrowed from {name}. Nothing shows yet that it works here, and it will be tried once "
@@ -81,9 +81,9 @@ def borrow(project: Project, name: str, progress: Progress) -> str:
 def find_event(project: Project, name: str) -> Project:
     if project.recipe.learner != "object" or champion_of(project) is None:
         raise HubError(_("%(project)s has no model of grades to test yet.") % {"project": project})
-    known = {each.slug: each for each in events(project)}
+    known = {each.slug: each for each in [*events(project), project]}
     if name not in known:
-        text = _("%(name)s is no other project with grades for the same question. There are: %(known)s.")
+        text = _("%(name)s is no project with grades for the same question. There are: %(known)s.")
         raise HubError(text % {"name": name, "known": ", ".join(known) or _("none yet")})
     return known[name]
 
@@ -93,21 +93,29 @@ def events(project: Project) -> list[Project]:
 
 
 def try_on_event(project: Project, name: str, progress: Progress) -> str:
-    """Score the champion on all of another project's grades. Nothing is chosen by it."""
+    """Score the champion on all of another project's grades, or on its own test split."""
     other, champion = find_event(project, name), champion_of(project)
     assert champion
     things, fitted = Things(other), load_weights(champion)
     remarks = _check_inputs(fitted, things)
     if fitted.plan == "forecast" and len(things.layers) == 1 and not other.recipe.forecast:
         raise HubError(f"{other} has no imagery from before the event, so a forecast cannot be tested on it.")
-    visitor = Model(seen=_taught_ground(champion, other))
-    graded = unseen(things, things.graded(*Split.values), visitor)
+    if other == project:
+        graded, where = unseen(things, things.graded(Split.TEST), champion.seen), "the test split"
+    else:
+        graded, where = (
+            unseen(things, things.graded(*Split.values), _taught_ground(champion, other)),
+            str(other),
+        )
     scores = marks(things, fitted.answer(things.evidence_for(fitted, progress)), graded)
     if champion.metric not in scores:
-        raise HubError(f"{other} has too few different grades on ground that {champion} was not taught.")
-    champion.trials[name] = scores
-    champion.save(update_fields=["trials"])
-    told = [f"On {other}, {champion} scores {_told(champion, scores)}"]
+        raise HubError(f"There are too few different grades that {champion} was not taught in {where}.")
+    if other == project:
+        champion.metrics["test"] = scores
+    else:
+        champion.trials[name] = scores
+    champion.save(update_fields=["metrics", "trials"])
+    told = [f"On {where}, {champion} scores {_told(champion, scores)}"]
     told += [
         f"From {source} alone: {_told(champion, each)}" for source, each in scores.get("alone", {}).items()
     ]

@@ -107,14 +107,14 @@ class Contest:
         return [] if recipe.number else [(title, count) for title, count in met if count < SCARCE]
 
     def _judge(self, model: Model, answers: dict[str, Answers], progress: Progress) -> None:
-        validation, rival = unseen(self.things, self.validation, model), champion_of(self.project)
+        validation, rival = unseen(self.things, self.validation, model.seen), champion_of(self.project)
         model.basis, model.gain, model.won = self.basis, None, not model.is_borrowed
         if rival and rival != model and not is_tainted(rival):
             theirs = as_answers(current_assessment(rival, progress).of(self.things.ids))
             # Held out in turn, a model is blinder to new labels than its elder, so it just takes over.
             if rival.is_borrowed or model.is_borrowed or rival.basis == self.basis == Model.Basis.SPLIT:
-                self._compare(model, answers[ALL], theirs, unseen(self.things, validation, rival))
-        test = unseen(self.things, self.things.graded(Split.TEST), model)
+                self._compare(model, answers[ALL], theirs, unseen(self.things, validation, rival.seen))
+        test = unseen(self.things, self.things.graded(Split.TEST), model.seen)
         scores = {
             "validation": marks(self.things, answers, validation),
             "test": marks(self.things, answers, test),
@@ -135,8 +135,8 @@ class Contest:
         model.won = both[0]["loss"] < both[1]["loss"] - 1e-6
 
 
-def unseen(things: Things, graded: Graded, model: Model) -> Graded:
-    """Less those on ground that the model was taught in another project."""
-    if not model.seen:
+def unseen(things: Things, graded: Graded, seen: shapely.Geometry | None) -> Graded:
+    """Less those on ground that a model was taught in another project."""
+    if not seen:
         return graded
-    return graded.where(~shapely.intersects(model.seen, things.geometry[graded.rows]))
+    return graded.where(~shapely.intersects(seen, things.geometry[graded.rows]))
