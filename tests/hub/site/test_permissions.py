@@ -76,9 +76,9 @@ RULES = {
     f"api/{P}table/": ORGANISER,
     f"{P}review/": VALIDATOR,
     f"{P}model/": MAPPER,
-    **{f"{P}model/{page}/": ORGANISER for page in ("champion", "borrow", "tune")},
+    **{f"{P}model/{page}/": ORGANISER for page in ("champion", "borrow", "tune", "evaluate")},
     f"{P}model/<int:version>/mistakes/<int:index>.webp": ORGANISER,
-    **{f"api/{P}{part}/": ORGANISER for part in ("champion", "borrow")},
+    **{f"api/{P}{part}/": ORGANISER for part in ("champion", "borrow", "trials")},
     f"api/{P}report/": MAPPER,
     f"{P}audit/": EXPERT,
     **dict.fromkeys(
