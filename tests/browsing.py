@@ -4,8 +4,10 @@ import shutil
 
 # Browsers trust loopback addresses, but treat this name as they do a laptop on a room's network.
 ROOM_HOST = "hub.test"
+# The shell comes first: a whole Chromium spends more on each window's own controls than on our page.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 LAUNCH = {
-    "executable_path": shutil.which("chromium") or shutil.which("chromium-browser"),
+    "executable_path": next(filter(None, map(shutil.which, PROGRAMS)), None),
     "args": [
         "--disable-background-networking",
         "--disable-component-update",

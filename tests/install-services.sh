@@ -10,12 +10,10 @@ apt_install() {
     $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" >/dev/null
 }
 
-if ! command -v chromium chromium-browser >/dev/null; then
-    if grep -qx ID=debian /etc/os-release 2>/dev/null; then
-        apt_install chromium
-    else
-        "$python" -m playwright install --with-deps chromium
-    fi
+if grep -qx ID=debian /etc/os-release 2>/dev/null; then
+    command -v chromium-headless-shell >/dev/null || apt_install chromium-headless-shell
+elif ! command -v chromium chromium-browser >/dev/null; then
+    "$python" -m playwright install --with-deps --only-shell chromium
 fi
 
 if ! "$python" -m tests.on_postgis --find; then
