@@ -77,11 +77,14 @@ class Field:
         features, image = self.embeddings[Window(x, y, CELLS * self.cell, quarter_turns * np.pi / 2)]
         with mixed_precision():
             answer = self.head(unpack(features[None].to(device())), image[None].to(device()))[0].cpu()
+        shown = has_imagery(image)
         if self.head.shape == "outline":
             answer[maps.CHANCES].sigmoid_()
             offset = torch.complex(*answer[maps.OFFSET]) * 1j**quarter_turns
             answer[maps.OFFSET] = torch.stack([offset.real, offset.imag])
         else:
             answer[maps.MASK].sigmoid_()
-        answer[maps.MASK] *= has_imagery(image)
+            # A cell further, so that they reach the imagery's edge and pass over a thin seam in it.
+            shown = torch.max_pool2d(shown[None].float(), 3, 1, 1)[0]
+        answer[maps.MASK] *= shown
         return answer.rot90(-quarter_turns, (1, 2)).numpy()

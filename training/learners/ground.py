@@ -18,6 +18,8 @@ Area: TypeAlias = Polygon | MultiPolygon
 HELD_OUT_SIDE = WORLD / 2**20
 # For lines and areas it is the tile nearest this many pixels wide, if that is larger than zoom 19's.
 HELD_OUT_PIXELS = 64
+# In frame units. A line this near some ground shows on it.
+LINE_REACH = 6
 
 
 class Pixels(Protocol):
@@ -47,7 +49,8 @@ class Examples:
 
     def within(self, ground: Area) -> "Examples":
         """The same examples on less ground. Shapes stay whole."""
-        kept = [index for index, shape in enumerate(self.shapes) if reaches_into(shape, ground)]
+        near = ground.buffer(LINE_REACH) if self.shape == "line" else ground
+        kept = [index for index, shape in enumerate(self.shapes) if reaches_into(shape, near)]
         return replace(
             self, shapes=[self.shapes[i] for i in kept], classes=[self.classes[i] for i in kept], known=ground
         )

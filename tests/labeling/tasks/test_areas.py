@@ -12,9 +12,12 @@ from labeling.consensus.combining import combine
 from labeling.reviews.agreement import agreement
 from labeling.tasks.exporting import exported_features
 from labeling.tasks.importing import import_labels
-from labeling.tasks.models import Label
+from labeling.tasks.models import Label, Suggestion
 from labeling.tasks.recording import record
 from labeling.tasks.remainders import remainder
+from labeling.tasks.submitting import Ending
+from labeling.tasks.suggestions import offered, replace_suggestions
+from labeling.tasks.surroundings import Surroundings
 from stac_export.building.totals import SIZES
 from tests.play import box_in, geojson_file, line_in, map_task, small_project, task_at
 
@@ -47,6 +50,21 @@ def test_a_lake_is_cut_at_borders_and_exported_whole(project, task, mapper, tmp_
     for bridge in (offers, connecting):
         with pytest.raises(Conflict):
             bridge.require_suitable(project)
+
+
+def test_a_split_task_shares_its_areas_and_suggestions_among_its_quarters(task, mapper):
+    suggestion = Suggestion(
+        geometry=box_in(task, 10, 55, 50, 10), model_id=1, class_name="water", confidence=0.9
+    )
+    replace_suggestions(task, 1, [suggestion])
+    map_task(task, mapper, [box_in(task, 30, 30, 20, 20)], Ending.SPLIT)
+
+    quarters = [Surroundings(each) for each in task.quarters.all()]
+    drawn = [square_metres(label.geometry) for each in quarters for label in each.starting_labels]
+    suggested = [square_metres(one.geometry) for each in quarters for one in offered(each)]
+    assert (len(drawn), sum(drawn), len(suggested), sum(suggested)) == pytest.approx(
+        (4, 400, 2, 500), rel=0.01
+    )
 
 
 def test_votes_agree_and_combine_by_ground_however_it_is_broken_up(project, task):

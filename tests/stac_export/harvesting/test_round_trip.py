@@ -139,6 +139,20 @@ def test_lines(db, town, tmp_path, mapper, validator):
     assert first.summary["labels"] == 2 < project.labels.count()
 
 
+def test_areas(db, town, tmp_path, mapper, validator):
+    project = split_town("flood", town, "flood")
+    tasks = top_row(project)[:5]
+    lake = shapely.Polygon(line_in(tasks[0], (5, 50), (100, 20), (200, 45), (90, 70))) - box_in(
+        tasks[0], 72, 45
+    )
+    for task in tasks:
+        finish(task, mapper, validator, [lake] * lake.intersects(task.geometry))
+    first, _ = round_trip(project, tmp_path)
+    ((whole, _),) = labels_of(first)
+    assert whole.hausdorff_distance(lake) < MILLIMETRE
+    assert len(whole.interiors) == 1
+
+
 @pytest.mark.parametrize("recipe", ["damage", "presence"])
 def test_grades(db, town, tmp_path, mapper, validator, recipe):
     project = split_town("grades", town, recipe)

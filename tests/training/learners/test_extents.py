@@ -61,6 +61,16 @@ def test_a_region_keeps_its_hole_has_few_corners_and_is_the_same_in_halves(borde
     assert (shapely.union_all([*halves[0], *halves[1]]) ^ whole).area < 1e-6
 
 
+@pytest.mark.parametrize("method", [lines, areas])
+def test_a_speck_is_nothing(method):
+    assert Painted(method, shapely.box(0, 0, 1, 1)).find(WHOLE) == []
+
+
+def test_a_roundabout_alone_is_one_closed_line():
+    (found,) = Painted(lines, shapely.Point(0, 0).buffer(20).exterior).find(WHOLE)
+    assert found.is_closed
+
+
 def test_scores_are_by_length_or_area_on_known_ground():
     road, drawn = shapely.LineString([(-99, 0), (99, 0)]), shapely.LineString([(-99, 3), (0, 3), (0, 64)])
     scores = lines.score([Outline(drawn, 0, 1)], Examples([road], [0], WHOLE, "line"))

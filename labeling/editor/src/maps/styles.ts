@@ -138,7 +138,10 @@ export function shapeStyler({ classes, shape }: Recipe): (shape: Shape) => Style
       ];
     }),
   );
+  // With many islands and inlets, only a fill shows which side of an edge is meant.
+  const suggestedArea = [...shapeStyles.suggestion, ...cased(SUGGESTION, 1, 0.25)];
   return ({ status, className, value }) => {
+    if (status === "suggestion" && shape === "area") return suggestedArea;
     if (status !== "label") return shapeStyles[status];
     const style = byClass.get(className) ?? styles.sketch;
     return value === undefined ? style : [...style, lettering(written(value), "#ffffff")];
