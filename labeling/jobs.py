@@ -73,6 +73,9 @@ def queue_table(project: Project, file: UploadedFile | None = None, **choices: A
 
 @job_kind("Import the table")
 def table(project: Project, progress: Progress, **choices: Any) -> str:
+    if project.is_table:
+        discard_table(project)
+        return "The rows are stored."
     path = kept_table(project)
     if path is None:
         raise HubError("The table is no longer here. Upload it again.")

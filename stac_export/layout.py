@@ -15,7 +15,9 @@ TOTALS = "totals.geojson"
 DATASHEET = "datasheet.md"
 # It is linked, and no asset: MLHub's client would save it as .json, and later take it for an item.
 CROISSANT, CROISSANT_REL = "croissant.jsonld", "describedby"
-# In every collection.
+# Beside a table's item.
+TABLE_CSV, TABLE_PARQUET = "table.csv", "table.parquet"
+# In every collection whose items have a place.
 GEOPARQUET = "items.parquet"
 
 

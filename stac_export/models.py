@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from hub.accounts.models import User
 from hub.geo.fields import ShapeField
+from hub.geo.polygons import EMPTY
 from hub.projects.models import Project
 from labeling.history import AppendOnly
 
@@ -77,6 +78,10 @@ class Release(AppendOnly):
         return not self.is_totals and Project.objects.filter(pk=self.project_id, is_sensitive=True).exists()
 
     @property
+    def is_table(self) -> bool:
+        return "table" in self.summary
+
+    @property
     def main_collection(self) -> str:
         """The one that has the datasheet."""
         return f"{self.name}_{Collection.Kind.TOTALS if self.is_totals else Collection.Kind.LABELS}"
@@ -127,7 +132,7 @@ class Item(AppendOnly):
         return cls(
             collection=collection,
             name=document["id"],
-            geometry=shapely.geometry.shape(document["geometry"]),
+            geometry=shapely.geometry.shape(document["geometry"]) if document["geometry"] else EMPTY,
             datetime=datetime.fromisoformat(document["properties"]["datetime"]),
             document=json.dumps(document, allow_nan=False),
         )

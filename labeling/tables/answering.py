@@ -19,7 +19,7 @@ from hub.wording import counted
 from labeling.tables.reading import as_text, column_in, read_rows
 from labeling.tasks import states
 from labeling.tasks.grade_columns import Column
-from labeling.tasks.importing import _mapped_by_people
+from labeling.tasks.importing import mapped_by_people
 from labeling.tasks.importing_batches import store_in_batches
 from labeling.tasks.models import Label
 
@@ -110,7 +110,7 @@ def answers_in(
 
 def store_answers(project: Project, labels: Sequence[Label], notes: Counter[str]) -> int:
     """Count those that were stored. Call it under the project's lock."""
-    stored, changed = store_in_batches(project, labels, set(), _mapped_by_people(project), notes)
+    stored, changed = store_in_batches(project, labels, set(), mapped_by_people(project), notes)
     states.refresh(project, changed)
     return len(stored)
 

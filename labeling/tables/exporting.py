@@ -1,6 +1,6 @@
 """A table's answered rows as they leave the hub."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,7 +24,9 @@ class Sheet:
         return csv_bytes([self.header, *self.rows])
 
 
-def answered_rows(project: Project, features: Iterable[Feature] | None = None) -> Sheet:
+def answered_rows(
+    project: Project, features: Iterable[Feature] | None = None, hidden: Container[str] = ()
+) -> Sheet:
     """Each row with its id, group, answer and columns, and then where its answer came from."""
     if not project.is_table:
         raise Conflict(_("%(project)s is not on a table. Take its labels as GeoJSON.") % {"project": project})
@@ -33,7 +35,7 @@ def answered_rows(project: Project, features: Iterable[Feature] | None = None) -
     values = dict(project.labels.values_list("footprint", "value"))
     stored = project.footprints.order_by("pk").values_list("pk", "source_id", "group", "columns")
     answered = [row for row in stored.iterator(2000) if row[1] in said]
-    columns = list(dict.fromkeys(name for *_rest, own in answered for name in own))
+    columns = list(dict.fromkeys(name for *_rest, own in answered for name in own if name not in hidden))
     rows = []
     for key, name, group, own in answered:
         answer = values[key] if project.recipe.number else said[name]["class"]

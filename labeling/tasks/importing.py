@@ -70,18 +70,21 @@ def store_labels(project: Project, incoming: Incoming) -> list[str]:
     grounds, shares = _share_out(project, incoming)
     notes["left out: outside the project's tasks"] += sum(bool(e.class_name) for e in shares.pop(None, []))
     unclear = _unclear(project, incoming)
-    by_people, stored, changed = _mapped_by_people(project), list[Label](), list[Task]()
+    by_people, stored, changed = mapped_by_people(project), list[Label](), list[Task]()
     graded = _add_footprints([e for task in grounds if task.pk not in by_people for e in shares[task]], notes)
     spoken_for = (complete, graded) if incoming.only is None else (EMPTY, incoming.only)
     if project.recipe.shape == "grade":
         stored, changed = _store_batched(
             project, shares, spoken_for[0], incoming.only or set(), by_people, notes
         )
+    # The tiles under a district are no work, and must not count as progress.
+    has_districts = project.tasks.filter(members__is_district=True).exists()
     for task, ground in grounds.items():
         labels = [label for label in shares[task] if label.class_name]
         earlier = list(task.accepted.labels.order_by("pk")) if task.accepted else []
         kept, replaced = _outside(task, earlier, *spoken_for)
-        if (ground.is_empty or incoming.only is not None) and not shares[task] and not replaced:
+        is_aside = ground.is_empty or incoming.only is not None or (has_districts and not task.has_work)
+        if is_aside and not shares[task] and not replaced:
             continue
         if task.pk in by_people:
             notes[BY_PEOPLE] += len(labels)
@@ -113,7 +116,7 @@ def keep_footprints(project: Project) -> list[str]:
     """Keep the footprints that imported labels leave bare: a mapped building is never background."""
     if project.recipe.shape == "grade" or not project.footprints.exists():
         return []
-    by_people = _mapped_by_people(project)
+    by_people = mapped_by_people(project)
     count, changed = 0, []
     for task in project.tasks.filter(accepted__isnull=False).select_related("accepted"):
         if task.pk in by_people or task.accepted is None:
@@ -210,7 +213,7 @@ def _ungraded(project: Project, complete: shapely.Geometry) -> list[str]:
     return [f"Left for people to grade: {counted(count, 'footprint')} in the complete area."] if count else []
 
 
-def _mapped_by_people(project: Project) -> set[int]:
+def mapped_by_people(project: Project) -> set[int]:
     """Tasks whose last submission someone made or checked. An import never overrides that."""
     # New footprints reopen a graded task with a submission that nobody made.
     own_work = Label.objects.filter(submission=OuterRef("latest")).exclude(origin=Label.Origin.IMPORTED)

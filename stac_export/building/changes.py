@@ -35,20 +35,21 @@ def changes_in(contents: Contents) -> dict[str, Any] | None:
         "labels_removed": int(np.isin(was[:, 0], now[:, 0], invert=True).sum()),
         "labels_reclassified": differs[1],
         "labels_at_another_level": differs[2],
-        "chips_added": new["chips"] - last.summary["chips"],
+        "chips_added": new.get("chips", 0) - last.summary.get("chips", 0),
     }
     return {"since": last.name, **counts, "sentences": _sentences(counts, last.summary, new)}
 
 
 def _digests(path: Path, attributes: list[str]) -> np.ndarray:
-    """For each label, a number for its geometry, one for its class and attributes, and one for its level."""
+    """For each label, a number for its shape or row, one for its class and attributes, one for its level."""
 
     def digest(value: object) -> int:
         return int.from_bytes(hashlib.blake2b(json.dumps(value).encode(), digest_size=8).digest())
 
     def digests(feature: dict[str, Any]) -> list[int]:
         said = feature["properties"]
-        return [*map(digest, [feature["geometry"], [said.get(name) for name in attributes], said["level"]])]
+        thing = feature["geometry"] or said["footprint"]
+        return [*map(digest, [thing, [said.get(name) for name in attributes], said["level"]])]
 
     return np.fromiter(map(digests, written_features(path)), np.dtype((np.uint64, 3)))
 

@@ -26,7 +26,8 @@ class Contents:
     def add_item(self, item: Document) -> None:
         with (self.scratch / item["collection"]).open("a", encoding="utf-8") as spool:
             print(json.dumps(item), file=spool)
-        self.extent = shapely.GeometryCollection([self.extent, shapely.box(*item["bbox"])]).envelope
+        if item["geometry"]:
+            self.extent = shapely.GeometryCollection([self.extent, shapely.box(*item["bbox"])]).envelope
 
     def items(self, kind: Collection.Kind) -> Iterator[Document]:
         with (self.scratch / self.draft.collection(kind)).open(encoding="utf-8") as spool:

@@ -22,10 +22,17 @@ class Draft:
     version: int
     root: Path
     is_public: bool
-    imagery: Imagery
+    current: Imagery | None
+    """None for a project on a table."""
     before: Imagery | None
     terms: Terms
     created_at: datetime
+
+    @property
+    def imagery(self) -> Imagery:
+        """For what only a release with chips has."""
+        assert self.current
+        return self.current
 
     @property
     def name(self) -> str:
@@ -58,7 +65,7 @@ class Draft:
     @property
     def layers(self) -> dict[Collection.Kind, Imagery]:
         """The imagery that the release holds."""
-        if self.project.is_sensitive:
+        if self.project.is_sensitive or self.current is None:
             return {}
         current = {Collection.Kind.SOURCE: self.imagery} if self.terms.with_imagery else {}
         return current | (
@@ -67,7 +74,7 @@ class Draft:
 
     @property
     def captured_at(self) -> datetime:
-        return captured_at(self.imagery)
+        return captured_at(self.current) if self.current else self.created_at
 
     def collection(self, kind: Collection.Kind) -> str:
         return f"{self.name}_{kind}"

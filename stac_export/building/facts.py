@@ -37,7 +37,7 @@ def facts_of(draft: Draft) -> dict[str, Any]:
         "citation": draft.citation,
         "label_licences": draft.terms.label_licences,
         "label_credits": draft.terms.label_credits,
-        "imagery": _described(draft.imagery, Collection.Kind.SOURCE in draft.layers),
+        "imagery": draft.current and _described(draft.current, Collection.Kind.SOURCE in draft.layers),
         "before": draft.before and _described(draft.before, Collection.Kind.BEFORE in draft.layers),
         "policy": project.policy,
         "people": work.aggregate(count=Count("author", distinct=True))["count"],

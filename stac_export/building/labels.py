@@ -35,14 +35,6 @@ def write_labels(contents: Contents) -> None:
     # A query left open by an error would hold the snapshot, and SQLite would refuse to clean up.
     with contextlib.closing(whole_features(draft)) as features:
         count = write_collection(folder / layout.ALL_LABELS, counting(features))
-    with contextlib.closing(
-        draft.project.tasks.filter(is_batch=False)
-        .order_by("pk")
-        .values("pk", "geometry", *TASK_FIELDS)
-        .iterator()
-    ) as tasks:
-        write_collection(folder / layout.GROUND, ((row.pop("pk"), row.pop("geometry"), row) for row in tasks))
-    write_geopackage(folder / layout.ALL_LABELS, folder / layout.GEOPACKAGE)
 
     tallies = {name: dict(sorted(counter.items())) for name, counter in counts.items()}
     suggesters = draft.project.trained.filter(pk__in=labels.values("suggestion__model_id"))
@@ -50,8 +42,9 @@ def write_labels(contents: Contents) -> None:
         draft, contents.extent, tallies, list(suggesters.defer("submission_ids", "card", "report"))
     )
     contents.add_asset(KIND, "all_labels", folder / layout.ALL_LABELS, "Every object, whole, once", "labels")
-    contents.add_asset(KIND, "geopackage", folder / layout.GEOPACKAGE, "The same as GeoPackage", "labels")
-    contents.add_asset(KIND, "ground", folder / layout.GROUND, "Every task, with its split", "metadata")
+    if contents.extent:
+        write_geopackage(folder / layout.ALL_LABELS, folder / layout.GEOPACKAGE)
+        contents.add_asset(KIND, "geopackage", folder / layout.GEOPACKAGE, "The same as GeoPackage", "labels")
     contents.summary |= {"labels": count, **{f"labels_by_{name}": each for name, each in tallies.items()}}
     if draft.project.recipe.number:
         numbers: list[Any] = list(labels.values_list("submission__task__split", "value"))
@@ -61,3 +54,11 @@ def write_labels(contents: Contents) -> None:
         contents.notes.append(f"{traced:,} of {count:,} labels began as a click, traced with Meta's SAM 2.1.")
     if unreviewed := counts["level"][Level.UNREVIEWED]:
         contents.notes.append(f"{unreviewed:,} of {count:,} labels are unreviewed, and marked so.")
+
+
+def write_ground(contents: Contents) -> None:
+    path = contents.draft.new_folder(KIND) / layout.GROUND
+    tiles = contents.draft.project.tasks.filter(is_batch=False).order_by("pk")
+    with contextlib.closing(tiles.values("pk", "geometry", *TASK_FIELDS).iterator()) as tasks:
+        write_collection(path, ((row.pop("pk"), row.pop("geometry"), row) for row in tasks))
+    contents.add_asset(KIND, "ground", path, "Every task, with its split", "metadata")

@@ -6,9 +6,10 @@ from stac_export.building.changes import changes_in
 from stac_export.building.chipping import write_chips
 from stac_export.building.contents import Contents
 from stac_export.building.facts import facts_of
-from stac_export.building.labels import write_labels
+from stac_export.building.labels import write_ground, write_labels
 from stac_export.building.model import write_model
 from stac_export.building.predictions import write_predictions
+from stac_export.building.table import write_table
 from stac_export.building.totals import write_totals
 from stac_export.documents import parts
 from stac_export.formats.coco import Annotations
@@ -29,12 +30,13 @@ def write_release(contents: Contents, with_predictions: bool, progress: Progress
         write_totals(contents)
     else:
         _write_details(contents, with_predictions, progress)
-    if draft.imagery.date_is_assumed:
+    if draft.current and draft.current.date_is_assumed:
         contents.notes.append("The imagery's capture date is unknown, so the date of its import is given.")
     contents.summary["changes"] = changes_in(contents)
 
     progress(1, "Writing the datasheet and the tables")
-    for kind in contents.collections:
+    # GeoParquet needs a geometry.
+    for kind in contents.collections if contents.extent else ():
         write_geoparquet(
             table := draft.new_folder(kind) / layout.GEOPARQUET, contents.items(kind), contents.scratch
         )
@@ -44,11 +46,26 @@ def write_release(contents: Contents, with_predictions: bool, progress: Progress
 
 def _write_details(contents: Contents, with_predictions: bool, progress: Progress) -> None:
     draft, share = contents.draft, 0.3 if with_predictions else 1
-    folder, annotations = draft.new_folder(Kind.LABELS), Annotations(draft, contents.scratch)
     contents.notes += draft.terms.notes
-    write_chips(contents, annotations, stage(progress, 0, share))
-    progress(share, "Writing the labels and the model")
+    if draft.project.is_table:
+        write_table(contents)
+        write_labels(contents)
+    else:
+        _write_on_imagery(contents, stage(progress, 0, share))
+    progress(share, "Writing the model")
+    champion = champion_of(draft.project)
+    write_model(contents, champion)
+    if champion and with_predictions:
+        write_predictions(contents, champion, stage(progress, share, 1))
+
+
+def _write_on_imagery(contents: Contents, progress: Progress) -> None:
+    draft = contents.draft
+    folder, annotations = draft.new_folder(Kind.LABELS), Annotations(draft, contents.scratch)
+    write_chips(contents, annotations, progress)
+    progress(1, "Writing the labels")
     write_labels(contents)
+    write_ground(contents)
     write_index(folder / layout.CHIPS, draft, contents.items(Kind.LABELS))
     contents.add_asset(Kind.LABELS, "chips", folder / layout.CHIPS, "Each chip's split and files", "metadata")
     # COCO holds only classes.
@@ -57,10 +74,6 @@ def _write_details(contents: Contents, with_predictions: bool, progress: Progres
         contents.add_asset(
             Kind.LABELS, "coco", folder / layout.COCO, "COCO instances for each split", "labels"
         )
-    champion = champion_of(draft.project)
-    write_model(contents, champion)
-    if champion and with_predictions:
-        write_predictions(contents, champion, stage(progress, share, 1))
 
 
 def _describe(contents: Contents, kind: Collection.Kind) -> None:

@@ -30,12 +30,17 @@ def labels_collection(
     counts: Mapping[str, Mapping[str, int]],
     suggesters: Sequence[Model],
 ) -> Document:
-    recipe = draft.project.recipe
+    recipe, imagery = draft.project.recipe, draft.current
+    form = "as GeoJSON and as a mask for each chip" if imagery else "as a table"
+    seen_on = imagery and {
+        "trainathon:imagery": {"license": imagery.licence, "credit": imagery.credit},
+        "trainathon:date_is_assumed": imagery.date_is_assumed,
+    }
     return parts.collection(
         draft,
         KIND,
         title="labels",
-        description=f"Accepted {draft.what}, as GeoJSON and as a mask for each chip.",
+        description=f"Accepted {draft.what}, {form}.",
         extent=extent,
         moment=draft.captured_at,
         fields={
@@ -43,8 +48,7 @@ def labels_collection(
             "trainathon:counts": counts,
             "trainathon:instructions": recipe.instructions,
             "trainathon:recipe": draft.project.recipe_source,
-            "trainathon:imagery": {"license": draft.imagery.licence, "credit": draft.imagery.credit},
-            "trainathon:date_is_assumed": draft.imagery.date_is_assumed,
+            **(seen_on or {}),
             "trainathon:suggesting_models": [
                 {"id": model.pk, "version": model.version, "metrics": model.metrics} for model in suggesters
             ],

@@ -44,6 +44,8 @@ EXTENSIONS = {
 }
 ML_AOI_SPLITS: dict[str, str] = {Split.TRAIN: "train", Split.VALIDATION: "validate", Split.TEST: "test"}
 SHA256_MULTIHASH = "1220"
+# A collection must state an extent, even if its items have no place.
+NO_PLACE = (-180.0, -90.0, 180.0, 90.0)
 
 
 def sha256(path: Path) -> str:
@@ -92,12 +94,12 @@ def item(
     assets: dict[str, pystac.Asset],
     links: Sequence[Document] = (),
 ) -> Document:
-    """Each link's `href` is a path from the release's root."""
+    """Each link's `href` is a path from the release's root. A table's item may have no shape."""
     parent, name = draft.collection(kind), draft.item(kind, key)
     document = pystac.Item(
         id=name,
-        geometry=geometry_json(shapely.orient_polygons(shape)),
-        bbox=list(shape.bounds),
+        geometry=geometry_json(shapely.orient_polygons(shape)) if shape else None,
+        bbox=list(shape.bounds) if shape else None,
         datetime=moment,
         properties={"created": pystac.utils.datetime_to_str(draft.created_at), **properties},
         stac_extensions=_schemas(["file", *extensions]),
@@ -125,7 +127,8 @@ def collection(
         title=f"{draft.title}: {title}",
         description="\n\n".join(filter(None, [description, draft.project.description])),
         extent=pystac.Extent(
-            pystac.SpatialExtent([list(extent.bounds)]), pystac.TemporalExtent([[moment, moment]])
+            pystac.SpatialExtent([list(extent.bounds if extent else NO_PLACE)]),
+            pystac.TemporalExtent([[moment, moment]]),
         ),
         keywords=draft.tags,
         stac_extensions=_schemas(["version", "scientific", "file"]),

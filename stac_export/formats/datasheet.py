@@ -8,6 +8,7 @@ from typing import Any
 from hub.projects.models import Policy
 from hub.recipes.metrics import Metric
 from hub.wording import counted
+from labeling.tasks.models import Split
 from stac_export.building.draft import Draft
 
 Summary = dict[str, Any]
@@ -22,7 +23,7 @@ RARE = 30
 
 
 def write_datasheet(path: Path, draft: Draft, summary: Summary, notes: Sequence[str]) -> None:
-    is_detailed = "chips" in summary
+    is_detailed = "labels" in summary
     sections = {
         "How it was made": _method(summary),
         "Coverage": _coverage(summary),
@@ -63,8 +64,9 @@ def _table(heading: str, unit: str, counts: dict[str, int]) -> str:
 
 
 def _method(summary: Summary) -> Iterator[str]:
-    metres = summary["imagery"]["metres_per_pixel"]
-    yield _text(f"It is made from {summary['what']}, on imagery of {metres:.2f} m a pixel.")
+    imagery = summary["imagery"]
+    source = f"on imagery of {imagery['metres_per_pixel']:.2f} m a pixel" if imagery else "in a table"
+    yield _text(f"It is made from {summary['what']}, {source}.")
     if not summary["people"]:
         yield "All of its labels were imported from files. Nobody has mapped on this hub."
     else:
@@ -76,6 +78,13 @@ def _method(summary: Summary) -> Iterator[str]:
 
 def _coverage(summary: Summary) -> Iterator[str]:
     facts = summary["coverage"]
+    if table := summary.get("table"):
+        yield _text(
+            f"Of {counted(table['rows'], 'row')}, it holds the {summary['labels']:,} with an accepted "
+            f"answer, in the column {table['answer']}. They lie in {counted(table['groups'], 'group')} by "
+            f"the column {table['group']}, and each group is wholly in one split."
+        )
+        return
     yield (
         f"Of {facts['area_km2']:,.2f} km², {facts['finished_km2']:,.2f} km² are finished: "
         f"{facts['accepted_tasks']:,} of {counted(facts['tasks'], 'task')}."
@@ -145,15 +154,15 @@ def _gaps(summary: Summary) -> Iterator[str]:
         yield f"Unfinished tasks: {left:,}. The order of mapping is not random, so they may differ."
     if facts["unusable_tasks"]:
         yield f"Tasks left out for bad imagery: {facts['unusable_tasks']:,}."
-    if "chips" in summary:
-        yield from (
-            f"The {split} split has no chips."
-            for split, count in summary["chips_by_split"].items()
-            if not count
-        )
+    if "labels" in summary:
+        unit = "chips" if "chips" in summary else "labels"
+        yield from (f"The {s} split has no {unit}." for s in Split if not summary[f"{unit}_by_split"].get(s))
         rare = {name: count for name, count in _class_counts(summary).items() if count < RARE}
         yield from (f"The class {name} has only {counted(count, 'label')}." for name, count in rare.items())
-    yield "It shows one place at one time, as far as can be seen from above."
+    if summary["imagery"]:
+        yield "It shows one place at one time, as far as can be seen from above."
+    else:
+        yield "Its columns are as the organiser gave them. Its date is the release's, not the survey's."
 
 
 def _changes(changes: Summary) -> Iterator[str]:

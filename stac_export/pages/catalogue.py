@@ -22,6 +22,7 @@ from hub.imagery.tiles import is_tile, native_zoom
 from hub.pages.forms import bind, errors_on
 from labeling.tasks.models import Label, Level, Split
 from stac_export import access, layout, pictures
+from stac_export.documents import table
 from stac_export.flags import flags_on
 from stac_export.models import Collection, Release
 from stac_export.serving.links import Links
@@ -93,7 +94,7 @@ def release(request: HttpRequest, name: str) -> HttpResponse:
         "form": form,
         "grants": found.grants.select_related("user").order_by("user__username"),
         "collections": [(each.name, COLLECTIONS[each.kind]) for each in collections],
-        "map": _map(found, main),
+        "map": None if found.is_table else _map(found, main),
         "snippets": _snippets(found, links),
         **_downloads(found, main, links),
         **({} if found.is_totals else _holdings(found)),
@@ -105,7 +106,7 @@ def release(request: HttpRequest, name: str) -> HttpResponse:
 @login_not_required
 def tile(request: HttpRequest, name: str, kind: str, z: int, x: int, y: int) -> HttpResponse:
     found = get_object_or_404(Release.objects.visible_to(request.user).defer("submission_ids"), name=name)
-    if kind not in (Kind.SOURCE, *found.layer_keys) or not is_tile(z, x, y):
+    if found.is_table or kind not in (Kind.SOURCE, *found.layer_keys) or not is_tile(z, x, y):
         raise Http404
     headers = {"Cache-Control": "private, max-age=3600"}
     return HttpResponse(pictures.tile(found, kind, z, x, y), "image/webp", headers=headers)
@@ -131,6 +132,12 @@ def _downloads(release: Release, main: Collection, links: Links) -> dict[str, An
         "assets"
     ]
     formats = [(title, assets[key]["href"]) for key, title in FORMATS.items() if key in assets]
+    if release.is_table:
+        folder = f"{main}/{main}_{table.KEY}"
+        formats[:0] = [
+            ("CSV", links.file(release, f"{folder}/{layout.TABLE_CSV}")),
+            ("Parquet", links.file(release, f"{folder}/{layout.TABLE_PARQUET}")),
+        ]
     return {
         "formats": [*formats, ("Croissant", links.file(release, f"{main}/{layout.CROISSANT}"))],
         "datasheet": assets["datasheet"]["href"],
@@ -139,7 +146,7 @@ def _downloads(release: Release, main: Collection, links: Links) -> dict[str, An
 
 
 def _holdings(release: Release) -> dict[str, Any]:
-    summary = release.summary
+    summary, samples = release.summary, [] if release.is_table else pictures.samples(release)
     return {
         "classes": [(each, summary["labels_by_class"].get(each["name"], 0)) for each in summary["classes"]],
         **{
@@ -147,7 +154,7 @@ def _holdings(release: Release) -> dict[str, Any]:
             for name, titles in [("origin", ORIGINS), ("level", LEVELS)]
             for counts in [summary[f"labels_by_{name}"]]
         },
-        "samples": [chip | {"split": Split(chip["split"]).label} for chip in pictures.samples(release)],
+        "samples": [chip | {"split": Split(chip["split"]).label} for chip in samples],
         "layers": [
             kind for kind in (Kind.BEFORE, Kind.SOURCE) if kind == Kind.SOURCE or kind in release.layer_keys
         ],
