@@ -36,6 +36,9 @@ def history(request: HttpRequest, slug: str, task_id: int) -> HttpResponse:
     shown = {str(each.pk): each for each in submissions}.get(request.GET.get("submission", ""), around.start)
     footprints = [] if shown else around.own_footprints
     shapes = _on_the_map(shown) if shown else [("label", each.geometry) for each in footprints]
+    if task.is_batch and not project.is_table:
+        # From far enough out to show them all, the shapes themselves may be too small to see.
+        shapes += [("spot", each.geometry.point_on_surface()) for each in around.own_footprints]
     asked = questions.questions_in(project).filter(task=task)
     shapes += [("asked", each.about) for each in asked if each.about and not each.answered_at]
     context = {

@@ -8,6 +8,7 @@ import shapely
 
 from hub.attachments.photos import photo_urls
 from hub.footprints.models import Footprint
+from hub.projects.models import Project
 from labeling.events.announcements import for_mapper
 from labeling.reviews.disputes import Feedback, feedback_for
 from labeling.reviews.late import late_work_for
@@ -97,7 +98,7 @@ def assignment(lease: Lease) -> Assignment:
         submission=latest,
         review=_last_word(task) if is_returned or not mapping else None,
         notes=_notes(latest) if latest else [],
-        details=_details(around.own_footprints, withheld) if is_grading else [],
+        details=_details(task.project, around.own_footprints, withheld) if is_grading else [],
         withheld=withheld,
     )
 
@@ -120,14 +121,14 @@ def without(withheld: set[str], values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if name.strip().casefold() not in names}
 
 
-def _details(footprints: list[Footprint], withheld: set[str]) -> list[Details]:
+def _details(project: Project, footprints: list[Footprint], withheld: set[str]) -> list[Details]:
     photos = photo_urls(each.pk for each in footprints)
-    return [
-        Details(
-            each.pk, each.source_id, list(without(withheld, each.columns).items()), photos.get(each.pk, [])
-        )
-        for each in footprints
-    ]
+
+    def columns(footprint: Footprint) -> list[tuple[str, Any]]:
+        group = {project.group_column: footprint.group} if footprint.group else {}
+        return list(without(withheld, group | footprint.columns).items())
+
+    return [Details(each.pk, each.source_id, columns(each), photos.get(each.pk, [])) for each in footprints]
 
 
 def _disguised(gold: Task) -> Task:

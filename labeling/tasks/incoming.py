@@ -78,7 +78,8 @@ def read_shapes(path: Path, recipe: Recipe, area: shapely.Geometry) -> Shapes:
     found = shapes_for(recipe, path.name, read_features(path))
     if found.shapes:
         require_overlap(found.shapes, area, path.name, "the project's area")
-    if found.shapes and not recipe.is_cut:
+    # A grade may be of a whole province. An area's file has no grades, and is refused for that.
+    if found.shapes and recipe.shape == "outline":
         _require_object_sized(found, recipe)
     return found
 

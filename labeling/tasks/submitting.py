@@ -41,6 +41,8 @@ def submit(lease: Lease, answer: Answer, ending: Ending = Ending.DONE, keep: boo
     """
     if lease.purpose != Lease.Purpose.MAP:
         raise Conflict(_("This lease is for a review. Send a verdict instead."))
+    if ending == Ending.BAD_IMAGERY and lease.task.project.is_table:
+        raise Conflict(_("A table has no imagery. Mark the rows that you cannot tell."))
     lease, content = leases.locked(lease), f"{ending} {answer.content()}"
     if keep and not lease.is_blind:
         lease = leases.for_answer(lease, content)

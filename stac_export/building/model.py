@@ -39,7 +39,7 @@ def write_model(contents: Contents, model: Model | None) -> None:
         "licences": draft.terms.model_licences(sources_of(model)),
         "onnx": files.onnx is not None,
     }
-    contents.add_item(model_item(draft, model, extent, files, _look_of_chips(draft)))
+    contents.add_item(model_item(draft, model, extent, files, _look_of_chips(draft) if draft.current else {}))
     contents.collections[KIND] = model_collection(draft, model, extent)
     contents.notes += _notes(draft, model, files)
 

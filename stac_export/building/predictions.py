@@ -20,7 +20,7 @@ def write_predictions(contents: Contents, model: Model, progress: Progress) -> N
     count = write_collection(
         path, ((key, shape, {**said, **marks}) for key, shape, said in predictions(draft.project, progress))
     )
-    extent = shapely.envelope(draft.project.area)
+    extent = shapely.envelope(draft.project.area or contents.extent)
     contents.add_item(predictions_item(draft, model, extent, path))
     contents.collections[KIND] = predictions_collection(draft, model, extent)
     contents.summary["predictions"] = count

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from hub.errors import Conflict
 from hub.files import stored_path
+from hub.geo.polygons import EMPTY
 from hub.imagery.models import Imagery
 from hub.progress import Progress, stage
 from hub.projects.models import Project
@@ -56,6 +57,8 @@ def require_publishable(project: Project, predictions: bool = False) -> None:
             )
             % {"project": project}
         )
+    if project.is_sensitive and project.is_table:
+        raise Conflict(_("A sensitive project releases only totals for grid cells, and a table has none."))
     if predictions and project.is_sensitive:
         raise Conflict(_("A sensitive project releases only totals, and so no predictions."))
     if predictions and champion_of(project) is None:
@@ -92,7 +95,8 @@ def report(release: Release) -> str:
         holdings = f"totals for {counted(summary['cells'], 'cell')}"
     else:
         model = f", and model {summary['model']['version']}" if summary["model"] else ""
-        holdings = f"{counted(summary['labels'], 'label')} on {counted(summary['chips'], 'chip')}{model}"
+        form = "in a table" if release.is_table else f"on {counted(summary['chips'], 'chip')}"
+        holdings = f"{counted(summary['labels'], 'label')} {form}{model}"
     kind = "public" if release.is_public else "private"
     lines = [f"Published {release} as a {kind} release: {holdings}. Its page is {release.get_absolute_url()}"]
     if changes := summary["changes"]:
@@ -102,16 +106,22 @@ def report(release: Release) -> str:
 
 def _draft(project: Project, folder: str, public: bool) -> Draft:
     layers = {each.role: each for each in project.layers.defer("coverage")}
-    imagery, before = layers[Imagery.Role.CURRENT], layers.get(Imagery.Role.BEFORE)
+    imagery, before = layers.get(Imagery.Role.CURRENT), layers.get(Imagery.Role.BEFORE)
     label_licences = set(project.labels.values_list("licence", flat=True).distinct())
     return Draft(
         project=project,
         version=project.releases.aggregate(last=Max("version", default=0))["last"] + 1,
         root=stored_path(folder),
         is_public=public,
-        imagery=imagery,
+        current=imagery,
         before=before,
-        terms=terms_for(imagery, label_licences, public, before, credits_due(project)),
+        terms=terms_for(
+            imagery,
+            label_licences,
+            public,
+            before,
+            [*filter(None, [project.table_credit]), *credits_due(project)],
+        ),
         created_at=timezone.now().replace(microsecond=0),
     )
 
@@ -142,7 +152,7 @@ def _store(release: Release, contents: Contents, progress: Progress) -> None:
     release.save()
     for kind in filter(contents.collections.__contains__, Collection.Kind):
         document, items = contents.collections[kind], contents.items(kind)
-        extent = shapely.box(*document["extent"]["spatial"]["bbox"][0])
+        extent = shapely.box(*document["extent"]["spatial"]["bbox"][0]) if contents.extent else EMPTY
         collection = release.collections.create(
             name=document["id"], kind=kind, extent=extent, document=json.dumps(document)
         )

@@ -48,7 +48,7 @@ def sources_of(model: Model) -> list[dict[str, Any]]:
 
 
 def terms_for(
-    imagery: Imagery,
+    imagery: Imagery | None,
     of_labels: Collection[str],
     public: bool,
     before: Imagery | None = None,
@@ -60,9 +60,11 @@ def terms_for(
             f"Some labels are licensed {closed[0]}, which is not known to allow redistribution. "
             "Publish a private release instead."
         )
-    layers = {"imagery": imagery} | ({"earlier imagery": before} if before else {})
+    layers = {name: each for name, each in [("imagery", imagery), ("earlier imagery", before)] if each}
     carried = max(
-        (licences.carried(each.licence) for each in layers.values()), key=lambda each: ("-SA-" in each, each)
+        (licences.carried(each.licence) for each in layers.values()),
+        key=lambda each: ("-SA-" in each, each),
+        default="",
     )
     found = {*of_labels, carried} - {""}
     strict = sorted(found - set(PERMISSIVE))

@@ -4,7 +4,7 @@ import { isEmpty } from "ol/extent";
 import VectorLayer from "ol/layer/Vector";
 import type OlMap from "ol/Map";
 import VectorSource from "ol/source/Vector";
-import { Stroke, Style } from "ol/style";
+import { Circle, Stroke, Style } from "ol/style";
 
 import { byId, element, pageConfig } from "./dom";
 import type { Imagery } from "./hub/protocol";
@@ -78,7 +78,8 @@ function showFeatures(map: OlMap, { imagery, features }: InlineConfig): void {
   ];
   const border = new Style({ stroke: new Stroke({ color: "#ffffff", width: 2 }) });
   const imagined = new Style({ stroke: new Stroke({ color: "#ff4fd8", width: 3, lineDash: [2, 5] }) });
-  const styles: Record<string, Style | undefined> = { task: border, false: imagined, asked: imagined };
+  const spot = new Style({ image: new Circle({ radius: 12, stroke: border.getStroke() ?? undefined }) });
+  const styles: Record<string, Style | undefined> = { task: border, false: imagined, asked: imagined, spot };
   map.addLayer(
     new VectorLayer({ source, style: (feature) => styles[feature.get("kind") as string] ?? labelStyle }),
   );
