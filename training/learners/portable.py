@@ -45,24 +45,29 @@ def _upside_down(graph: Graph, planes: str) -> str:
 
 
 def _encode(graph: Graph, network: Transformer, image: str) -> str:
+    features = graph("Transpose", embed(graph, network, image, PATCHES), perm=[0, 2, 1])
+    return graph("Reshape", features, [0, 0, PATCHES, PATCHES])
+
+
+def embed(graph: Graph, network: Transformer, image: str, across: int, depth: int = max(TAPS)) -> str:
+    """(batch, RGB, y, x), which is `across` patches wide, to (batch, patch, feature)."""
     mean, std = (255 * np.reshape(values, (3, 1, 1)) for values in (MEAN, STD))
     patches = _apply(graph, network.patches, graph("Div", graph("Sub", image, mean), std))
     positions, width = network.positions.float(), network.positions.shape[-1]
     side = isqrt(positions.shape[1] - 1)
     grid = positions[:, 1:].unflatten(1, (side, side)).permute(0, 3, 1, 2)
-    places = functional.interpolate(grid, PATCHES, mode="bicubic").flatten(2).transpose(1, 2)
-    tokens = graph("Transpose", graph("Reshape", patches, [0, width, PATCHES**2]), perm=[0, 2, 1])
+    places = functional.interpolate(grid, across, mode="bicubic").flatten(2).transpose(1, 2)
+    tokens = graph("Transpose", graph("Reshape", patches, [0, width, across**2]), perm=[0, 2, 1])
     # The summary token is added to a row of zeros, which needs no knowledge of the batch's size.
     tokens = graph("Pad", tokens, [0, 1, 0, 0, 0, 0])
     tokens = graph("Add", tokens, torch.cat([network.summary.float() + positions[:, :1], places], dim=1))
     taps = []
-    for number, block in enumerate(network.blocks, start=1):
+    for number, block in enumerate(network.blocks[:depth], start=1):
         assert isinstance(block, Block)
         tokens = _block(graph, block, tokens)
         if number in TAPS:
             taps.append(graph("LayerNormalization", graph("Slice", tokens, [1], [END], [1]), np.ones(width)))
-    features = graph("Transpose", graph("Concat", *taps, axis=-1), perm=[0, 2, 1])
-    return graph("Reshape", features, [0, 0, PATCHES, PATCHES])
+    return graph("Concat", *taps, axis=-1)
 
 
 def _block(graph: Graph, block: Block, tokens: str) -> str:
