@@ -24,6 +24,7 @@ from labeling.tables.uploads import discard_table, keep_table, kept_table
 from labeling.tasks.areas import received_area
 from labeling.tasks.importing import import_labels
 from labeling.tasks.seeding import require_seedable, seed_labels
+from labeling.tasks.unmatched import unmatched_file
 
 
 def import_file(
@@ -33,12 +34,13 @@ def import_file(
     progress: Progress,
     licence: str = "",
     chosen: Mapping[str, str] | None = None,
+    column: str = "",
 ) -> list[str]:
     """Labels by where they lie or, for a project on a table, by id."""
     _require_fitting(project, complete_in is not None)
     if complete_in is None:
-        return import_answers(project, path, progress, licence, chosen)
-    return import_labels(project, path, complete_in, progress, licence, chosen)
+        return import_answers(project, path, progress, licence, chosen, column)
+    return import_labels(project, path, complete_in, progress, licence, chosen, column)
 
 
 def _require_fitting(project: Project, has_area: bool) -> None:
@@ -49,15 +51,20 @@ def _require_fitting(project: Project, has_area: bool) -> None:
         raise HubError(_("Give the area where the labels are complete, with --complete-in or complete_in."))
 
 
-def queue_labels(project: Project, file: UploadedFile, complete_in: UploadedFile | None = None) -> Job:
+def queue_labels(
+    project: Project, file: UploadedFile, complete_in: UploadedFile | None = None, column: str = ""
+) -> Job:
     _require_fitting(project, complete_in is not None)
     with keep_uploads([file, *filter(None, [complete_in])], project.folder) as (upload, *area):
-        return enqueue(labels, project, upload=upload, area=next(iter(area), ""))
+        return enqueue(labels, project, upload=upload, area=next(iter(area), ""), column=column)
 
 
 @job_kind("Import labels")
-def labels(project: Project, progress: Progress, upload: str, area: str) -> str:
-    report = import_file(project, stored_path(upload), stored_path(area) if area else None, progress)
+def labels(project: Project, progress: Progress, upload: str, area: str, column: str = "") -> str:
+    complete_in = stored_path(area) if area else None
+    report = import_file(project, stored_path(upload), complete_in, progress, column=column)
+    if unmatched_file(project):
+        report.append("A file of the shapes that did not match is on the project's Manage page.")
     for name in filter(None, [upload, area]):
         discard_upload(name)
     return " ".join(report)

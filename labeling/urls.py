@@ -19,6 +19,7 @@ urlpatterns = [
     path("api/projects/<slug:slug>/tasks/", tasks.Tasks.as_view(), name="api-tasks"),
     path("api/projects/<slug:slug>/tasks/<int:task_id>/", tasks.TaskDetail.as_view()),
     path("api/projects/<slug:slug>/labels/", tasks.Labels.as_view(), name="api-labels"),
+    path("api/projects/<slug:slug>/labels/unmatched/", tasks.Unmatched.as_view(), name="api-unmatched"),
     path("api/projects/<slug:slug>/tasks/<int:task_id>/complete/", tasks.Complete.as_view()),
     path("api/projects/<slug:slug>/table/", tables.ProjectTable.as_view(), name="api-table"),
     path("api/projects/<slug:slug>/seed/", seeding_api.Seed.as_view()),

@@ -2,7 +2,7 @@
 
 import shapely
 from django.db.models import Count, Max, QuerySet, Sum
-from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.cache import get_conditional_response
 from django.utils.decorators import method_decorator
@@ -28,6 +28,7 @@ from labeling.tasks.exporting import exported_features
 from labeling.tasks.gathering import shapes_of_batches
 from labeling.tasks.history import history_for
 from labeling.tasks.models import Lease, Task
+from labeling.tasks.unmatched import unmatched_file
 
 GEOJSON = "application/geo+json"
 
@@ -61,6 +62,7 @@ class LabelsUploadSerializer(serializers.Serializer):
     complete_in = serializers.FileField(
         required=False, help_text="The area where no label is missing. A table has none."
     )
+    column = serializers.CharField(required=False, max_length=200, help_text="That of the classes or grades.")
 
 
 @method_decorator(gzip_page, "dispatch")
@@ -160,3 +162,15 @@ class Labels(APIView):
         return accepted(
             queue_labels(project_for(request, slug), **validated(LabelsUploadSerializer, request))
         )
+
+
+class Unmatched(APIView):
+    permission_classes = [OrganisersOnly]
+
+    @extend_schema(responses={(200, GEOJSON): dict})
+    def get(self, request: Request, slug: str) -> HttpResponseBase:
+        """The shapes of the last import of grades that graded nothing, each with why in `unmatched`."""
+        path = unmatched_file(project_for(request, slug))
+        if path is None:
+            raise Http404
+        return FileResponse(path.open("rb"), as_attachment=True, content_type=GEOJSON)

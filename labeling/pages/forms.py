@@ -146,3 +146,9 @@ class LabelsForm(forms.Form):
     complete_in = forms.FileField(
         label=_("Where they are complete"), help_text=_("An area in which no label is missing.")
     )
+    column = forms.CharField(
+        label=_("Column"),
+        required=False,
+        max_length=200,
+        help_text=_("The one with the classes or grades. Leave it blank to have it found."),
+    )

@@ -28,6 +28,7 @@ from labeling.pages.forms import (
 )
 from labeling.tasks.areas import prioritise
 from labeling.tasks.models import Submission
+from labeling.tasks.unmatched import unmatched_file
 
 
 @organisers_only
@@ -70,6 +71,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         "has_work": Submission.objects.filter(task__project=project).exists(),
         "footprints": footprints,
         "labels": labels,
+        "has_unmatched": unmatched_file(project) is not None,
         "example": example,
         "before": before if project.recipe.shape == "grade" and len(layers) == 1 else None,
     }

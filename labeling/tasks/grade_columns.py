@@ -13,6 +13,7 @@ from hub.tables import numbers_among
 from labeling.tasks.exporting import CLASS_COLUMN, VALUE_COLUMN
 
 MOST_NAMED = 12
+NAME_IT = "Name the one to use, in the form or with --column."
 Rows = Sequence[Mapping[str, Any]]
 
 
@@ -78,13 +79,13 @@ def grade_column(file: str, rows: Rows, spellings: Spellings, asked: str = "") -
     likely = [each for each in others if each.is_plainly_grades]
     if len(likely) > 1:
         choice = _listed([each.name for each in likely])
-        raise HubError(f"Several columns of {file} could hold the grades: {choice}. Name the column to use.")
+        raise HubError(f"Several columns of {file} could hold the grades: {choice}. {NAME_IT}")
     if likely:
         return likely[0], [f"The grades were taken from the column {likely[0].name!r:.60}."]
     if not named:
         raise HubError(
             f"{file} has no grades in a column named {recipe.column}. "
-            f"Name the column to use: it has {_listed(list(names.values()))}."
+            f"It has {_listed(list(names.values()))}. {NAME_IT}"
         )
     return named[0], []
 

@@ -34,6 +34,7 @@ from labeling.tasks.placing import place
 from labeling.tasks.recording import record
 from labeling.tasks.sharing_out import Shares, share_pieces, share_polygons
 from labeling.tasks.surroundings import Surroundings
+from labeling.tasks.unmatched import keep_unmatched
 
 ADDED = "added to the footprints"
 Kind = Submission.Kind
@@ -46,6 +47,7 @@ def import_labels(
     progress: Progress,
     licence: str = "",
     chosen: Mapping[str, str] | None = None,
+    column: str = "",
 ) -> list[str]:
     """Finish the ground inside `complete_in`, replacing earlier imports there, and report on it."""
     require_tasks(project)
@@ -54,13 +56,16 @@ def import_labels(
     complete, remarks = read_area(complete_in)
     require_overlap([complete], project.area, complete_in.name, "the project's area")
     found = read_shapes(path, project.recipe, project.area)
-    incoming = interpret(found, project.recipe, complete, licence, spellings=spellings)
+    incoming = interpret(found, project.recipe, complete, licence, spellings=spellings, column=column)
     incoming.notes["marked test in the file, but outside the test split here"] += _strays(
         project, found, complete
     )
     remarks += spellings.unused(value for row in found.properties for value in row.values())
     progress(0.4, "Storing labels")
-    return [*store_labels(project, incoming), *remarks]
+    report = store_labels(project, incoming)
+    if project.recipe.shape == "grade":
+        keep_unmatched(project, incoming.unmatched)
+    return [*report, *remarks]
 
 
 @transaction.atomic
@@ -109,7 +114,7 @@ def store_labels(project: Project, incoming: Incoming) -> list[str]:
     finished = sum(task.state == Task.State.ACCEPTED for task in changed)
     partly = f" and reaching into {len(changed) - finished:,} more" if len(changed) > finished else ""
     summary = f"Imported {counted(len(stored), 'label')}, finishing {counted(finished, 'task')}{partly}."
-    return [summary, *listed(notes), *remarks]
+    return [summary, *incoming.remarks, *listed(notes), *remarks]
 
 
 def keep_footprints(project: Project) -> list[str]:

@@ -3,6 +3,7 @@
 import contextlib
 import statistics
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,15 +14,17 @@ from hub import licences
 from hub.errors import HubError
 from hub.footprints.identifiers import identifiers_in
 from hub.footprints.models import Footprint
+from hub.geo.geojson import Feature
 from hub.geo.lines import as_line, line_parts
 from hub.geo.plane import to_plane, units_per_metre
 from hub.geo.polygons import polygon_parts, reaches_into, repaired
 from hub.geo.vectors import NOT_A_POLYGON, REPAIRED, Shapes, read_features, require_overlap
 from hub.recipes.recipe import Recipe
 from hub.recipes.spellings import Spellings
+from labeling.tasks.grade_columns import grade_column
 from labeling.tasks.models import Label
 
-CLASS_COLUMN, LICENCE_COLUMN = "class", "license"
+LICENCE_COLUMN = "license"
 # In width. If the typical shape of a file is larger, it holds areas and not objects.
 MOST_OF_A_TASK = 0.8
 WANTED = {"outline": "polygons", "line": "lines", "area": "polygons", "grade": "polygons or points"}
@@ -48,12 +51,17 @@ class Given:
     """A grade's, once they are joined. It may be unsaved."""
     tag: str = ""
     """Its grade as the file spells it, which a new footprint keeps."""
+    value: float | None = None
+    """If the recipe asks for a number."""
+    row: Row = (None, {})
+    """As the file has it."""
     identifiers: dict[str, str] = field(default_factory=dict)
 
     def label(self, geometry: shapely.Geometry | None = None) -> Label:
         return Label(
             geometry=self.geometry if geometry is None else geometry,
             class_name=self.class_name or "",
+            value=self.value,
             attributes=self.attributes,
             origin=Label.Origin.IMPORTED,
             licence=self.licence,
@@ -72,6 +80,19 @@ class Incoming:
     notes: Counter[str] = field(default_factory=Counter)
     only: set[int] | None = None
     """If given, it speaks for these footprints alone, and earlier grades of others stand."""
+    remarks: list[str] = field(default_factory=list)
+    unmatched: list[Feature] = field(default_factory=list)
+
+    def leave_out(self, shapes: Sequence[Given], why: str) -> None:
+        """Those with no class have been put among the unmatched for that."""
+        self.notes[f"left out: {why}"] += len(shapes)
+        for each in shapes:
+            if each.class_name:
+                self.note_unmatched(each.row, why)
+
+    def note_unmatched(self, row: Row, why: str) -> None:
+        shape, properties = row
+        self.unmatched.append((None, shape, {**properties, "unmatched": why}))
 
 
 def read_shapes(path: Path, recipe: Recipe, area: shapely.Geometry) -> Shapes:
@@ -110,65 +131,55 @@ def interpret(
     licence: str = "",
     keep_splits: bool = False,
     spellings: Spellings | None = None,
+    column: str = "",
 ) -> Incoming:
-    """A stated licence overrides the rows' own. A grade is never a default."""
-    incoming = Incoming(found.name, [], complete, notes=Counter(found.notes))
-    rows = [{name.strip().casefold(): value for name, value in row.items()} for row in found.properties]
-    column, fallback = _class_column(found, rows, recipe), licences.licence_of_file(found.properties, licence)
-    unknown, seen, spellings = [], set(), spellings or Spellings(recipe)
-    for shape, properties, row in zip(found.shapes, found.properties, rows, strict=True):
-        value = row.get(column)
-        is_ungraded = recipe.shape == "grade" and not str("" if value is None else value).strip()
-        class_name = None if is_ungraded else spellings.class_of(value)
+    """A stated licence overrides the rows' own."""
+    grades, remarks = grade_column(found.name, found.properties, spellings or Spellings(recipe), column)
+    incoming = Incoming(found.name, [], complete, notes=Counter(found.notes), remarks=remarks)
+    fallback, unknown, seen = licences.licence_of_file(found.properties, licence), [], set()
+    for shape, properties, text in zip(found.shapes, found.properties, grades.texts, strict=True):
+        row, said = {name.strip().casefold(): value for name, value in properties.items()}, grades.read(text)
         # Two grades for one shape are no repeat: they disagree.
-        key = shapely.normalize(shape).wkb, recipe.shape == "grade" and class_name
+        key = shapely.normalize(shape).wkb, recipe.shape == "grade" and said
         if not reaches_into(shape, complete):
             incoming.notes["left out: outside the complete area"] += 1
             continue
-        if class_name and key in seen:
+        if key in seen and said.class_name:
             incoming.notes["skipped: in the file twice"] += 1
             continue
-        if class_name:
+        if said.class_name:
             seen.add(key)
         else:
-            incoming.notes[
-                "skipped: no grade" if is_ungraded else f"skipped: unknown class {value!r:.60}"
-            ] += 1
-            unknown.append(value or "")
+            incoming.notes[f"skipped: {said.fault}"] += 1
+            incoming.note_unmatched((shape, properties), said.fault)
+            unknown.append(text)
         own = fallback if licence else _licence_in(row, fallback)
         split = str(row.get("split") or "") if keep_splits else ""
-        attributes, tag, ids = (
-            recipe.attributes_in(properties),
-            recipe.tag_in(properties),
-            identifiers_in(properties),
+        incoming.given.append(
+            Given(
+                shape,
+                said.class_name,
+                recipe.attributes_in(properties),
+                own,
+                split,
+                tag=recipe.tag_in(properties),
+                value=said.value,
+                row=(shape, properties),
+                identifiers=identifiers_in(properties),
+            )
         )
-        incoming.given.append(Given(shape, class_name, attributes, own, split, tag=tag, identifiers=ids))
     if unknown and not seen:
-        raise HubError(
-            f"No label in {found.name} has a class that the recipe knows: "
-            f"it has {unknown[0]!r:.60}, and the recipe {' and '.join(recipe.class_names)}."
-        )
+        raise HubError(_none_known(found.name, max(unknown, key=bool), recipe))
     return incoming
 
 
-def _class_column(found: Shapes, rows: list[dict[str, Any]], recipe: Recipe) -> str:
-    """Grades may also be in a column named like the recipe: `damage`, for Building damage."""
-    if recipe.shape != "grade" or not rows:
-        return CLASS_COLUMN
-    title = recipe.title.casefold()
-    names = [
-        *recipe.column_names,
-        CLASS_COLUMN,
-        title,
-        "_".join(title.split()),
-        *reversed(title.split()),
-        "grade",
-    ]
-    values = {name: {str(row[name]) for row in rows if row.get(name) is not None} for name in names}
-    present = [name for name in names if values[name]]
-    if not present:
-        raise HubError(f"{found.name} has no grades. Put them in a column named {recipe.column}.")
-    return next((name for name in present if any(map(recipe.class_named, values[name]))), present[0])
+def _none_known(name: str, example: str, recipe: Recipe) -> str:
+    if recipe.number:
+        return f"No label in {name} has a number within the recipe's limits: it has {example!r:.60}."
+    return (
+        f"No label in {name} has a class that the recipe knows: "
+        f"it has {example!r:.60}, and the recipe {' and '.join(recipe.class_names)}."
+    )
 
 
 def _licence_in(row: dict[str, Any], fallback: str) -> str:

@@ -1,6 +1,7 @@
 """Joining imported grades to footprints by geometry."""
 
-from collections import Counter, defaultdict
+import statistics
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -44,7 +45,9 @@ def join_grades(project: Project, incoming: Incoming) -> None:
     footprints = {each.source_id: each for each in stored}
     for index, footprint in pairs.items():
         spoken[footprint.source_id].append(given[index])
-    for each in _on_free_ground(project, [g for i, g in enumerate(given) if i not in pairs], stored, notes):
+    for each in _on_free_ground(
+        project, [g for i, g in enumerate(given) if i not in pairs], stored, incoming
+    ):
         name = fingerprint(each.geometry)
         fields = {
             "geometry": each.geometry,
@@ -55,7 +58,7 @@ def join_grades(project: Project, incoming: Incoming) -> None:
         }
         footprints.setdefault(name, Footprint(project=project, source_id=name, **fields))
         spoken[name].append(each)
-    incoming.given = [_graded(footprints[name], answers, notes) for name, answers in spoken.items()]
+    incoming.given = [_graded(footprints[name], answers, incoming) for name, answers in spoken.items()]
 
 
 def _pairs(given: Sequence[Given], stored: Sequence[Footprint]) -> dict[int, Footprint]:
@@ -80,33 +83,38 @@ def _pairs(given: Sequence[Given], stored: Sequence[Footprint]) -> dict[int, Foo
 
 
 def _on_free_ground(
-    project: Project, rest: Sequence[Given], stored: Sequence[Footprint], notes: Counter[str]
+    project: Project, rest: Sequence[Given], stored: Sequence[Footprint], incoming: Incoming
 ) -> list[Given]:
     """Of the shapes with no footprint, the polygons that can become one."""
     if project.recipe.cells:
-        notes["left out: no grid cell matches"] += len(rest)
+        incoming.leave_out(rest, "no grid cell matches")
         return []
     polygons = [each for each in rest if each.geometry.area]
-    notes[f"left out: no single footprint within {NEAR_METRES} m"] += len(rest) - len(polygons)
+    points = [each for each in rest if not each.geometry.area]
+    incoming.leave_out(points, f"no single footprint within {NEAR_METRES} m")
     if not polygons or not stored:
         return polygons
     shapes, grounds = [each.geometry for each in polygons], [each.geometry for each in stored]
     # A large polygon round a small footprint is hardly covered by it, but the ground is not free.
     swallowed = [g for g, share in zip(grounds, covered_share(grounds, shapes), strict=True) if share > 0.5]
     inside = shapely.STRtree(shapely.point_on_surface(as_array(swallowed)))
-    free = [
-        each
-        for each, share in zip(polygons, covered_share(shapes, grounds), strict=True)
-        if share <= TOUCHING and not len(inside.query(each.geometry, "intersects"))
-    ]
-    notes["left out: overlapping footprints but matching none"] += len(polygons) - len(free)
+    free, clashing = list[Given](), list[Given]()
+    for each, share in zip(polygons, covered_share(shapes, grounds), strict=True):
+        is_free = share <= TOUCHING and not len(inside.query(each.geometry, "intersects"))
+        (free if is_free else clashing).append(each)
+    incoming.leave_out(clashing, "overlapping footprints but matching none")
     return free
 
 
-def _graded(footprint: Footprint, answers: list[Given], notes: Counter[str]) -> Given:
-    graded = [each for each in answers if each.class_name]
-    if len({each.class_name for each in graded}) > 1:
-        notes["left out: different grades for one footprint"] += len(graded)
+def _graded(footprint: Footprint, answers: list[Given], incoming: Incoming) -> Given:
+    graded, notes = [each for each in answers if each.class_name], incoming.notes
+    # Points with numbers are samples of their district, such as a survey's clusters.
+    if len(graded) > 1 and all(each.value is not None and not each.geometry.area for each in graded):
+        notes["averaged with the other points in one footprint"] += len(graded)
+        mean = statistics.mean(each.value or 0 for each in graded)
+        graded = [replace(min(graded, key=lambda each: each.split != Split.TEST), value=mean)]
+    if len({(each.class_name, each.value) for each in graded}) > 1:
+        incoming.leave_out(graded, "different grades for one footprint")
         graded = []
     if not graded:
         return replace(answers[0], geometry=footprint.geometry, class_name=None, footprint=footprint)

@@ -14,9 +14,10 @@ from pystac_client import Client
 
 from hub.accounts.people import create_key
 from hub.geo.geojson import geometry_json
+from labeling.tasks.answers import Drawn
 from stac_export.access import grant
 from stac_export.models import Collection
-from tests.play import box_in, finish, line_in, new_project, task_at
+from tests.play import add_footprint, box_in, finish, line_in, new_project, small_project, task_at
 from tests.stac_export.releasing import add_untrained_champion, publish
 
 MLHUB = Path(os.environ.get("MLHUB_VENV") or Path(__file__).parents[2] / ".venv/mlhub")
@@ -88,6 +89,10 @@ def test_every_document_meets_its_schemas(
     camp = new_project("camp", town / "image.tif", is_sensitive=True)
     finish(task_at(camp, 0, 0), mapper, validator)
     publish(camp)
+    task = task_at(rates := small_project("rates", town, "poverty"), 0, 0)
+    district = add_footprint(rates, box_in(task, 5, 5))
+    finish(task, mapper, validator, [Drawn(footprint=district.pk, value=12.5)])
+    publish(rates)
     checker, schemas = JsonSchemaSTACValidator(allow_list=[]), shared / "schemas"
     for path in schemas.rglob("*.json"):
         checker.schema_cache[f"https://{path.relative_to(schemas)}"] = json.loads(path.read_bytes())

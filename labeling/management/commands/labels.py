@@ -17,6 +17,7 @@ from labeling.jobs import import_file
 from labeling.tables.exporting import answered_rows
 from labeling.tasks.exporting import exported_features
 from labeling.tasks.seeding import seed_labels, spellings_in
+from labeling.tasks.unmatched import unmatched_file
 
 MAP: dict[str, Any] = {
     "action": "extend",
@@ -52,7 +53,7 @@ class Command(HubCommand):
         actions = parser.add_subparsers(dest="action", required=True)
         add = actions.add_parser("import", help="store a file's shapes as accepted labels").add_argument
         add("slug")
-        add("file", type=Path, help="outlines, lines or grades, with a `class` column; or answers by id")
+        add("file", type=Path, help="outlines, lines or grades; or answers by id")
         add(
             "--complete-in",
             type=Path,
@@ -65,6 +66,7 @@ class Command(HubCommand):
             metavar="SPDX",
             help="default: a `license` column, or ODbL-1.0 with OSM ids, or CC-BY-4.0",
         )
+        add("--column", default="", metavar="NAME", help="default: the recipe's column, or `class`")
         add("--map", type=pair, **MAP)
         add = actions.add_parser("seed", help="store the footprints' tags as accepted grades").add_argument
         add("slug")
@@ -89,8 +91,16 @@ class Command(HubCommand):
             return
         with progress_bar() as progress:
             report = import_file(
-                project, options["file"], options["complete_in"], progress, options["license"], chosen
+                project,
+                options["file"],
+                options["complete_in"],
+                progress,
+                options["license"],
+                chosen,
+                options["column"],
             )
+        if path := unmatched_file(project):
+            report.append(f"The shapes that did not match are in {path}, until the next import.")
         self.say(*report)
 
     def seed(self, project: Project, chosen: dict[str, str], area: Path | None, is_dry: bool) -> None:

@@ -73,6 +73,7 @@ RULES = {
         MAPPER,
     ),
     f"api/{P}trace/": ORGANISER,
+    f"api/{P}labels/unmatched/": ORGANISER,
     f"api/{P}table/": ORGANISER,
     f"{P}review/": VALIDATOR,
     f"{P}model/": MAPPER,

@@ -1,5 +1,8 @@
+import json
+
 import pytest
 import shapely
+from django.core.management import call_command
 
 from hub.errors import HubError
 from hub.footprints.offset import set_offset
@@ -7,7 +10,9 @@ from hub.progress import silent
 from labeling.tasks.answers import Drawn
 from labeling.tasks.assignments import assignment
 from labeling.tasks.claims import claim
+from labeling.tasks.exporting import exported_features
 from labeling.tasks.importing import import_labels
+from labeling.tasks.unmatched import unmatched_file
 from tests.play import add_footprint, box_in, finish, geojson_file, small_project, task_at
 
 
@@ -87,7 +92,7 @@ def test_what_has_no_grade_is_left_for_people(project, task, bring, mapper):
 
 def test_grades_that_join_nothing_change_nothing(project, task, bring):
     for arguments, column, cause in [
-        ((box_in(task, 5, 5), "destroyed"), "state", "has no grades"),
+        ((box_in(task, 5, 5), "flat"), "state", "has no grades in a column named damage.*It has state"),
         ((box_in(task, 5, 5), "flat"), "damage", "it has 'flat'"),
         ((box_in(task, 5, 5).centroid, "destroyed"), "damage", "No grade in grades.geojson could be stored"),
         ((shapely.LineString(box_in(task, 5, 5).exterior), "destroyed"), "damage", "no polygons or points"),
@@ -128,3 +133,33 @@ def test_cells_are_graded_but_never_added(town, task, bring):
     )
     assert "1 shape left out: no grid cell matches." in report
     assert (list(grades(cells).values()), cells.footprints.count()) == ([name], 48)
+
+
+def test_a_column_of_unosats_is_found_by_its_values(project, task, tmp_path, capsys):
+    words = ["Destroyed", "Severe Damage", "Moderate Damage", "No Visible Damage", "Possible Damage"]
+    roofs = [add_footprint(project, box_in(task, 2 + 14 * n, 10)) for n in range(len(words))]
+    points = [*(each.geometry.centroid for each in roofs), box_in(task, 30, 50).centroid]
+    rows = [
+        {"SiteID": n, "Class": "Building", "Main_Dmg": word} for n, word in enumerate([*words, "Destroyed"])
+    ]
+    area = geojson_file(tmp_path / "in.geojson", [task.geometry])
+
+    def run(rows, *options):
+        file = geojson_file(tmp_path / "sites.geojson", points, rows)
+        call_command("labels", "import", "damage", file, "--complete-in", area, *options)
+        return [said["damage"] for _, _, said in exported_features(project, project.labels.all())]
+
+    assert run(rows) == ["destroyed", "major-damage", "minor-damage", "no-damage"]
+    report, path = capsys.readouterr().out, unmatched_file(project)
+    assert ("from the column 'Main_Dmg'" in report, str(path) in report) == (True, True)
+    left = [each["properties"] for each in json.loads(path.read_text())["features"]]
+    assert [(each["SiteID"], each["unmatched"]) for each in left] == [
+        (4, "unknown class 'Possible Damage'"),
+        (5, "no single footprint within 5 m"),
+    ]
+    later = [row | {"Main_Dmg_2": "Destroyed"} for row in rows]
+    with pytest.raises(HubError, match=r"Several columns.*Main_Dmg, Main_Dmg_2"):
+        run(later)
+    with pytest.raises(HubError, match="has no column 'Dmg'"):
+        run(later, "--column", "Dmg")
+    assert run(later, "--column", "main_dmg_2") == ["destroyed"] * 5
