@@ -110,7 +110,7 @@ def store_labels(project: Project, incoming: Incoming) -> list[str]:
     remarks = keep_footprints(project) + _ungraded(project, complete)
     if notes[ADDED]:
         replies = footprints_added.send(Footprint, project=project)
-        remarks += [line for _receiver, lines in replies for line in lines]
+        remarks += [line for _receiver, lines in replies for line in lines or ()]
     finished = sum(task.state == Task.State.ACCEPTED for task in changed)
     partly = f" and reaching into {len(changed) - finished:,} more" if len(changed) > finished else ""
     summary = f"Imported {counted(len(stored), 'label')}, finishing {counted(finished, 'task')}{partly}."
