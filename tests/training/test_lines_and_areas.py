@@ -118,4 +118,5 @@ def test_the_loop(
     assert len(image) == len(card["mlm:input"][0]["bands"])
     session = onnxruntime.InferenceSession(next(stored_path(release.folder).rglob("model.onnx")))
     (said,) = session.run(["maps"], {"image": image[None].copy()})[0]
-    assert np.abs(said[0, ::-1] - field._answer(left, bottom, 0)[0]).mean() < 0.02
+    # The hub blanks cells with no imagery, which the graph leaves to its user.
+    assert np.abs(said[0, ::-1] - field._answer(left, bottom, 0)[0])[4:-4, 4:-4].mean() < 0.02
