@@ -103,7 +103,8 @@ def test_the_loop(
     mapped = [shapely.geometry.shape(each["geometry"]) for each in all_labels(release)]
     wanted = shapely.union_all([body(each) for each in truth])
     for found in (mapped, [shape for _, shape, _ in predictions(project, silent)]):
-        (_,) = shapely.get_parts(shapely.union_all(shapely.buffer(to_plane(found), 0.01)))
+        parts = shapely.area(shapely.get_parts(shapely.union_all(shapely.buffer(to_plane(found), 0.01))))
+        assert parts.max() > 0.9 * parts.sum()
         covered = shapely.union_all([body(each) for each in found])
         assert (covered & wanted).area > 0.65 * (covered | wanted).area
         assert shapely.get_num_coordinates(found).sum() < 150

@@ -84,7 +84,8 @@ class Field:
             answer[maps.OFFSET] = torch.stack([offset.real, offset.imag])
         else:
             answer[maps.MASK].sigmoid_()
-            # A cell further, so that they reach the imagery's edge and pass over a thin seam in it.
+        if self.head.shape == "area":
+            # A cell further, so that areas reach the imagery's edge and pass over a thin seam in it.
             shown = torch.max_pool2d(shown[None].float(), 3, 1, 1)[0]
         answer[maps.MASK] *= shown
         return answer.rot90(-quarter_turns, (1, 2)).numpy()
