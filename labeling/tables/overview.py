@@ -24,10 +24,10 @@ class Share:
 
 def overview(project: Project) -> dict[str, Any]:
     by_split = project.footprints.values_list("placement__batch__split").order_by()
-    sizes = {split: rest for split, *rest in by_split.annotate(Count("group", distinct=True), Count("pk"))}
+    groups, rows = (dict(by_split.annotate(Count(name, distinct=True))) for name in ("group", "pk"))
     answered = dict(project.labels.values_list("submission__task__split").annotate(Count("pk")))
     return {
-        "shares": [Share(split, *sizes.get(split, (0, 0)), answered.get(split, 0)) for split in Split],
+        "shares": [Share(s, groups.get(s, 0), rows.get(s, 0), answered.get(s, 0)) for s in Split],
         "recent": project.tasks.exclude(latest=None).order_by("-changed_at")[:RECENT_TASKS],
     }
 

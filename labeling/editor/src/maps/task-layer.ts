@@ -66,7 +66,7 @@ export class TaskLayer {
       ({ id, geometry: whole, properties: { state, batch: isBatched = false } }) => {
         if (!whole) return [];
         const pieces = isBatched
-          ? partsOf(whole).map((coordinates) => ({ type: "Polygon", coordinates }) as Geometry)
+          ? partsOf(whole).map((coordinates): Geometry => ({ type: "Polygon", coordinates }))
           : [whole];
         return pieces.map((geometry) => {
           return { id: String(id), state, geometry, bounds: boundsOfGeometry(geometry), isBatched };
