@@ -1,6 +1,7 @@
 """Giving a project on a table its footprints, its splits and its tasks."""
 
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -106,9 +107,10 @@ def make_table_tasks(
 
 
 def id_column(table: Table) -> str:
-    """One named id, if it tells the rows apart."""
-    column = table.column("id") or ""
-    return column if len({row.get(column) for row in table.rows} - {None}) == len(table.rows) else ""
+    """One named id, or like building_id, if it tells the rows apart."""
+    named = [table.column("id") or "", *(name for name in table.columns if re.search(r"(?i)[ _-]id$", name))]
+    count = len(table.rows)
+    return next((name for name in named if len({row.get(name) for row in table.rows} - {None}) == count), "")
 
 
 def _free_name(table: Table) -> str:

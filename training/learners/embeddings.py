@@ -5,7 +5,6 @@ import os
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
-from uuid import uuid4
 
 import torch
 from safetensors import SafetensorError
@@ -17,6 +16,7 @@ from training.learners.encoder import Encoder
 from training.learners.ground import Pixels
 from training.learners.hardware import fast_dtype
 from training.learners.windows import CELLS, PATCHES, Window
+from training.learners.writing import write_atomically
 
 # Features have unit variance, so a byte each is enough: it halves the cache and the training pool.
 FEATURE_STEP = 1 / 8
@@ -42,16 +42,6 @@ def has_imagery(image: Tensor) -> Tensor:
 
 def unpack(features: Tensor) -> Tensor:
     return features.to(fast_dtype()).mul_(FEATURE_STEP)
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.{uuid4().hex}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 class Embeddings:

@@ -17,7 +17,7 @@ from torch import nn
 from hub.progress import Progress, stage
 from training.learners import maps
 from training.learners.confidence import BREAK_EVEN, Calibration, cheapest_cutoff
-from training.learners.embeddings import Embeddings, write_atomically
+from training.learners.embeddings import Embeddings
 from training.learners.encoder import Encoder
 from training.learners.errors import NothingToLearn, UnusableModel
 from training.learners.field import Field
@@ -32,6 +32,7 @@ from training.learners.scoring import judge
 from training.learners.transformer import MEAN, STD, TAPS, Transformer
 from training.learners.tuning import Tuning
 from training.learners.windows import CELLS, SIZE
+from training.learners.writing import write_atomically
 
 FORMAT = 2  # of the saved file
 OBJECT_SIZE = 42  # encoder pixels across the median object

@@ -15,7 +15,7 @@ from torch import nn
 
 from hub.progress import Progress
 from training.learners.descent import Descent
-from training.learners.embeddings import shrink, write_atomically
+from training.learners.embeddings import shrink
 from training.learners.encoder import Encoder
 from training.learners.fitting import BATCH
 from training.learners.ground import Examples, Pixels
@@ -23,6 +23,7 @@ from training.learners.hardware import mixed_precision
 from training.learners.head import Head
 from training.learners.masks import targets_for
 from training.learners.samples import Sample, stack, views
+from training.learners.writing import write_atomically
 
 ENCODER_RATE = 5e-5
 LAYER_DECAY = 0.85  # earlier blocks know edges and textures already, and move less

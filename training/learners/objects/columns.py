@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-MOST_TEXTS = 30
-FEWEST_WITH_A_TEXT = 3
-LARGEST = float(np.finfo(np.float32).max)
+MOST_KINDS = 40
+FEWEST_OF_A_KIND = 3
+LARGEST = 1e15
 
 # A column's name, with the text that it is asked to equal, or None for its number.
 Input = tuple[str, str | None]
@@ -23,28 +23,42 @@ def choose_inputs(rows: Sequence[Row]) -> list[Input]:
             seen[name][_text(value) if isinstance(value, str) else value] += 1
     inputs: list[Input] = []
     for name, counts in sorted(seen.items()):
-        texts = [
-            each
+        if len(counts) == 1 and counts.total() == len(rows):
+            continue
+        numbers = [each for each in counts if not isinstance(each, str)]
+        # A few whole numbers may well be codes, such as those of regions, and have no order.
+        are_codes = 2 < len(numbers) <= MOST_KINDS and all(each % 1 == 0 for each in numbers)
+        kinds = [
+            _text(each)
             for each, count in counts.most_common()
-            if isinstance(each, str) and count >= FEWEST_WITH_A_TEXT
+            if count >= FEWEST_OF_A_KIND and (are_codes or isinstance(each, str))
         ]
-        if len(counts) > 1 or counts.total() < len(rows):
-            inputs += [(name, None)] * any(not isinstance(each, str) for each in counts)
-            inputs += [(name, text) for text in texts[:MOST_TEXTS]]
+        inputs += [(name, None)] * bool(numbers) + [
+            (name, text) for text in dict.fromkeys(kinds[:MOST_KINDS])
+        ]
     return inputs
 
 
 def matrix_of(rows: Sequence[Row], inputs: Sequence[Input]) -> np.ndarray:
     """NaN stands for a missing number."""
-    places = {(name, text): place for place, (name, text) in enumerate(inputs)}
-    matrix = np.tile([np.nan if text is None else 0 for _, text in inputs], (len(rows), 1)).astype(float)
-    for cells, row in zip(matrix, rows, strict=True):
-        for name, value in row.items():
-            text = _text(value) if isinstance(value, str) else None
-            if (place := places.get((name, text))) is not None:
-                cells[place] = value if text is None else 1
-    return matrix.clip(-LARGEST / 1e9, LARGEST / 1e9).astype(np.float32)
+    matrix = np.empty((len(rows), len(inputs)), np.float32, order="F")
+    places = defaultdict(list)
+    for place, (name, text) in enumerate(inputs):
+        places[name].append((place, text))
+    for name, asked in places.items():
+        values = [row.get(name) for row in rows]
+        distinct = {value: index for index, value in enumerate(dict.fromkeys(values))}
+        which = np.array([distinct[value] for value in values], int)
+        for place, text in asked:
+            matrix[:, place] = np.take([_cell(value, text) for value in distinct], which)
+    return np.ascontiguousarray(matrix)
 
 
-def _text(value: str) -> str:
-    return value.strip().casefold()
+def _cell(value: Any, text: str | None) -> float:
+    if text is not None:
+        return value is not None and _text(value) == text
+    return np.nan if value is None or isinstance(value, str) else min(max(value, -LARGEST), LARGEST)
+
+
+def _text(value: Any) -> str:
+    return value.strip().casefold() if isinstance(value, str) else f"{value:.15g}"

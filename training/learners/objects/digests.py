@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 from scipy import linalg
 
-from hub.files import replacing
 from hub.progress import Progress, stage
 from training.learners.objects.sources import Source, digest
+from training.learners.writing import write_atomically
 
 if TYPE_CHECKING:
     from training.learners.encoder import Encoder
@@ -129,6 +129,6 @@ class Digests:
             return load_file(path)
         arrays = {name: np.ascontiguousarray(each) for name, each in make().items()}
         # A trimmed folder or a full disk costs only time.
-        with suppress(OSError, SafetensorError), replacing(path) as draft:
-            save_file(arrays, draft)
+        with suppress(OSError):
+            write_atomically(path, save(arrays))
         return arrays

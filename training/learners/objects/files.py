@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save as to_bytes
 
-from hub.files import replacing
 from training.learners.errors import UnusableModel
 from training.learners.objects.blend import Blend
 from training.learners.objects.digests import VERSION, Projection
 from training.learners.objects.forest import Forest
 from training.learners.objects.kernel import Kernel
 from training.learners.objects.model import COLUMNS, ObjectModel, Question
+from training.learners.writing import write_atomically
 
 FORMAT = f"object {VERSION}"
 PLAIN = ("inputs", "centre", "spread", "plan", "encoder")
@@ -38,9 +38,8 @@ def save(model: ObjectModel, path: Path) -> None:
     } | {f"preferences.{source}.weights": each for source, each in model.preferences.items()}
     settings = {"format": FORMAT, "question": asdict(model.question)}
     settings |= {"model": {name: getattr(model, name) for name in PLAIN}}
-    with replacing(path) as draft:
-        arrays = {name: np.ascontiguousarray(each) for name, each in tensors.items()}
-        save_file(arrays, draft, {"settings": json.dumps(settings)})
+    arrays = {name: np.ascontiguousarray(each) for name, each in tensors.items()}
+    write_atomically(path, to_bytes(arrays, {"settings": json.dumps(settings)}))
 
 
 def load(path: Path) -> ObjectModel:

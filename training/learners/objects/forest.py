@@ -6,10 +6,11 @@ from typing import Self
 import numpy as np
 
 TREES = 40  # for each fold
-SMALLEST_LEAF = 5
+SMALLEST_LEAF = 8
 MOST_LEAVES = 1000
 MOST_EXAMPLES = 20_000  # for each tree
-SHARE_OF_INPUTS = 0.4
+SHARE_OF_INPUTS = 0.2
+FEWEST_INPUTS = 3
 BLOCK = 1024
 LEAF = -1
 
@@ -35,9 +36,11 @@ class Forest:
             rows = folds != fold if (folds != fold).any() else folds == fold
             forest = RandomForestRegressor(
                 TREES,
-                min_samples_leaf=int(np.clip(rows.sum() // 20, 1, SMALLEST_LEAF)),
+                min_samples_leaf=int(np.clip(rows.sum() // 40, 1, SMALLEST_LEAF)),
                 max_leaf_nodes=MOST_LEAVES,
-                max_features=SHARE_OF_INPUTS,
+                max_features=max(
+                    min(FEWEST_INPUTS, matrix.shape[1]), round(SHARE_OF_INPUTS * matrix.shape[1])
+                ),
                 max_samples=min(int(rows.sum()), MOST_EXAMPLES),
                 n_jobs=-1,
                 random_state=fold,

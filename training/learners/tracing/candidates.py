@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import shapely
 
-from training.learners.embeddings import write_atomically
 from training.learners.ground import Outline
 from training.learners.tracing.grid import CANDIDATES, Grid, Place, found_by
+from training.learners.writing import write_atomically
 
 
 def write_candidates(grid: Grid, place: Place, model_id: int, outlines: Sequence[Outline]) -> None:

@@ -10,12 +10,13 @@ from safetensors import SafetensorError
 from safetensors.torch import load, save
 from torch import Tensor
 
-from training.learners.embeddings import FEATURE_STEP, write_atomically
+from training.learners.embeddings import FEATURE_STEP
 from training.learners.encoder import Encoder
 from training.learners.ground import Pixels
 from training.learners.tracing.grid import CONTEXT, FEATURES, RIM, TILE, TOKEN, Grid, Place, View
 from training.learners.tracing.hiera import ImageEncoder
 from training.learners.transformer import PATCH
+from training.learners.writing import write_atomically
 
 
 class Features(NamedTuple):
