@@ -9,6 +9,7 @@ import os
 import sys
 import tempfile
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from benchmarks.scenes import area_in, features_in, score, timed
@@ -17,6 +18,7 @@ from hub.geo.matching import matches
 from tests.hubs import Hub
 
 ROOFS = {"concrete": "concrete", "concerte": "concrete", "tin": "tin", "metal": "tin"}
+DRAWS = 5
 PARTS = ["michael", "chosen", "harvey", "forecast", "roofs", "nepal", "floods", "vegas"]
 
 
@@ -115,13 +117,18 @@ class Bench:
     def nepal(self) -> None:
         survey = ["--recipe", "earthquake-damage", "--table", self.data / "tabular/nepal_2015_buildings.csv"]
         for level in (2, 3, 1):
-            slug = f"nepal-{level}"
-            self.run("project", "create", slug, *survey, "--group", f"geo_level_{level}_id")
-            seconds, test = self.run("train", slug), self.champion(slug)["metrics"]["test"]
-            targets = (test["commonest"] + 0.05, 0.70) if level == 2 else ()
-            name = f"Nepal survey, accuracy on held-out regions of level {level}"
-            self.table.row(name, test["accuracy"], "{:.3f}", *targets)
-            self.table.row(f"  the commonest class, of {test['true']:,}", test["commonest"], "{:.3f}")
+            tests = []
+            # The slug seeds the splits. One draw of a tenth of the regions is a small sample.
+            for slug in (f"nepal-{level}-{draw}" for draw in range(DRAWS)):
+                self.run("project", "create", slug, *survey, "--group", f"geo_level_{level}_id")
+                seconds = self.run("train", slug)
+                tests.append(self.champion(slug)["metrics"]["test"])
+            accuracy, commonest = (fmean(each[name] for each in tests) for name in ("accuracy", "commonest"))
+            targets = (commonest + 0.05, 0.70) if level == 2 else ()
+            self.table.row(
+                f"Nepal survey, accuracy on held-out regions of level {level}", accuracy, "{:.3f}", *targets
+            )
+            self.table.row("  the commonest class", commonest, "{:.3f}")
         self.table.row("  training", seconds, "{:.1f} s")
 
     def floods(self) -> None:

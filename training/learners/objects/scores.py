@@ -40,6 +40,8 @@ def scores_of(answers: Answers, truth: np.ndarray, severe: Sequence[bool]) -> di
             "loss": np.square(outputs - np.eye(width)[truth]).sum(axis=1).mean(),
             "accuracy": table.trace() / len(truth),
             "commonest": there.max() / len(truth),
+            # Less what it would get right if it dealt the same grades out at random.
+            "beyond_luck": (table.trace() - there @ said / len(truth)) / len(truth),
             "macro_f1": np.mean(2 * table.diagonal()[there > 0] / (there + said)[there > 0]),
             "auroc": auroc(np.asarray(severe)[truth], outputs @ np.asarray(severe)),
         }
@@ -58,12 +60,12 @@ def against_chance(
         rows = np.concatenate([members[index] for index in random.integers(len(members), size=len(members))])
         drawn = scores_of(answers.of(rows), truth[rows], severe)
         if metric in drawn:
-            luck = {"auroc": 0.5, "accuracy": drawn.get("commonest"), "macro_f1": 1 / len(np.unique(truth))}
-            draws.append((drawn[metric], drawn[metric] - luck.get(metric, 0)))
+            lead = drawn["auroc"] - 0.5 if metric == "auroc" else drawn.get("beyond_luck", drawn[metric])
+            draws.append((drawn[metric], lead))
     if len(draws) < RESAMPLES / 2:
         return {}
     (low, lead), (high, _) = np.percentile(draws, [2.5, 97.5], axis=0)
-    return {"low": float(low), "high": float(high), "beats_chance": bool(lead > 0)}
+    return {"low": float(low), "high": float(high), "beats_chance": bool(lead > 1e-9)}
 
 
 def calibration(is_true: np.ndarray, chances: np.ndarray) -> list[dict[str, Any]]:
