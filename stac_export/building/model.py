@@ -1,34 +1,34 @@
 """Writing the champion into a release."""
 
-from dataclasses import asdict
+from pathlib import Path
 
-import rasterio
-
-from hub.imagery.layer import layer_of
-from hub.imagery.look import data_bands
 from stac_export.building.contents import Contents
 from stac_export.building.draft import Draft
+from stac_export.building.grade_model import write_grade_model
 from stac_export.building.terms import SHAREABLE, sources_of
-from stac_export.building.weights import copy_weights, write_onnx
-from stac_export.documents.model import KIND, ModelFiles, model_collection, model_item
-from stac_export.documents.parts import Document
+from stac_export.building.traces import too_revealing, traces_in
+from stac_export.building.weights import WEIGHTS, copy_weights, look_of_chips, write_onnx
+from stac_export.documents import pixel_model
+from stac_export.documents.model import KIND, Particulars, model_collection, model_item
 from training.examples import learnable_submissions
 from training.models import Model
 
 
 def write_model(contents: Contents, model: Model | None) -> None:
     draft, extent = contents.draft, contents.extent
+    contents.summary["model"] = None
     if model is None:
-        contents.summary["model"] = None
         if draft.project.recipe.learner:
             contents.notes.append("No model had been trained yet, so this release has none.")
         return
-    closed = [each for each in draft.terms.model_licences(sources_of(model)) if not SHAREABLE.match(each)]
-    if draft.is_public and closed:
-        contents.summary["model"] = None
-        contents.notes.append(f"The model is left out, because it started from one licensed {closed[0]}.")
+    grades = draft.project.recipe.learner == "object"
+    if reason := _too_closed(draft, model) or (grades and too_revealing(draft, model)):
+        contents.notes.append(f"The model is left out, because {reason}.")
         return
-    files = _write_files(draft, model)
+    folder = draft.new_folder(KIND, str(model.version))
+    particulars = (write_grade_model if grades else _write_pixel_model)(draft, model, folder)
+    submissions = folder / "submissions.csv"
+    submissions.write_text("".join(f"{each}\n" for each in ["submission", *model.submission_ids]))
     contents.summary["model"] = {
         "id": model.pk,
         "version": model.version,
@@ -37,39 +37,37 @@ def write_model(contents: Contents, model: Model | None) -> None:
         "metric": model.metric,
         "metrics": model.metrics,
         "licences": draft.terms.model_licences(sources_of(model)),
-        "onnx": files.onnx is not None,
+        "onnx": "onnx" in particulars.assets,
     }
-    contents.add_item(model_item(draft, model, extent, files, _look_of_chips(draft) if draft.current else {}))
+    contents.add_item(model_item(draft, model, extent, particulars, submissions))
     contents.collections[KIND] = model_collection(draft, model, extent)
-    contents.notes += _notes(draft, model, files)
+    contents.notes += _notes(draft, model, particulars)
+    if grades:
+        chips = list(particulars.properties["trainathon:preprocessing"].get("looks", ()))
+        contents.summary["model"] |= {"sources": model.card["sources"], "chips": chips}
+        contents.notes.append(traces_in(model))
 
 
-def _write_files(draft: Draft, model: Model) -> ModelFiles:
-    folder = draft.new_folder(KIND, str(model.version))
-    weights, onnx, submissions = (
-        folder / name for name in ("weights.safetensors", "model.onnx", "submissions.csv")
-    )
+def _too_closed(draft: Draft, model: Model) -> str:
+    closed = [each for each in draft.terms.model_licences(sources_of(model)) if not SHAREABLE.match(each)]
+    return f"it started from one licensed {closed[0]}" if draft.is_public and closed else ""
+
+
+def _write_pixel_model(draft: Draft, model: Model, folder: Path) -> Particulars:
+    weights, onnx, look = folder / WEIGHTS, folder / "model.onnx", look_of_chips(draft, draft.imagery)
     copy_weights(model, weights)
-    submissions.write_text("".join(f"{each}\n" for each in ["submission", *model.submission_ids]))
-    return ModelFiles(weights, onnx if write_onnx(model, onnx) else None, submissions)
+    return pixel_model.particulars_of(draft, model, weights, onnx if write_onnx(model, onnx) else None, look)
 
 
-def _look_of_chips(draft: Draft) -> Document:
-    """Chips have no alpha band, so any band that came after it has another number."""
-    layer = layer_of(draft.project)
-    with rasterio.open(layer.paths[0]) as raster:
-        kept = data_bands(raster)
-    look = asdict(layer.look) | {"bands": [sum(each <= band for each in kept) for band in layer.look.bands]}
-    return {name: value for name, value in look.items() if name != "levels" or draft.project.recipe.is_cut}
-
-
-def _notes(draft: Draft, model: Model, files: ModelFiles) -> list[str]:
+def _notes(draft: Draft, model: Model, particulars: Particulars) -> list[str]:
     notes = []
     if model.is_borrowed:
         notes.append(f"{model} was trained elsewhere, not on these labels.")
     elif set(model.submission_ids) != learnable_submissions(draft.project):
         notes.append(f"{model} was trained before the last changes to these labels.")
-    if files.onnx is None:
+    if draft.project.recipe.forecast:
+        notes.append(f"{model} is a forecast. Its scores on this event say little about the next one.")
+    if "onnx" not in particulars.assets:
         notes.append(
             f"{model} has no ONNX file, as the hub could not load it with the encoder that it learned on."
         )

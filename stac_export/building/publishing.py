@@ -29,6 +29,7 @@ from stac_export.building.terms import terms_for
 from stac_export.building.writing import write_release
 from stac_export.harvesting.credit import credits_due
 from stac_export.models import Collection, Item, Release
+from training.grades.keeping import current_assessment
 from training.models import champion_of
 
 # Each batch is a transaction of its own, so that mappers' submissions get in between.
@@ -69,6 +70,9 @@ def publish_release(project: Project, progress: Progress, public: bool, predicti
     """Call it as a job, so that no other build of the project is running."""
     progress(0, "Gathering accepted work")
     _clear_leftovers(project)
+    if predictions and project.recipe.learner == "object" and (champion := champion_of(project)):
+        # It may have to be made and stored again, which the snapshot does not allow.
+        current_assessment(champion, stage(progress, 0, 0.01))
     folder = f"{_releases_folder(project)}/{secrets.token_hex(8)}"
     try:
         stored_path(folder).mkdir(parents=True)

@@ -3,16 +3,23 @@
 import json
 import re
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import rasterio
 from django.conf import settings
 
 from hub.errors import HubError
 from hub.files import stored_path
+from hub.imagery.layer import open_layer
+from hub.imagery.look import data_bands
+from hub.imagery.models import Imagery
+from stac_export.building.draft import Draft
 from training.learners.errors import UnusableModel, WeightsUnavailable
 from training.models import Model
 
+WEIGHTS = "weights.safetensors"
 LOCAL = "local"
 HUGGING_FACE_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 # A safetensors file is the length of its header, the header as JSON, and then the tensors.
@@ -30,17 +37,34 @@ def without_paths(value: Any, model: Model) -> Any:
     if not isinstance(value, str):
         return value
     if value in (model.encoder, model.card.get("encoder")):
-        return value if HUGGING_FACE_NAME.fullmatch(value) and not Path(value).exists() else LOCAL
+        return public_encoder(value)
     return LOCAL if Path(value).is_absolute() else value
 
 
-def copy_weights(model: Model, target: Path) -> None:
+def public_encoder(source: str) -> str:
+    return source if HUGGING_FACE_NAME.fullmatch(source) and not Path(source).exists() else LOCAL
+
+
+def look_of_chips(draft: Draft, imagery: Imagery) -> dict[str, Any]:
+    """Chips have no alpha band, so any band that came after it has another number."""
+    layer = open_layer(imagery.key)
+    with rasterio.open(layer.paths[0]) as raster:
+        kept = data_bands(raster)
+    look = asdict(layer.look) | {"bands": [sum(each <= band for each in kept) for band in layer.look.bands]}
+    return {name: value for name, value in look.items() if name != "levels" or draft.project.recipe.is_cut}
+
+
+def stored_weights(model: Model) -> Path:
     path = stored_path(model.weights)
     if not path.is_file():
         raise HubError(
             f"The weights of {model} are missing from the hub's files. Restore them, then publish."
         )
-    with path.open("rb") as source, target.open("wb") as copy:
+    return path
+
+
+def copy_weights(model: Model, target: Path) -> None:
+    with stored_weights(model).open("rb") as source, target.open("wb") as copy:
         header = json.loads(source.read(int.from_bytes(source.read(LENGTH_BYTES), "little")))
         metadata = header.get("__metadata__") or {}
         metadata.update({key: _text_without_paths(text, model) for key, text in metadata.items()})

@@ -7,7 +7,7 @@ import shapely
 from stac_export.building.draft import Draft
 from stac_export.documents import parts
 from stac_export.documents.labels import label_terms
-from stac_export.documents.model import model_terms
+from stac_export.documents.model import model_scores, model_terms
 from stac_export.documents.parts import Document
 from stac_export.models import Collection
 from training.models import Model
@@ -15,7 +15,7 @@ from training.models import Model
 PREDICTIONS, TOTALS = Collection.Kind.PREDICTIONS, Collection.Kind.TOTALS
 
 
-def predictions_collection(draft: Draft, model: Model, extent: shapely.Geometry) -> Document:
+def predictions_collection(draft: Draft, model: Model, extent: shapely.Geometry, has_model: bool) -> Document:
     return parts.collection(
         draft,
         PREDICTIONS,
@@ -24,11 +24,16 @@ def predictions_collection(draft: Draft, model: Model, extent: shapely.Geometry)
         extent=extent,
         moment=draft.captured_at,
         fields=model_terms(draft, model),
-        links=[parts.collection_link("derived_from", draft.collection(Collection.Kind.MODEL))],
+        links=[parts.collection_link("derived_from", draft.collection(Collection.Kind.MODEL))] * has_model,
     )
 
 
-def predictions_item(draft: Draft, model: Model, extent: shapely.Geometry, path: Path) -> Document:
+def predictions_item(
+    draft: Draft, model: Model, extent: shapely.Geometry, path: Path, sheet: Path | None
+) -> Document:
+    assets = {"predictions": parts.asset(path, parts.GEOJSON, f"The model's {draft.what}", ["data"], {})}
+    if sheet:
+        assets["csv"] = parts.asset(sheet, parts.MEDIA_TYPES[sheet.suffix], "The same as CSV", ["data"], {})
     return parts.item(
         draft,
         PREDICTIONS,
@@ -39,9 +44,10 @@ def predictions_item(draft: Draft, model: Model, extent: shapely.Geometry, path:
         properties={
             "description": _unchecked(draft),
             "trainathon:model": model.pk,
+            **model_scores(model),
             **model_terms(draft, model),
         },
-        assets={"predictions": parts.asset(path, parts.GEOJSON, "The model's outlines", ["data"], {})},
+        assets=assets,
     )
 
 
@@ -73,4 +79,4 @@ def totals_item(draft: Draft, extent: shapely.Geometry, path: Path) -> Document:
 
 
 def _unchecked(draft: Draft) -> str:
-    return f"The {draft.what} that the model found. They are not labels: nobody has checked them."
+    return f"The {draft.what} that the model gave. They are not labels: nobody has checked them."

@@ -10,6 +10,7 @@ from hub.recipes.metrics import Metric
 from hub.wording import counted
 from labeling.tasks.models import Split
 from stac_export.building.draft import Draft
+from training.grades.tables import score_rows
 
 Summary = dict[str, Any]
 POLICIES = {
@@ -138,6 +139,10 @@ def _quality(summary: Summary) -> Iterator[str]:
 
 def _model(model: Summary) -> Iterator[str]:
     yield f"Model {model['version']} learned from {counted(model['label_count'], 'label')}."
+    if "sources" in model:
+        yield f"It reads {' and '.join(model['sources'])}."
+        yield from (_grade_scores(split, each, model["metric"]) for split, each in model["metrics"].items())
+        return
     names = {model["metric"]: Metric(model["metric"]).label, "precision": "precision", "recall": "recall"}
     lines = []
     for split, scores in model["metrics"].items():
@@ -146,6 +151,17 @@ def _model(model: Summary) -> Iterator[str]:
         ]:
             lines.append(f"On {split}: {', '.join(given)}.")
     yield _list(lines)
+
+
+def _grade_scores(split: str, scores: Summary, metric: str) -> str:
+    heading = f"On {split} ({counted(scores['true'], 'label')})"
+    lines = [f"| {heading} | {Metric(metric).label} | 95% interval |", "|---|---:|---|"]
+    for row in score_rows(scores, metric):
+        score = "none" if row["score"] is None else f"{row['score']:.2f}"
+        interval = f"{row['low']:.2f} to {row['high']:.2f}" if "low" in row else "too few places"
+        luck = ", no better than chance" if row.get("beats_chance") is False else ""
+        lines.append(f"| {row['title']} | {score} | {interval}{luck} |")
+    return "\n".join(lines)
 
 
 def _gaps(summary: Summary) -> Iterator[str]:

@@ -29,6 +29,8 @@ PIXELS_ACROSS = (2, 500)
 
 def require_takeable(dataset: Dataset, name: str) -> None:
     require_offer(dataset, "model")
+    if not dataset.lends_model:
+        raise Conflict(_("Only a model of outlines can be imported. Import the labels, and train on them."))
     require_valid(BaseModel(name=name), only=["name"])
     if Project.objects.filter(slug=name).exists():
         raise Conflict(_("A project is called %(name)s. Give the model another name.") % {"name": name})

@@ -98,6 +98,11 @@ class Dataset(models.Model):
     def has_model(self) -> bool:
         return "model" in self.collections
 
+    @property
+    def lends_model(self) -> bool:
+        """Only a model of outlines can be imported. One with no recipe may be that."""
+        return self.has_model and self.shape in ("", "outline")
+
 
 class Harvest(models.Model):
     """One import of a dataset. It outlives its source, since credit stays due."""

@@ -26,6 +26,7 @@ from stac_export.documents import table
 from stac_export.flags import flags_on
 from stac_export.models import Collection, Release
 from stac_export.serving.links import Links
+from training.learners.objects.model import COLUMNS
 
 Kind = Collection.Kind
 ORIGINS: dict[str, Any] = {
@@ -163,11 +164,13 @@ def _holdings(release: Release) -> dict[str, Any]:
 
 def _snippets(release: Release, links: Links) -> list[tuple[str, Any, str]]:
     has_chips, model = Kind.SOURCE in release.layer_keys, release.summary["model"]
+    runs = model and model["onnx"]
     offered = [
         ("search", _("Search it with pystac-client"), not release.is_totals),
         ("download", _("Download all of it"), True),
         ("train", _("Train a small model on the download"), has_chips),
-        ("onnx", _("Run its model with onnxruntime"), has_chips and model and model["onnx"]),
+        ("onnx", _("Run its model with onnxruntime"), has_chips and runs and "sources" not in model),
+        ("grades", _("Run its model with onnxruntime"), runs and _has_inputs(release, model)),
         ("mlhub", _("Download it with radiant-mlhub"), True),
     ]
     context = {"release": release, "root": links.root}
@@ -176,3 +179,10 @@ def _snippets(release: Release, links: Links) -> list[tuple[str, Any, str]]:
         for name, title, is_offered in offered
         if is_offered
     ]
+
+
+def _has_inputs(release: Release, model: dict[str, Any]) -> bool:
+    """Whether the release holds something for its model of grades to read."""
+    if release.is_table:
+        return COLUMNS in model["sources"]
+    return bool(model.get("chips")) and set(model["chips"]) <= set(release.layer_keys)

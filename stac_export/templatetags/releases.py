@@ -7,14 +7,22 @@ from django import template
 from hub.jobs.queue import jobs_of
 from hub.projects.models import Project
 from hub.recipes.metrics import Metric
+from labeling.tasks.models import Split
 from stac_export import jobs
 from stac_export.building.chips import accepted_tasks
 from stac_export.flags import flags_on
 from stac_export.models import Release, Schedule
+from training.grades.tables import score_rows
 
 LISTED = 5
 register = template.Library()
 register.filter("flags", flags_on)
+register.filter(score_rows)
+
+
+@register.filter
+def split_title(split: str) -> str:
+    return Split(split).label
 
 
 @register.simple_tag

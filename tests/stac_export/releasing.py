@@ -1,11 +1,17 @@
 """Publishing, and reading back what was published."""
 
 import json
+import os
+import subprocess
+import sys
 from urllib.parse import urlsplit
 
 import numpy as np
+import pystac
 import rasterio
 import shapely
+from django.template.loader import render_to_string
+from pystac.validation.stac_validator import JsonSchemaSTACValidator
 from safetensors.numpy import save_file
 
 from hub.files import stored_path
@@ -70,6 +76,32 @@ def stored_files(release):
 def all_labels(release):
     path = stored_path(release.folder) / f"{release}_labels" / "all_labels.geojson"
     return json.loads(path.read_text("utf-8"))["features"]
+
+
+def model_file(release, name):
+    return next(stored_path(release.folder).rglob(name))
+
+
+def properties_of(release):
+    return json.loads(Item.objects.get(collection__name=f"{release}_model").document)["properties"]
+
+
+def run_snippet(release, server, folder, then="", name="onnx", **environment):
+    """In a process of its own, because GDAL holds the interpreter's lock while it waits for the server."""
+    context = {"root": f"{server.url}/stac/", "release": release}
+    code = render_to_string(f"stac_export/snippets/{name}.txt", context) + then
+    subprocess.run([sys.executable, "-c", code], cwd=folder, env=os.environ | environment, check=True)
+
+
+def assert_valid(documents, shared):
+    """Against STAC's schemas, and that of each extension that they name."""
+    checker, schemas = JsonSchemaSTACValidator(allow_list=[]), shared / "schemas"
+    for path in schemas.rglob("*.json"):
+        checker.schema_cache[f"https://{path.relative_to(schemas)}"] = json.loads(path.read_bytes())
+    for each in documents:
+        assert set(each.get("stac_extensions", ())) < set(
+            pystac.validation.validate_dict(each, validator=checker)
+        )
 
 
 class ReleasedChip:

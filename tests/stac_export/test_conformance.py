@@ -6,10 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pystac
 import pytest
 from django.template.loader import render_to_string
-from pystac.validation.stac_validator import JsonSchemaSTACValidator
 from pystac_client import Client
 
 from hub.accounts.people import create_key
@@ -18,7 +16,7 @@ from labeling.tasks.answers import Drawn
 from stac_export.access import grant
 from stac_export.models import Collection
 from tests.play import add_footprint, box_in, finish, line_in, new_project, small_project, task_at
-from tests.stac_export.releasing import add_untrained_champion, publish
+from tests.stac_export.releasing import add_untrained_champion, assert_valid, publish
 
 MLHUB = Path(os.environ.get("MLHUB_VENV") or Path(__file__).parents[2] / ".venv/mlhub")
 CLASSES = ["core", "collections", "features", "item-search"]
@@ -93,15 +91,10 @@ def test_every_document_meets_its_schemas(
     district = add_footprint(rates, box_in(task, 5, 5))
     finish(task, mapper, validator, [Drawn(footprint=district.pk, value=12.5)])
     publish(rates)
-    checker, schemas = JsonSchemaSTACValidator(allow_list=[]), shared / "schemas"
-    for path in schemas.rglob("*.json"):
-        checker.schema_cache[f"https://{path.relative_to(schemas)}"] = json.loads(path.read_bytes())
     hub = Client.open(root)
     items, least = (list(hub.search(**query).items_as_dicts()) for query in ({}, {"fields": {"include": []}}))
     collections = list(hub.collection_search().collections_as_dicts())
     assert {item["collection"] for item in items} == {each["id"] for each in collections}
     assert {each["trainathon:kind"] for each in collections} == set(Collection.Kind.values)
     assert any("onnx" in item["assets"] for item in items)
-    for document in [hub.to_dict(), *collections, *items, *least]:
-        checked = pystac.validation.validate_dict(document, validator=checker)
-        assert set(document.get("stac_extensions", ())) < set(checked)
+    assert_valid([hub.to_dict(), *collections, *items, *least], shared)

@@ -1,8 +1,6 @@
 """A released model, as someone with only the release would run it."""
 
 import json
-import os
-import subprocess
 import sys
 
 import numpy as np
@@ -10,7 +8,6 @@ import pytest
 import rasterio
 import requests
 import shapely
-from django.template.loader import render_to_string
 from PIL import Image
 from rasterio.enums import ColorInterp
 
@@ -20,13 +17,15 @@ from hub.geo.plane import to_plane
 from hub.imagery.layer import layer_of
 from hub.progress import silent
 from labeling.tasks.importing import import_labels
-from stac_export.models import Item
 from tests.play import finish, geojson_file, new_project, task_at
 from tests.stac_export.releasing import (
     ReleasedChip,
     add_untrained_champion,
     all_labels,
+    model_file,
+    properties_of,
     publish,
+    run_snippet,
     stored_files,
 )
 from training import borrowing
@@ -34,21 +33,6 @@ from training.models import champion_of
 from training.rounds import train_round
 
 pytestmark = pytest.mark.learns
-
-
-def model_file(release, name):
-    return next(stored_path(release.folder).rglob(name))
-
-
-def properties_of(release):
-    return json.loads(Item.objects.get(collection__name=f"{release}_model").document)["properties"]
-
-
-def run_snippet(release, server, folder, then="", **environment):
-    """In a process of its own, because GDAL holds the interpreter's lock while it waits for the server."""
-    context = {"root": f"{server.url}/stac/", "release": release}
-    code = render_to_string("stac_export/snippets/onnx.txt", context) + then
-    subprocess.run([sys.executable, "-c", code], cwd=folder, env=os.environ | environment, check=True)
 
 
 def assert_gives_the_hubs_outlines(release, region):

@@ -2,9 +2,7 @@ import csv
 import json
 
 import pyarrow.parquet
-import pystac
 import pytest
-from pystac.validation.stac_validator import JsonSchemaSTACValidator
 
 from hub.errors import Conflict
 from hub.files import stored_path
@@ -12,7 +10,7 @@ from hub.progress import silent
 from hub.projects.lifecycle import change_project
 from labeling.jobs import import_file
 from stac_export.static_catalog import export_catalog
-from tests.stac_export.releasing import publish
+from tests.stac_export.releasing import assert_valid, publish
 from tests.surveys import survey_file, table_project
 
 
@@ -50,12 +48,6 @@ def test_a_table_is_one_item_with_no_place(project, anyone, client, tmp_path):
 
 def test_its_documents_meet_their_schemas(project, shared, tmp_path):
     export_catalog(publish(project), tmp_path / "out")
-    checker, schemas = JsonSchemaSTACValidator(allow_list=[]), shared / "schemas"
-    for path in schemas.rglob("*.json"):
-        checker.schema_cache[f"https://{path.relative_to(schemas)}"] = json.loads(path.read_bytes())
     documents = [json.loads(path.read_bytes()) for path in (tmp_path / "out").rglob("*.json")]
     assert sorted(each["type"] for each in documents) == ["Catalog", "Collection", "Feature"]
-    for each in documents:
-        assert set(each.get("stac_extensions", ())) < set(
-            pystac.validation.validate_dict(each, validator=checker)
-        )
+    assert_valid(documents, shared)

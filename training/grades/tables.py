@@ -31,7 +31,9 @@ def tables_for(project: Project, user: User) -> dict[str, Any]:
     return {
         "best": champion,
         "scored": [
-            (title, scores, _rows(scores, champion.metric)) for title, scores in grounds.items() if scores
+            (title, scores, score_rows(scores, champion.metric))
+            for title, scores in grounds.items()
+            if scores
         ],
         "classes": classes,
         "confusion": list(zip(classes, report.get("confusion", ()), strict=False)),
@@ -42,7 +44,7 @@ def tables_for(project: Project, user: User) -> dict[str, Any]:
     }
 
 
-def _rows(scores: dict[str, Any], metric: str) -> list[dict[str, Any]]:
+def score_rows(scores: dict[str, Any], metric: str) -> list[dict[str, Any]]:
     alone = [(ALONE[name], each) for name, each in scores.get("alone", {}).items()]
     rows = [*alone, (_("All together") if alone else _("The model"), scores)]
     return [{**each, "title": title, "score": each.get(metric)} for title, each in rows]

@@ -9,8 +9,9 @@ from onnx import TensorProto
 from scipy import ndimage
 
 from training.learners.graph import Graph
+from training.learners.objects import describing
 from training.learners.objects.alignment import BLACK
-from training.learners.objects.describing import COLOUR_SIDE, DEPTH, LEAST_SHOWN, PHOTO_PATCHES, QUANTILES
+from training.learners.objects.describing import COLOUR_SIDE, DEPTH, LEAST_SHOWN, QUANTILES
 from training.learners.objects.digests import FARTHEST_DEVIATIONS, Projection
 from training.learners.objects.model import IMAGERY, PHOTOS
 from training.learners.objects.sources import CLOSE, PLANS
@@ -60,9 +61,10 @@ def imagery_graph(plan: str, projection: Projection, network: Transformer) -> on
 
 def photos_graph(projection: Projection, network: Transformer) -> onnx.ModelProto:
     """One row, from all the photos of one thing."""
-    graph, side = Graph(), PHOTO_PATCHES * PATCH
-    patches = embed(graph, network, graph.take_bytes(PHOTO, ["photo", 3, side, side]), PHOTO_PATCHES, DEPTH)
-    lower = graph("Identity", np.repeat([0.0, 1.0], PHOTO_PATCHES**2 // 2)[None, None])
+    graph, across = Graph(), describing.PHOTO_PATCHES
+    side = across * PATCH
+    patches = embed(graph, network, graph.take_bytes(PHOTO, ["photo", 3, side, side]), across, DEPTH)
+    lower = graph("Identity", np.repeat([0.0, 1.0], across**2 // 2)[None, None])
     features = graph("ReduceMean", _pooled(graph, patches, lower, has_spread=True), axes=[0])
     return graph.give(_projected(graph, features, projection), PHOTOS, [1, projection.directions.shape[1]])
 
