@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock
+INSTALL := $(BIN)/pip install --quiet $(PIP_OPTIONS) --constraint requirements.lock
 # Node comes from PyPI, so the machine needs none.
 NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm --prefix labeling/editor
 FRONT_END := labeling/static/editor/editor.js
@@ -9,18 +9,27 @@ WORKERS := --numprocesses 3 --dist loadfile --no-loadscope-reorder
 STUDIO ?= .venv/label-studio
 CATALOGS := $(patsubst %.po,%.mo,$(wildcard hub/locale/*/LC_MESSAGES/*.po))
 
+# Without bytecode, each of the tests' processes would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 .DELETE_ON_ERROR:
-.PHONY: demo test test-label-studio check bench messages wheel lock
+.PHONY: demo test test-editor test-postgis test-label-studio check bench messages wheel lock
 
 demo: $(FRONT_END) $(CATALOGS)
 	$(BIN)/trainathon demo $(ARGS)
 
+# Installs and checks each keep one core busy, so they run side by side. Most installed code is never imported.
 test: export OMP_NUM_THREADS = 1
-test: check .venv/mlhub/installed
-	tests/install-services.sh $(BIN)/python
-	$(NPM) test
-	$(BIN)/python -m tests.on_postgis $(WORKERS) -m database
+test:
+	$(MAKE) --jobs 3 PIP_OPTIONS=--no-compile check test-postgis test-editor
 	$(BIN)/pytest $(WORKERS)
+
+test-editor: labeling/editor/node_modules
+	$(NPM) test
+
+test-postgis: .venv/dev .venv/mlhub/installed $(FRONT_END) $(CATALOGS)
+	tests/install-services.sh $(BIN)/python
+	$(BIN)/python -m tests.on_postgis --quiet -m database
 
 # The round trip through a real server, which is too large for CI.
 test-label-studio: .venv/dev $(FRONT_END) $(STUDIO)/bin/label-studio
@@ -51,10 +60,12 @@ lock:
 	$(BIN)/pip install --quiet --editable '.[checkout,dev]'
 	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock
 
-.venv/hub: pyproject.toml requirements.lock
+.venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 is needed: make PYTHON=python3.11")'
-	@echo "Installing into .venv. The first time takes a few minutes."
 	$(PYTHON) -m venv .venv
+
+.venv/hub: pyproject.toml requirements.lock | .venv/pyvenv.cfg
+	@echo "Installing into .venv. The first time takes a few minutes."
 	$(INSTALL) --editable '.[checkout]'
 	@touch $@
 
@@ -63,9 +74,9 @@ lock:
 	@touch $@
 
 # MLHub's client pins libraries far older than the hub's.
-.venv/mlhub/installed: tests/mlhub-requirements.txt | .venv/hub
+.venv/mlhub/installed: tests/mlhub-requirements.txt | .venv/pyvenv.cfg
 	$(PYTHON) -m venv --clear $(@D)
-	$(@D)/bin/pip install --quiet --requirement $<
+	$(@D)/bin/pip install --quiet $(PIP_OPTIONS) --requirement $<
 	@touch $@
 
 # It pins its own Django and SDK, so it cannot share the hub's environment.

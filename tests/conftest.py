@@ -16,7 +16,21 @@ from tests.play import new_project
 
 SHARED = Path(__file__).parents[2] / "shared"
 # These start first, so that no worker is left alone with one at the end.
-LONGEST = {"test_loop.py", "test_prepare.py", "test_serve.py", "test_borrowing.py", "test_model.py"}
+LONGEST = ["test_loop.py", "test_serve.py", "test_prepare.py", "test_packaging.py", "test_model.py"]
+# These are about files, pictures, wording or sums. Other tests repeat the queries that lead up to them.
+ALIKE_ON_ANY_DATABASE = [
+    "hub/imagery/test_importing.py",
+    "hub/pages/test_languages.py",
+    "hub/site/test_prepare.py",
+    "hub/site/test_schema.py",
+    "stac_export/test_chips.py",
+    "stac_export/test_formats.py",
+    "stac_export/test_shapes.py",
+    "stac_export/test_terms.py",
+    "training/counts/test_estimating.py",
+    # The organiser, who reaches every view, is repeated.
+    *(f"test_each_role_gets_what_the_rules_say[{role}]" for role in (None, "mapper", "validator", "expert")),
+]
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -24,15 +38,17 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
-    """Mark what the PostGIS run repeats: every test of the database that needs no browser or model."""
+    """Mark what the PostGIS run repeats. Sort last, or pytest-django puts the longest tests at the end."""
     for item in items:
         fixtures = set(item.fixturenames)
         slow = "browser" in fixtures or item.get_closest_marker("learns")
-        if fixtures & {"db", "transactional_db"} and not slow:
+        alike = any(part in item.nodeid for part in ALIKE_ON_ANY_DATABASE)
+        if fixtures & {"db", "transactional_db"} and not slow and not alike:
             item.add_marker(pytest.mark.database)
-    items.sort(key=lambda item: item.path.name not in LONGEST)
+    yield
+    items.sort(key=lambda item: LONGEST.index(item.path.name) if item.path.name in LONGEST else len(LONGEST))
 
 
 @pytest.fixture(autouse=True)
@@ -75,6 +91,14 @@ def town(tmp_path_factory):
     """A generated scene of 4 x 3 tasks: image.tif, labels.geojson, and train.geojson around it all."""
     folder = tmp_path_factory.mktemp("town")
     write_town(folder, columns=4, rows=3)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def hamlet(tmp_path_factory):
+    """The same with only two tasks, for tests that run a real model over all of it."""
+    folder = tmp_path_factory.mktemp("hamlet")
+    write_town(folder, columns=2, rows=1)
     return folder
 
 

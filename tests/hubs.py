@@ -15,6 +15,9 @@ import requests
 from tests.on_postgis import free_port
 
 PROGRAM = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+# Environments for tests that are not about how well a model learns, or about click to trace.
+HURRIED = {"PYTHONPATH": os.pathsep.join([str(Path(__file__).with_name("hurrying")), *sys.path])}
+NO_TRACER = {"TRAINATHON_TRACER": "/no/such/folder"}
 
 
 def wait_for(check, seconds=120):

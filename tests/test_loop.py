@@ -9,7 +9,7 @@ import requests
 import shapely
 from playwright.sync_api import expect
 
-from tests.hubs import Hub
+from tests.hubs import HURRIED, NO_TRACER, Hub
 from tests.labeling.editor.screen import MapScreen
 
 MINUTES = 60_000
@@ -17,10 +17,11 @@ MINUTES = 60_000
 
 @pytest.fixture(params=["practice town", "banepa"])
 def demo(request, tmp_path):
-    scene = (
-        ["--scene", request.getfixturevalue("shared") / "data/banepa"] if request.param == "banepa" else []
-    )
-    with Hub(tmp_path).serving("demo", *scene) as hub:
+    """On the real scene nothing is spared."""
+    scene, environment = [], HURRIED | NO_TRACER
+    if request.param == "banepa":
+        scene, environment = ["--scene", request.getfixturevalue("shared") / "data/banepa"], {}
+    with Hub(tmp_path, **environment).serving("demo", *scene) as hub:
         yield hub
     assert "Traceback" not in hub.log.read_text()
 

@@ -5,6 +5,7 @@ from shapely.affinity import scale
 
 from hub.errors import HubError
 from hub.geo.plane import to_lonlat, to_plane
+from hub.geo.vectors import read_polygons
 from hub.progress import silent
 from labeling.tasks.importing import import_labels
 from tests.play import geojson_file, new_project
@@ -16,18 +17,23 @@ from training.models import champion_of
 from training.rounds import train_round
 
 
-@pytest.fixture
-def elsewhere(db, town, roofs, tmp_path):
+def far_copy(town, tmp_path):
     """The same town, labelled, further north and at twice the size."""
     with rasterio.open(town / "image.tif") as source:
         profile = {**source.meta, "transform": rasterio.Affine.scale(2) * source.transform}
         with rasterio.open(tmp_path / "far.tif", "w", **profile) as file:
             file.write(source.read())
     project = new_project("far", tmp_path / "far.tif", licence="CC-BY-NC-4.0")
+    roofs = read_polygons(town / "labels.geojson").shapes
     moved = [to_lonlat(scale(to_plane(roof), 2, 2, origin=(0, 0))) for roof in roofs]
     complete = geojson_file(tmp_path / "in.geojson", [project.area])
     import_labels(project, geojson_file(tmp_path / "far.geojson", moved), complete, silent)
     return project
+
+
+@pytest.fixture
+def elsewhere(db, town, tmp_path):
+    return far_copy(town, tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -100,12 +106,12 @@ def test_sources_on_the_same_ground_cannot_be_pooled(project, labelled):
 
 
 @pytest.mark.learns
-def test_a_base_model_is_scored_on_each_place_left_out_and_can_be_started_from(
-    project, labelled, elsewhere, town, hurried
-):
+def test_a_base_model_is_scored_on_each_place_left_out_and_can_be_started_from(db, hamlet, tmp_path, hurried):
+    project, elsewhere = new_project("town", hamlet / "image.tif"), far_copy(hamlet, tmp_path)
+    import_labels(project, hamlet / "labels.geojson", hamlet / "train.geojson", silent)
     base = create_base("pooled", [material_of(project), material_of(elsewhere)], silent)
     assert [each["name"] for each in base.ancestry] == ["town", "far"]
     assert all(each["left_out"]["f1"] > 0.3 for each in base.ancestry)
-    fresh = new_project("fresh", town / "image.tif")
+    fresh = new_project("fresh", hamlet / "image.tif")
     borrow(fresh, "pooled", silent)
     assert [each["name"] for each in fresh.trained.get().ancestry] == ["town", "far", "pooled"]

@@ -10,9 +10,8 @@ from hub.imagery.layer import Layer
 from hub.imagery.stock import Batch, Stock
 from hub.progress import silent
 from hub.projects.lifecycle import setting_up
-from hub.site.demo.town import write_town
 from labeling.tasks.importing import import_labels
-from tests.hubs import Hub
+from tests.hubs import HURRIED, Hub
 from tests.play import new_project, small_project
 from training.learners.embeddings import Embeddings
 from training.models import champion_of
@@ -20,13 +19,6 @@ from training.predicting import Predictor
 from training.rounds import train_round
 from training.tracing.setups import setup_of
 from training.workshop import Workshop
-
-
-@pytest.fixture(scope="module")
-def hamlet(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("hamlet")
-    write_town(folder, columns=2, rows=1)
-    return folder
 
 
 @pytest.fixture
@@ -139,7 +131,7 @@ def test_what_is_embedded_ahead_is_what_gets_read(transactional_db, hamlet, hurr
 
 @pytest.mark.learns
 def test_a_prepared_hub_trains_with_no_network(tmp_path, hamlet):
-    online, offline = Hub(tmp_path), Hub(tmp_path, HF_HUB_OFFLINE="1")
+    online, offline = Hub(tmp_path), Hub(tmp_path, HF_HUB_OFFLINE="1", **HURRIED)
     online.run("project", "create", "hamlet", "--recipe", "buildings", "--imagery", hamlet / "image.tif")
     bare = Hub(tmp_path, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path / "empty")).attempt("prepare")
     assert (bare.returncode, bare.stdout.count("could not be downloaded")) == (1, 2)

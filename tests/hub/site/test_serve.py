@@ -7,14 +7,14 @@ import psutil
 import pytest
 import requests
 
-from tests.hubs import Hub, wait_for
+from tests.hubs import NO_TRACER, Hub, wait_for
 
 
 def alive(processes):
     return [each for each in processes if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_no_process_is_left_behind(tmp_path, number):
     with Hub(tmp_path).serving("serve") as hub:
         children = hub.children()
@@ -28,25 +28,26 @@ def test_no_process_is_left_behind(tmp_path, number):
         assert "Traceback" not in hub.log.read_text()
 
 
-def test_a_first_start_is_closed_to_the_network_and_prints_a_set_up_link(tmp_path):
+def test_a_first_start_is_closed_to_the_network_prints_a_set_up_link_and_ends_on_ctrl_c(tmp_path):
     with Hub(tmp_path).serving("serve") as hub:
         assert (
             "Create the organiser"
             in requests.get(re.search(r"http\S+/set-up/\S+", hub.log.read_text())[0]).text
         )
         assert requests.get(f"{hub.url}/healthz", headers={"Host": "laptop.example"}).status_code == 400
-        sockets = [
-            each for child in hub.children() for each in child.net_connections() if each.status == "LISTEN"
-        ]
+        children = hub.children()
+        sockets = [each for child in children for each in child.net_connections() if each.status == "LISTEN"]
         assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
         assert "already running" in hub.attempt("serve", "--port", "0").stderr
         assert "already in use" in hub.attempt("serve", "--port", hub.url.rpartition(":")[2]).stderr
+    assert (hub.process.returncode, alive(children)) == (0, [])
+    assert "Traceback" not in hub.log.read_text().rpartition("ALLOWED_HOSTS")[2]
 
 
-def test_a_job_killed_halfway_runs_again(tmp_path, town):
-    hub = Hub(tmp_path)
-    hub.run("project", "create", "town", "--recipe", "buildings", "--imagery", town / "image.tif")
-    hub.run("labels", "import", "town", town / "labels.geojson", "--complete-in", town / "train.geojson")
+def test_a_job_killed_halfway_runs_again(tmp_path, hamlet):
+    hub = Hub(tmp_path, **NO_TRACER)
+    hub.run("project", "create", "town", "--recipe", "buildings", "--imagery", hamlet / "image.tif")
+    hub.run("labels", "import", "town", hamlet / "labels.geojson", "--complete-in", hamlet / "train.geojson")
     organiser = hub.session("boss", "organiser")
     with hub.serving("serve"):
 
