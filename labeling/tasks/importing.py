@@ -18,7 +18,7 @@ from hub.geo.matching import covered_share
 from hub.geo.polygons import EMPTY, joined, polygon_parts, reaches_into, without_slivers
 from hub.geo.vectors import Shapes, listed, read_area, require_overlap
 from hub.progress import Progress
-from hub.projects.lifecycle import note_licence, require_tasks
+from hub.projects.lifecycle import note_licence, require_area
 from hub.projects.models import Project
 from hub.recipes.spellings import Spellings
 from hub.wording import counted
@@ -50,7 +50,7 @@ def import_labels(
     column: str = "",
 ) -> list[str]:
     """Finish the ground inside `complete_in`, replacing earlier imports there, and report on it."""
-    require_tasks(project)
+    require_area(project)
     spellings = Spellings(project.recipe, chosen)
     progress(0, f"Reading {path.name}")
     complete, remarks = read_area(complete_in)

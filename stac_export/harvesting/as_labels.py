@@ -11,7 +11,7 @@ from hub.geo.lines import body
 from hub.geo.polygons import joined, polygon_parts, reaches_into
 from hub.geo.vectors import require_overlap
 from hub.progress import Progress, stage
-from hub.projects.lifecycle import require_tasks
+from hub.projects.lifecycle import require_area
 from hub.projects.models import Project
 from labeling.tasks.borders import tasks_under
 from labeling.tasks.importing import store_labels
@@ -29,7 +29,7 @@ LEARNED = "in the source's test split will be learned from here, so do not score
 
 def require_fit(dataset: Dataset, project: Project) -> None:
     require_offer(dataset, "labels")
-    require_tasks(project)
+    require_area(project)
     if dataset.shape not in ("", project.recipe.shape):
         text = _("%(dataset)s and %(project)s have different shapes of label.")
         raise Conflict(text % {"dataset": dataset, "project": project})
