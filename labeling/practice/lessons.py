@@ -25,7 +25,7 @@ def recipe_of(name: str) -> Recipe:
         return parse_recipe(recipe_source(name))
     cells = recipe_of("presence")
     changes = {
-        "number": Number(least=0, most=20),
+        "number": Number(unit="", least=0, most=20),
         "classes": (cells.classes[1].model_copy(update={"title": _("Buildings")}),),
         "instructions": _("How many roofs are in the marked square? Type the number, then press Save."),
     }

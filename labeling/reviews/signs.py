@@ -123,8 +123,9 @@ def _from_suggested_grades(
     signs = {"wholesale": _ramp(wrong, 1.5, 4) * _ramp(edited / max(wrong, 1), 0.25, 0)}
     graded = {each.footprint_id: each for each in labels}
     sure = [each for each in suggestions if each.confidence >= SURE and each.footprint_id in graded]
-    if len(sure) >= FEWEST:
-        alike = agreement("grade", [graded[each.footprint_id] for each in sure], sure, number)
+    # A suggested number comes with no chance of being right.
+    if len(sure) >= FEWEST and not number:
+        alike = agreement("grade", [graded[each.footprint_id] for each in sure], sure)
         signs["disagreement"] = _ramp(alike, 0.55, 0.2)
     return signs
 

@@ -2,7 +2,7 @@
 import { classify, doubt } from "../actions/classify";
 import { boundsOfAll } from "../actions/transform";
 import { hasPlace, isPending, type Action, type Doc, type Shape } from "../document/document";
-import { numberIn, withUnit } from "../document/numbers";
+import { numberIn, percent, withUnit } from "../document/numbers";
 import { sweep } from "../document/stepping";
 import { rectangleAcross } from "../geometry/rectangle";
 import { areaIn } from "../geometry/figure";
@@ -97,10 +97,7 @@ function confidenceIn(work: Workspace, name: string): string | undefined {
   const suggested = suggestedFor(work);
   if (suggested?.className !== name) return undefined;
   // Rounding must not make the model look certain.
-  const share = Math.min(0.99, suggested.confidence).toLocaleString(document.documentElement.lang, {
-    style: "percent",
-  });
-  return gettext("Model: %(share)s", { share });
+  return gettext("Model: %(share)s", { share: percent(Math.min(0.99, suggested.confidence)) });
 }
 
 /** Of two classes, the first is a swipe to the left and the second a swipe to the right. */

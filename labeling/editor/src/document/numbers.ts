@@ -10,10 +10,14 @@ export type Reading = { value: number } | { fault: string };
 const fits = ({ least, most }: Quantity, value: number) =>
   value >= (least ?? -LARGEST) && value <= (most ?? LARGEST);
 
+const language = () => globalThis.document?.documentElement.lang;
+
 /** The decimal mark of the page's language. */
-export const decimalMark = (): string => (0.5).toLocaleString(globalThis.document?.documentElement.lang)[1];
+export const decimalMark = (): string => (0.5).toLocaleString(language())[1];
 
 export const written = (value: number): string => String(value).replace(".", decimalMark());
+
+export const percent = (share: number): string => share.toLocaleString(language(), { style: "percent" });
 
 export const withUnit = ({ unit }: Quantity, value: number): string => `${written(value)} ${unit}`.trim();
 
