@@ -173,6 +173,7 @@ def _gaps(summary: Summary) -> Iterator[str]:
     if "labels" in summary:
         unit = "chips" if "chips" in summary else "labels"
         yield from (f"The {s} split has no {unit}." for s in Split if not summary[f"{unit}_by_split"].get(s))
+    if "labels" in summary and "number" not in summary:
         rare = {name: count for name, count in _class_counts(summary).items() if count < RARE}
         yield from (f"The class {name} has only {counted(count, 'label')}." for name, count in rare.items())
     if summary["imagery"]:
