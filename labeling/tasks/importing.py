@@ -14,7 +14,7 @@ from hub.errors import HubError
 from hub.footprints.models import Footprint
 from hub.footprints.signals import footprints_added
 from hub.geo.lines import body, cut_to
-from hub.geo.matching import covered_share
+from hub.geo.matching import TOUCHING, covered_share
 from hub.geo.polygons import EMPTY, joined, polygon_parts, reaches_into, without_slivers
 from hub.geo.vectors import Shapes, listed, read_area, require_overlap
 from hub.progress import Progress
@@ -28,7 +28,7 @@ from labeling.tasks.borders import owners, tasks_under
 from labeling.tasks.finished import batch_labels
 from labeling.tasks.importing_batches import BY_PEOPLE, REPLACED, batches_of, store_in_batches
 from labeling.tasks.incoming import Incoming, interpret, read_shapes
-from labeling.tasks.joining import TOUCHING, join_grades
+from labeling.tasks.joining import join_grades
 from labeling.tasks.models import Label, Split, Submission, Task
 from labeling.tasks.placing import place
 from labeling.tasks.recording import record

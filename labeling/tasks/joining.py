@@ -10,7 +10,7 @@ import shapely
 from hub import licences
 from hub.footprints.importing import fingerprint
 from hub.footprints.models import Footprint
-from hub.geo.matching import as_array, covered_share, matches
+from hub.geo.matching import as_array, matches, on_free_ground
 from hub.geo.plane import grown, shifted, to_plane, units_per_metre
 from hub.projects.models import Project
 from labeling.tasks.incoming import Given, Incoming
@@ -18,8 +18,6 @@ from labeling.tasks.models import Split
 
 # Two drawings of one roof, from different imagery, often share no more than this.
 LEAST_IOU = 0.3
-# A shape that overlaps others by more than this is the same roof, drawn differently.
-TOUCHING = 0.2
 # A surveyor stands in front of the building.
 NEAR_METRES = 5
 
@@ -92,15 +90,9 @@ def _on_free_ground(
     polygons = [each for each in rest if each.geometry.area]
     points = [each for each in rest if not each.geometry.area]
     incoming.leave_out(points, f"no single footprint within {NEAR_METRES} m")
-    if not polygons or not stored:
-        return polygons
-    shapes, grounds = [each.geometry for each in polygons], [each.geometry for each in stored]
-    # A large polygon round a small footprint is hardly covered by it, but the ground is not free.
-    swallowed = [g for g, share in zip(grounds, covered_share(grounds, shapes), strict=True) if share > 0.5]
-    inside = shapely.STRtree(shapely.point_on_surface(as_array(swallowed)))
+    found = on_free_ground([each.geometry for each in polygons], [each.geometry for each in stored])
     free, clashing = list[Given](), list[Given]()
-    for each, share in zip(polygons, covered_share(shapes, grounds), strict=True):
-        is_free = share <= TOUCHING and not len(inside.query(each.geometry, "intersects"))
+    for each, is_free in zip(polygons, found, strict=True):
         (free if is_free else clashing).append(each)
     incoming.leave_out(clashing, "overlapping footprints but matching none")
     return free
