@@ -20,6 +20,8 @@ from hub.imagery.models import Imagery
 from hub.projects.models import Project
 
 PLANE = "EPSG:3857"
+# JPEG, and resampling along its edge, leave black padding some levels above zero.
+PADDING = 12
 warnings.filterwarnings("ignore", module="rio_tiler")
 # rasterio silences this around its own scratch rasters, but in a way that threads undo for each other.
 warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)
@@ -46,16 +48,28 @@ class Layer:
     def read(
         self, bounds: Bounds, width: int, height: int, bands: Sequence[int] | None = None
     ) -> np.ma.MaskedArray | None:
-        """The rasters' own values, or None if none lies there. Where they overlap, the first one wins."""
+        """The rasters' own values, or None if none lies there. Where they overlap, the first one wins.
+
+        Its black padding does not, even if no mask marks it.
+        """
         mosaic = None
-        for index in np.sort(self.coverage.query(shapely.box(*bounds), predicate="intersects")):
+        found = np.sort(self.coverage.query(shapely.box(*bounds), predicate="intersects"))
+        for index in found:
             part = self._read_raster(self.paths[index], bounds, width, height, bands)
             if part is None:
                 continue
-            mosaic = part if mosaic is None else np.ma.where(np.ma.getmaskarray(mosaic), part, mosaic)
-            if not np.ma.is_masked(mosaic):
+            if mosaic is not None:
+                takes = np.ma.getmaskarray(mosaic) | (self._is_blank(mosaic) & ~self._is_blank(part))
+                part = np.ma.where(takes, part, mosaic)
+            mosaic = part
+            if index == found[-1] or not self._is_blank(mosaic).any():
                 break
         return mosaic
+
+    def _is_blank(self, values: np.ma.MaskedArray) -> np.ndarray:
+        darkest = PADDING if values.dtype == np.uint8 else 0
+        is_black = (np.abs(values.data) <= darkest).all(axis=0) & (not self.look.palette)
+        return np.ma.getmaskarray(values)[0] | is_black
 
     def _read_raster(
         self, path: Path, bounds: Bounds, width: int, height: int, bands: Sequence[int] | None

@@ -180,3 +180,10 @@ def test_longitudes_that_run_past_180_show_on_both_sides(db, tmp_path):
     layer = layer_of(imported(raster(tmp_path / "fiji.tif", noise(), "EPSG:4326", grid)).project)
     for lon in (179.999, -179.999):
         assert layer.render(to_plane(shapely.Point(lon, -16.803)).buffer(20).bounds, 16, 16)[3].all()
+
+
+def test_black_padding_does_not_hide_the_scene_under_it(db, tmp_path):
+    padded, under = np.full((3, 600, 600), 200, "uint8"), np.full((3, 600, 600), 100, "uint8")
+    padded[:, :, 300:] = 2
+    picture = whole(imported(raster(tmp_path / "a.tif", padded), raster(tmp_path / "b.tif", under)))
+    assert (picture[0, 32, 16], picture[0, 32, 48]) == (200, 100)

@@ -8,7 +8,7 @@ from scipy import optimize, special
 
 # With few labels these decide. A score is in units of chance, so its logit is about four times as large.
 USUAL_SLOPE, SLOPE_SPREAD = 4.0, 3.0
-CROSS_SPREAD = 0.7
+CROSS_SPREAD = 1.2
 # A class that nobody has met yet still has this many examples.
 PSEUDO_COUNT = 0.3
 

@@ -22,7 +22,7 @@ BATCH = 12
 PHOTO_PATCHES = 16
 COLOUR_SIDE, COLOUR_WEIGHT = 48, 1
 QUANTILES = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
-LEAST_SHOWN = 0.5
+LEAST_SHOWN = 0.35
 
 # Features (thing, number), NaN where there is no picture, with their weight.
 Part = tuple[np.ndarray, float]

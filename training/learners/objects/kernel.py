@@ -8,9 +8,9 @@ from scipy import linalg
 
 REACH = 0.25
 RIDGE = 0.7
-# Beyond this many examples, all are still learned from, but things are compared with only these.
-MOST_LANDMARKS = 1500
-BLOCK = 4096
+# Time grows with the cube of this. Beyond it, a sample of the common classes is learned from.
+MOST_LANDMARKS = 6000
+BLOCK = 2048
 
 
 def likeness(some: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -32,28 +32,22 @@ class Kernel:
         cls, digests: np.ndarray, targets: np.ndarray, weights: np.ndarray, folds: np.ndarray, fold_count: int
     ) -> Self:
         """Targets have a mean of zero."""
-        # Heavier examples, which are those of rare classes, are the likelier to be landmarks.
-        order = np.argsort(np.random.default_rng(0).exponential(size=len(weights)) / weights**4)
-        landmarks = digests[order[:MOST_LANDMARKS]].astype(np.float16)
-        exact = landmarks.astype(np.float32)
-        eye = np.eye(len(landmarks), dtype=np.float32)
-        root = linalg.cholesky(likeness(exact, exact) + 1e-2 * eye, lower=True, check_finite=False)
-        unmix = linalg.lapack.strtri(root, lower=True)[0]
-        scale = np.sqrt(weights, dtype=np.float32)[:, None]
-        sums = []
-        for fold in range(fold_count):
-            rows = folds == fold
-            features = likeness(digests[rows], exact) @ unmix.T * scale[rows]
-            sums.append(
-                (features.T @ features, features.T @ (targets[rows] * scale[rows]).astype(np.float32))
-            )
-        gram, pull = (sum(each) for each in zip(*sums, strict=True))
-        gram += RIDGE * eye
-        versions = [
-            linalg.cho_solve(linalg.cho_factor(gram - its_gram, check_finite=False), pull - its_pull)
-            for its_gram, its_pull in [*sums, (0, 0)]
-        ]
-        return cls(landmarks, np.stack([unmix.T @ each for each in versions], axis=1))
+        rows = np.arange(len(weights))
+        if len(rows) > MOST_LANDMARKS:
+            # Examples of rare classes, which are the heavier, are all kept. The others stand for more.
+            chances = np.minimum(1, MOST_LANDMARKS * weights**4 / (weights**4).sum())
+            rows = np.flatnonzero(np.random.default_rng(0).random(len(rows)) < chances)
+            weights = weights / chances
+        landmarks = digests[rows].astype(np.float16)
+        gram = likeness(*[landmarks.astype(np.float32)] * 2)
+        gram[np.diag_indices(len(rows))] += RIDGE / weights[rows]
+        coefficients = np.zeros((len(rows), fold_count + 1, targets.shape[1]), np.float32)
+        for version in range(fold_count + 1):
+            if len(kept := np.flatnonzero(folds[rows] != version)):
+                factor = linalg.cho_factor(gram[kept][:, kept].T, overwrite_a=True, check_finite=False)
+                wanted = targets[rows[kept]].astype(np.float32)
+                coefficients[kept, version] = linalg.cho_solve(factor, wanted, check_finite=False)
+        return cls(landmarks, coefficients)
 
     def scores(self, digests: np.ndarray) -> np.ndarray:
         """(thing, version, score). Zero for a thing that no picture shows."""

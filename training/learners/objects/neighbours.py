@@ -6,7 +6,7 @@ from scipy.spatial import KDTree
 
 NEAREST = 32
 # In typical distances from one thing to the next.
-REACH = 3
+REACH = 5
 # A lone neighbour far away says little.
 DOUBT = 0.5
 LARGEST_BLOCK, SMALLEST_BLOCK = 512, 16
