@@ -84,20 +84,24 @@ def read_area(path: Path) -> tuple[shapely.Geometry, list[str]]:
     found = read_polygons(path)
     if not found.shapes:
         raise HubError(_("%(file)s holds no polygons.") % {"file": path.name})
+    return joined(found.shapes), repairs(path.name, found.notes)
+
+
+def repairs(file: str, notes: Counter[str]) -> list[str]:
+    """What `read_polygons` noted, in the reader's language."""
     sentences = {
         NOT_A_POLYGON: ngettext(
             "%(file)s: %(count)s shape skipped: not a polygon.",
             "%(file)s: %(count)s shapes skipped: not a polygon.",
-            found.notes[NOT_A_POLYGON],
+            notes[NOT_A_POLYGON],
         ),
         REPAIRED: ngettext(
             "%(file)s: %(count)s shape repaired: the outline crossed itself.",
             "%(file)s: %(count)s shapes repaired: the outline crossed itself.",
-            found.notes[REPAIRED],
+            notes[REPAIRED],
         ),
     }
-    notes = [sentences[what] % {"file": path.name, "count": number(n)} for what, n in found.notes.items()]
-    return joined(found.shapes), notes
+    return [sentences[what] % {"file": file, "count": number(n)} for what, n in notes.items()]
 
 
 def listed(notes: Counter[str]) -> list[str]:

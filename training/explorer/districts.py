@@ -3,6 +3,7 @@
 import functools
 import json
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,7 @@ class Districts:
     file: str
     shapes: np.ndarray
     properties: list[dict[str, Any]]
+    notes: dict[str, int]
 
     @functools.cached_property
     def columns(self) -> list[str]:
@@ -65,7 +67,7 @@ class Districts:
 def _text(value: object) -> str:
     # A column of whole numbers with a gap in it is read as fractions.
     whole = int(value) if isinstance(value, float) and value.is_integer() else value
-    return " ".join(str(whole).split())[:LONGEST_NAME]
+    return " ".join(unicodedata.normalize("NFC", str(whole)).split())[:LONGEST_NAME]
 
 
 def read_districts(path: Path, layout: Layout) -> Districts:
@@ -81,7 +83,7 @@ def read_districts(path: Path, layout: Layout) -> Districts:
     ground = shapely.multipoints(layout.points).convex_hull
     require_overlap(found.shapes, ground, path.name, "the project")
     require_few(int(shapely.intersects(ground, as_array(found.shapes)).sum()))
-    return Districts(path.name, as_array(found.shapes), found.properties)
+    return Districts(path.name, as_array(found.shapes), found.properties, found.notes)
 
 
 def require_few(count: int) -> None:
@@ -122,4 +124,4 @@ def _path(project: Project) -> Path:
 @functools.lru_cache(maxsize=2)
 def _kept(path: Path, *version: int) -> Districts:
     content = json.loads(path.read_text())
-    return Districts(content["file"], shapely.from_wkb(content["shapes"]), content["properties"])
+    return Districts(**{**content, "shapes": shapely.from_wkb(content["shapes"])})

@@ -90,9 +90,9 @@ def _footprints(project: Project, totals: Totals, threshold: int) -> tuple[Colum
     for name, chances in zip(survey.recipe.class_names, survey.said.chances.T, strict=True):
         columns[f"chance_{name}"] = _numbers(chances, 4)
     if survey.has_severe:
-        is_severe = (survey.final_severity >= threshold).astype(int).astype(object)
+        is_severe = (survey.final_severity >= threshold).astype(int)
         columns["severe_chance"] = _numbers(survey.severe_chances, 4)
-        columns["is_severe"] = "int64", np.where(sources == "not_assessed", None, is_severe).tolist()
+        columns["is_severe"] = "int64", np.ma.array(is_severe, mask=sources == "not_assessed").tolist()
         columns["threshold"] = "double", [threshold / 100] * len(names)
     return columns, as_array(shapes)
 
@@ -103,7 +103,7 @@ def _position(points: np.ndarray) -> Columns:
 
 
 def _numbers(values: np.ndarray, decimals: int) -> tuple[str, list[Any]]:
-    return "double", np.where(np.isnan(values), None, values.astype(float).round(decimals)).tolist()
+    return "double", np.ma.masked_invalid(values.astype(float).round(decimals)).tolist()
 
 
 def _write_package(

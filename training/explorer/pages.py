@@ -78,7 +78,7 @@ def explorer(request: HttpRequest, slug: str) -> HttpResponse:
         totals, problem = project_totals(project), str(error)
     survey, zones = totals.survey, totals.zones
     query = urlencode({"grid": zones.metres} if zones.metres else {"column": zones.column})
-    context = _context(project, totals, MOST_SHOWN) | {
+    context: dict[str, Any] = _context(project, totals, MOST_SHOWN) | {
         "form": form,
         "problem": problem,
         "districts": districts_of(project),

@@ -43,11 +43,11 @@ def scores_of(survey: Survey) -> Scores | None:
     if survey.model is None:
         return None
     splits = [Split.VALIDATION.value]
-    scored = survey.is_seen & np.isin(survey.splits, splits)
+    scored = survey.is_fair & np.isin(survey.splits, splits)
     sides = np.bincount(survey.given_severe[scored], minlength=2)
     if scored.sum() < FEWEST_LABELS or (survey.has_severe and sides.min() < FEWEST_EACH_SIDE):
         splits.append(Split.TRAIN.value)
-        scored = survey.is_seen & np.isin(survey.splits, splits)
+        scored = survey.is_fair & np.isin(survey.splits, splits)
     labels = int(scored.sum())
     if survey.recipe.number:
         errors = np.abs(survey.given_values - survey.said.values)[scored]

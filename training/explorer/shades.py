@@ -42,7 +42,7 @@ def zone_legend(survey: Survey) -> list[Shade]:
 
 
 def share_shades(shares: np.ndarray | float) -> np.ndarray:
-    return np.searchsorted(SHARE_STEPS, 100 * shares, side="right")
+    return np.digitize(100 * np.asarray(shares), SHARE_STEPS)
 
 
 def value_shades(survey: Survey, values: np.ndarray | float) -> np.ndarray:

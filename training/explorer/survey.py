@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
+import shapely
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
@@ -49,6 +50,12 @@ class Survey:
     def is_seen(self) -> np.ndarray:
         """The model has an opinion."""
         return np.isfinite(self.said.values) if self.recipe.number else self.said.grades != NOT_ASSESSED
+
+    @functools.cached_property
+    def is_fair(self) -> np.ndarray:
+        """It has one, and was not taught that ground in another project."""
+        taught = self.model and self.model.seen
+        return self.is_seen & ~shapely.intersects(taught, self.layout.points) if taught else self.is_seen
 
     @functools.cached_property
     def by_model(self) -> np.ndarray:

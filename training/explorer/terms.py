@@ -17,16 +17,19 @@ class Terms:
 
 
 def terms_of(project: Project) -> Terms:
-    sources = [*project.layers.all(), *project.attachments.all()]
+    sources = [
+        *project.layers.values_list("credit", "licence"),
+        *project.attachments.values_list("credit", "licence"),
+    ]
     found = [
         *project.footprints.values_list("licence", flat=True).distinct(),
         *project.labels.values_list("licence", flat=True).distinct(),
-        *(licences.carried(each.licence) for each in sources),
+        *(licences.carried(licence) for _credit, licence in sources),
     ]
     from_osm = project.uses_osm or any(licences.OSM in licences.parts(each) for each in found)
     credits = [
         *[licences.OSM_CREDIT] * from_osm,
-        *(", ".join(filter(None, [each.credit, each.licence])) for each in sources),
+        *(", ".join(filter(None, each)) for each in sources),
         *lineage(project)["credits"],
     ]
     warning = _("Sensitive: this shows where people may be at risk. Share it only with those who need it.")

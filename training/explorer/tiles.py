@@ -50,7 +50,7 @@ def tile(survey: Survey, zoom: int, x: int, y: int, threshold: int, source: str 
         points = within(layout.corners[corners], UNITS)
         # Steps from one corner to the next are short to write, and one that goes nowhere is left out.
         steps = np.diff(points, axis=0, prepend=[[0, 0]])
-        starts, kept = corner_counts.cumsum() - corner_counts, steps.any(axis=1)
+        starts, kept = corner_counts.cumsum() - corner_counts, np.abs(steps).sum(axis=1) > 0
         kept[starts] = True
         arrays = {
             "shades": shades(survey, rows),

@@ -105,7 +105,7 @@ def _totals(survey: Survey, zones: Zones) -> Totals:
 @functools.lru_cache(maxsize=2)
 def _method(survey: Survey) -> Method:
     layout, recipe = survey.layout, survey.recipe
-    sampled = layout.drawn & survey.is_finished & survey.is_seen
+    sampled = layout.drawn & survey.is_finished & survey.is_fair
     if recipe.number:
         truths, guesses = {MEAN: survey.given_values}, {MEAN: survey.said.values}
     else:

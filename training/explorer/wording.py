@@ -1,8 +1,11 @@
 """Totals and their method in words."""
 
+from collections import Counter
+
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from hub.geo.vectors import repairs
 from hub.recipes.wording import for_reader
 from hub.wording import number
 from training.counts.estimating import Footing
@@ -70,7 +73,7 @@ def cautions(totals: Totals) -> list[str]:
         Footing.NO_MODEL: _("There is no model yet, so only people's grades are counted."),
         Footing.TOO_FEW_BLOCKS: _(
             "There is too little for an interval, and the model's figures are uncorrected. It takes "
-            "%(fewest)s grades in finished blind tasks, spread over %(fewest_blocks)s blocks. "
+            "%(fewest)s grades in finished blind tasks, spread evenly over %(fewest_blocks)s blocks. "
             "Grades so far: %(sampled)s. Blocks: %(blocks)s of %(drawn)s."
         )
         % {
@@ -150,4 +153,5 @@ def zone_notes(zones: Zones) -> list[str]:
             zones.contested,
         ),
     ]
-    return [sentence % {"count": number(count)} for sentence, count in notes if count]
+    found = [sentence % {"count": number(count)} for sentence, count in notes if count]
+    return found + repairs(zones.file, Counter(zones.repairs))

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import shapely
@@ -33,6 +33,7 @@ class Zones:
     """The index of each footprint's zone, or the number of zones if it is in none."""
     metres: int | None = None
     file: str = ""
+    repairs: dict[str, int] = field(default_factory=dict)
     column: str = ""
     empty: int = 0
     """Districts that hold no footprint."""
@@ -71,6 +72,7 @@ def _districts(layout: Layout, districts: Districts, column: str) -> Zones:
         shapes[used],
         np.searchsorted(used, holder),
         file=districts.file,
+        repairs=districts.notes,
         column=column,
         empty=len(shapes) - len(used),
         merged=sum(len(parts[name]) > 1 for name in names),

@@ -45,7 +45,8 @@ class Sample:
     def grids(self) -> list[np.ndarray]:
         """The cell of each footprint. Each grid halves the one before, and in the last each is alone."""
         shifted = self.places - self.places.min(axis=0)
-        unit, grids = shifted / (1.001 * shifted.max() or 1), []
+        unit = shifted / (shifted.max() or 1)
+        grids: list[np.ndarray] = []
         for level in range(1, MOST_GRIDS + 1):
             # Out of step with each other, as districts are with them all.
             places = (unit * 2**level + level * SHIFT % 1).astype(np.int64)

@@ -56,12 +56,12 @@ class Scene:
         enthrone(self.project, Assessment(ids, grades, chances, values))
 
     def districts(self, name="districts.geojson"):
-        """The west half; a task within it; the north-east corner, in two shapes; and one far away."""
+        """The west half, a task within it, the north-east in two shapes, one far away, and a point."""
         at = {(task.x, task.y): task.geometry for task in self.tasks}
         x, y = min(at)
         west = shapely.union_all([shape for (column, _), shape in at.items() if column < x + 2])
-        shapes = [west, at[x + 1, y + 2], at[x + 2, y], at[x + 3, y], shapely.box(5, 5, 6, 6)]
-        names = ["West", "=1+1", "Île <b>", "Île <b>", "Far"]
+        shapes = [west, at[x + 1, y + 2], at[x + 2, y], at[x + 3, y], shapely.box(5, 5, 6, 6), west.centroid]
+        names = ["West", "=1+1", "Île <b>", "Île <b>", "Far", "Town hall"]
         rows = [{"id": n, "code": f"c{n}", "ADM1_EN": "Bay", "ADM2_EN": name} for n, name in enumerate(names)]
         return geojson_file(self.folder / name, shapes, rows)
 

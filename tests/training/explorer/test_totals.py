@@ -1,5 +1,6 @@
 import csv
 import io
+import itertools
 
 import numpy as np
 import pyogrio
@@ -11,12 +12,13 @@ from hub.errors import HubError
 from hub.footprints.offset import set_offset
 from hub.imagery.importing import describe_imagery
 from hub.projects.lifecycle import change_project
-from labeling.tasks.answers import Drawn
-from tests.play import finish, geojson_file
-from tests.training.explorer.scene import Scene
+from tests.play import add_footprint, box_in, geojson_file, small_project, task_at
+from tests.training.explorer.scene import Scene, enthrone
 from training.explorer.layout import outdate
+from training.explorer.sketch import sketch_of
 from training.explorer.survey import survey_of
 from training.explorer.totals import project_totals
+from training.grades.assessment import Assessment
 
 API = "/api/projects/storm/"
 
@@ -67,6 +69,10 @@ def test_only_finished_blind_tasks_that_were_drawn_are_a_sample(scene):
     assert project_totals(scene.project).method.sampled == 0
     scene.grade("vtr")
     assert project_totals(scene.project).method.sampled == 7 * 16
+    scene.assess(np.full(192, 0.5))
+    scene.project.trained.update(seen=next(iter(scene.tasks)).geometry)
+    assert project_totals(scene.project).method.sampled == 6 * 16
+    scene.assess(np.full(192, 0.5))
 
     scene.project.tasks.filter(split="test").update(in_test_area=True)
     with scene.committing():
@@ -107,6 +113,7 @@ def test_districts_and_exports(scene, api, organiser, tmp_path, capsys):
     sizes = {row["name"]: row["footprints"] for row in answer["rows"]}
     assert (answer["column"], sizes) == ("ADM2_EN", {"West": 80, "Île <b>": 32, "=1+1": 16, "": 64})
     assert [note[:6] for note in answer["notes"][:3]] == ["1 dist", "1 name", "16 foo"]
+    assert answer["notes"][3] == "districts.geojson: 1 shape skipped: not a polygon."
     assert [row["name"] for row in client.get(f"{API}totals/?column=adm1_en").json()["rows"]] == ["Bay", ""]
 
     far = geojson_file(tmp_path / "far.geojson", [shapely.box(5, 5, 6, 6)])
@@ -159,16 +166,10 @@ def test_every_footprint_is_in_the_cell_that_holds_it_also_after_it_moves(scene)
         assert len(set(zones.names)) == len(zones.names)
 
 
-def test_numbers_get_means(db, town, tmp_path, client, mapper, organiser):
+def test_numbers_get_means(db, town, tmp_path, client, organiser):
     scene = Scene(town, tmp_path, "poverty")
     truth = np.random.default_rng(0).uniform(20, 60, 192).round()
-    keys = scene.project.footprints.order_by("pk").values_list("pk", flat=True)
-    grades = [
-        Drawn(None, "poverty", footprint=key, value=value) for key, value in zip(keys, truth, strict=True)
-    ]
-    for number, (task, letter) in enumerate(scene.tasks.items()):
-        if letter.islower():
-            finish(task, mapper, organiser, grades[16 * number : 16 * number + 16])
+    scene.grade("vtr", truth)
     scene.assess(values=truth + 10 + np.random.default_rng(1).normal(0, 3, 192))
     mean = project_totals(scene.project).whole.figures["mean"]
     assert mean.low < truth.mean() < mean.high < mean.low + 2
@@ -183,3 +184,37 @@ def test_numbers_get_means(db, town, tmp_path, client, mapper, organiser):
     )
     assert client.get("/projects/storm/explorer/print/").status_code == 200
     assert float(table(client.get(f"{API}footprints.csv").content)[0]["value"]) == truth[0]
+
+
+@pytest.mark.parametrize(("recipe", "figures"), [("roof", []), ("presence", ["severe"])])
+def test_other_recipes_bring_their_own_classes(db, town, client, organiser, recipe, figures):
+    project = small_project("storm", town, recipe)
+    client.force_login(organiser)
+    if not project.recipe.cells:
+        assert "nothing to explore" in client.get("/projects/storm/explorer/").text
+        add_footprint(project, box_in(task_at(project, 0, 0), 5, 5))
+    ids, names = (
+        np.array(project.footprints.order_by("pk").values_list("pk", flat=True)),
+        project.recipe.class_names,
+    )
+    grades = np.ones(len(ids), int)
+    enthrone(project, Assessment(ids, grades, np.eye(len(names))[grades], np.full(len(ids), np.nan)))
+
+    whole = client.get(f"{API}totals/").json()["whole"]["figures"]
+    assert list(whole) == [*figures, *(f"class_{name}" for name in names)]
+    assert whole[f"class_{names[1]}"]["estimate"] == len(ids)
+    assert ("Threshold" in client.get("/projects/storm/explorer/").text) == bool(figures)
+    assert client.get("/projects/storm/explorer/0/0/0.json").json()["counts"] != []
+    for path in ("/projects/storm/explorer/print/", "/projects/storm/explorer/zones/", f"{API}grades.gpkg"):
+        assert client.get(path).status_code == 200
+
+
+def test_ground_across_the_antimeridian_stays_together(scene):
+    places = [(179.9995, 0), (-179.9995, 0), (-179.999, 0.001)]
+    for footprint, place in zip(scene.project.footprints.order_by("pk"), itertools.cycle(places)):
+        footprint.geometry = shapely.Point(place).buffer(5e-5).envelope
+        footprint.save()
+    totals = project_totals(scene.project, 100)
+    west, _, east, _ = totals.survey.layout.extent
+    assert (east - west < 200, len(totals.rows)) == (True, 3)
+    assert len(sketch_of(totals).patches) == 3

@@ -52,6 +52,7 @@ export function pickFootprints(map: OlMap, url: string, showsOutlines: () => boo
       const { found } = await fetched<{ found: Found | null }>(`${url}?x=${x}&y=${y}&reach=${reach}`, signal);
       chosen.setGeometry(found ? geojson.readGeometry(found.geometry) : undefined);
       panel.replaceChildren(...(found ? described(found) : [gettext("There is no footprint there.")]));
+      panel.scrollIntoView({ block: "nearest" });
     } catch {
       if (!signal.aborted) panel.replaceChildren(gettext("The hub cannot be reached. Try again."));
     }

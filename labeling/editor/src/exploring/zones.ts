@@ -14,7 +14,10 @@ export async function showZones(map: OlMap, url: string): Promise<void> {
     fill: new Fill({ color: "#fff" }),
     stroke: new Stroke({ color: "#10171d", width: 3 }),
   });
-  const style = new Style({ stroke: new Stroke({ color: "rgba(255, 255, 255, 0.75)", width: 1 }), text });
+  const style = new Style({
+    stroke: new Stroke({ color: "rgba(255, 255, 255, 0.75)", width: 1.25, lineDash: [6, 4] }),
+    text,
+  });
   map.addLayer(
     new VectorImageLayer({
       source,
