@@ -212,7 +212,8 @@ def _strays(project: Project, found: Shapes, complete: shapely.Geometry) -> int:
 def _ungraded(project: Project, complete: shapely.Geometry) -> list[str]:
     if project.recipe.shape != "grade":
         return []
-    graded = project.labels.filter(footprint=OuterRef("pk"))
+    # Given the project, SQLite would go through all of its labels for each footprint.
+    graded = Label.objects.filter(footprint=OuterRef("pk"), standing_in__isnull=False)
     bare = project.footprints.filter(~Exists(graded), geometry__bboverlaps=complete.envelope)
     count = sum(reaches_into(shape, complete) for shape in bare.values_list("geometry", flat=True))
     return [f"Left for people to grade: {counted(count, 'footprint')} in the complete area."] if count else []
