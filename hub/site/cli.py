@@ -32,7 +32,8 @@ Work on a project
   train                train a model on the accepted labels
   base create          pool projects or releases into a model to start from
   tracer               tune click to trace on the accepted labels
-  predict              write the champion's outlines as GeoJSON
+  predict              write what the champion finds or grades
+  evaluate             score a champion of grades on another event
   count                count structures and roof area, with intervals
   totals               write grades' totals by district or grid cell, with intervals
   publish              freeze a release and list it under /stac/
