@@ -7,7 +7,6 @@ redirect is a new request, checked in the same way. Only the operator can exempt
 import contextlib
 import ipaddress
 import os
-import shutil
 import socket
 import time
 from collections.abc import Iterator
@@ -24,6 +23,7 @@ from requests.adapters import HTTPAdapter
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from hub.errors import HubError
+from hub.files import require_room
 from hub.progress import Progress, silent
 from hub.wording import number
 
@@ -33,7 +33,10 @@ SILENCE_SECONDS = 30
 # After the first `SILENCE_SECONDS`, an answer that trickles more slowly than this is given up.
 SLOWEST_BYTES_A_SECOND = 2000
 CHUNK = 1 << 20
-SPARE_DISK_BYTES = 200_000_000
+# A server that answers one of these is asked again, when it says or else after each of these waits.
+BUSY = (429, 502, 503, 504)
+WAITS = (2, 10, 30)
+LONGEST_WAIT = 120
 # IPv6 addresses that end in the IPv4 address which they lead to.
 WRAPPERS = [ipaddress.ip_network(each) for each in ("::ffff:0:0/96", "::/96", "64:ff9b::/96")]
 # Some versions of Python take these for global.
@@ -108,8 +111,11 @@ class _TLSPool(urllib3.HTTPSConnectionPool):
 class Fetcher(contextlib.AbstractContextManager["Fetcher"]):
     """Its messages never hold a key, or an address's query, which may be one."""
 
-    def __init__(self, typed: str = "", key: str = "", key_for: str = "") -> None:
-        """`typed` is an address from the operator's own command. The key goes only to `key_for`'s server."""
+    def __init__(
+        self, typed: str = "", key: str = "", key_for: str = "", silence: float = SILENCE_SECONDS
+    ) -> None:
+        """`typed` is an address from the operator. The key goes only to `key_for`'s server."""
+        self._silence = silence
         self._allowed = {each.casefold() for each in settings.ALLOWED_SOURCES}
         self._typed = origin_of(typed) if typed else None
         self._key, self._keyed = key, origin_of(key_for) if key else None
@@ -124,16 +130,33 @@ class Fetcher(contextlib.AbstractContextManager["Fetcher"]):
         self._open.close()
         self._guarded.close()
 
-    def read(self, url: str, most_bytes: int) -> tuple[bytes, str]:
-        """The body, and the address that it came from in the end."""
-        with self._answer(url) as (response, final):
-            return b"".join(_body(response, final, most_bytes)), final
+    def read(self, url: str, most_bytes: int, form: Any = None, json: Any = None) -> tuple[bytes, str]:
+        """The body, and the address that it came from in the end. A form or JSON is posted."""
+        with self._answer(_request(url, form, json)) as (response, final):
+            return b"".join(_body(response, final, most_bytes, self._silence)), final
 
-    def download(self, url: str, target: Path, most_bytes: int, progress: Progress = silent) -> None:
+    def read_range(self, url: str, start: int, count: int) -> tuple[bytes, int | None]:
+        """Some of a file, and the size of all of it. A server that knows no ranges gives None for that."""
+        request = requests.Request("GET", url, {"Range": f"bytes={start}-{start + count - 1}"})
+        with self._answer(request) as (response, final):
+            total = response.headers.get("Content-Range", "").rpartition("/")[2]
+            if response.status_code != requests.codes.partial_content or not total.isdecimal():
+                return b"", None
+            return b"".join(_body(response, final, count, self._silence)), int(total)
+
+    def download(
+        self,
+        url: str,
+        target: Path,
+        most_bytes: int,
+        progress: Progress = silent,
+        form: Any = None,
+        json: Any = None,
+    ) -> None:
         try:
-            with self._answer(url) as (response, final), target.open("wb") as file:
+            with self._answer(_request(url, form, json)) as (response, final), target.open("wb") as file:
                 size = _stated_size(response)
-                for chunk in _body(response, final, most_bytes):
+                for chunk in _body(response, final, most_bytes, self._silence):
                     require_room(target.parent, len(chunk))
                     file.write(chunk)
                     progress(file.tell() / size if size else 0, f"Downloading: {file.tell() / 1e6:.0f} MB")
@@ -142,14 +165,21 @@ class Fetcher(contextlib.AbstractContextManager["Fetcher"]):
             raise
 
     @contextlib.contextmanager
-    def _answer(self, url: str) -> Iterator[tuple[requests.Response, str]]:
+    def _answer(self, request: requests.Request) -> Iterator[tuple[requests.Response, str]]:
+        url = request.url
+        good = (200, 204, 206) if "Range" in request.headers else (200, 204)
         for _hop in range(MOST_REDIRECTS + 1):
-            origin = origin_of(url)
-            with _explained(origin, url), self._send(url, origin) as response:
+            origin, request.url = origin_of(url), url
+            with _explained(origin, url), self._send_patiently(request, origin) as response:
                 if response.is_redirect:
                     url = urljoin(url, response.headers["Location"])
                     continue
-                if response.status_code != requests.codes.ok:
+                if response.status_code in BUSY:
+                    text = _("%(host)s is too busy, and answered %(status)s. Try again in a few minutes.")
+                    raise Refused(
+                        text % {"host": origin, "status": response.status_code}, response.status_code
+                    )
+                if response.status_code not in good:
                     text = _("%(host)s answered %(status)s for %(file)s.")
                     raise Refused(
                         text % {**_named(url), "status": response.status_code}, response.status_code
@@ -158,13 +188,25 @@ class Fetcher(contextlib.AbstractContextManager["Fetcher"]):
                 return
         raise HubError(_("%(host)s redirects too often for %(file)s.") % _named(url))
 
-    def _send(self, url: str, origin: Origin) -> requests.Response:
-        headers = {"User-Agent": "Trainathon", "Accept-Encoding": "identity"}
+    def _send_patiently(self, request: requests.Request, origin: Origin) -> requests.Response:
+        for usual in WAITS:
+            response = self._send(request, origin)
+            asked = response.headers.get("Retry-After", "")
+            wait = int(asked) if asked.isdecimal() else usual
+            if response.status_code not in BUSY or wait > LONGEST_WAIT:
+                return response
+            response.close()
+            time.sleep(wait)
+        return self._send(request, origin)
+
+    def _send(self, asked: requests.Request, origin: Origin) -> requests.Response:
+        url, headers = asked.url, {"User-Agent": "Trainathon", "Accept-Encoding": "identity"}
         if self._keyed and _is_same_server(origin, self._keyed):
             headers["Authorization"] = f"Bearer {self._key}"
-        request = requests.Request("GET", url, headers).prepare()
+        request = asked.prepare()
+        request.headers.update(headers)
         trust = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE") or True
-        options: dict[str, Any] = {"stream": True, "timeout": SILENCE_SECONDS, "verify": trust}
+        options: dict[str, Any] = {"stream": True, "timeout": self._silence, "verify": trust}
         if not self._is_allowed(origin):
             # Never by a proxy, which would resolve the name again.
             return self._guarded.send(request, **options)
@@ -176,9 +218,8 @@ class Fetcher(contextlib.AbstractContextManager["Fetcher"]):
         return bool(listed or (self._typed and _is_same_server(origin, self._typed)))
 
 
-def require_room(folder: Path, size: int) -> None:
-    if shutil.disk_usage(folder).free < size + SPARE_DISK_BYTES:
-        raise HubError(_("The hub's disk is nearly full. Make room, and try again."))
+def _request(url: str, form: Any, json: Any) -> requests.Request:
+    return requests.Request("GET" if form is None and json is None else "POST", url, data=form, json=json)
 
 
 def _is_same_server(origin: Origin, named: Origin) -> bool:
@@ -194,7 +235,7 @@ def _stated_size(response: requests.Response) -> int:
     return response.raw.length_remaining or 0
 
 
-def _body(response: requests.Response, url: str, most_bytes: int) -> Iterator[bytes]:
+def _body(response: requests.Response, url: str, most_bytes: int, silence: float) -> Iterator[bytes]:
     too_large = _("%(file)s is larger than the limit of %(size)s MB.") % {
         **_named(url),
         "size": number(most_bytes / 1e6),
@@ -206,8 +247,8 @@ def _body(response: requests.Response, url: str, most_bytes: int) -> Iterator[by
         size += len(chunk)
         if size > most_bytes:
             raise HubError(too_large)
-        if time.monotonic() - start > SILENCE_SECONDS + size / SLOWEST_BYTES_A_SECOND:
-            raise requests.Timeout
+        if time.monotonic() - start > silence + size / SLOWEST_BYTES_A_SECOND:
+            raise requests.ReadTimeout
         yield chunk
 
 
@@ -226,6 +267,9 @@ def _explained(origin: Origin, url: str) -> Iterator[None]:
         ) from None
     except requests.exceptions.SSLError:
         raise HubError(_("The certificate of %(host)s cannot be trusted.") % {"host": origin}) from None
+    except (requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError):
+        text = _("%(host)s took too long to send %(file)s. Try again later.")
+        raise HubError(text % _named(url)) from None
     except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError):
         text = _("%(file)s could not be fetched from %(host)s. Check the connection.")
         raise HubError(text % _named(url)) from None

@@ -4,14 +4,18 @@ import contextlib
 import os
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from django.conf import settings
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
 
 from hub.errors import HubError
+
+SPARE_DISK_BYTES = 200_000_000
 
 
 @contextlib.contextmanager
@@ -26,6 +30,18 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """On the data folder's disk, since the system's own temporary folder may be held in memory."""
+    with tempfile.TemporaryDirectory(prefix="scratch-", dir=settings.DATA_DIR) as folder:
+        yield Path(folder)
+
+
+def require_room(folder: Path, size: int) -> None:
+    if shutil.disk_usage(folder).free < size + SPARE_DISK_BYTES:
+        raise HubError(_("The hub's disk is nearly full. Make room, and try again."))
 
 
 def stored_path(name: str) -> Path:

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from django.utils.translation import gettext as _
 
 from hub.errors import HubError
-from hub.fetching import require_room
+from hub.files import require_room
 from hub.progress import Progress
 
 MOST_MEMBERS = 2_000_000

@@ -20,7 +20,8 @@ from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
 from hub.errors import HubError
-from hub.fetching import Fetcher, Refused, require_room
+from hub.fetching import Fetcher, Refused
+from hub.files import require_room
 from hub.progress import Progress
 from hub.wording import number
 from stac_export import layout

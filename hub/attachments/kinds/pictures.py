@@ -4,17 +4,16 @@ import contextlib
 import io
 import math
 import warnings
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, Any
 
 from PIL import ExifTags, Image, ImageOps
 from PIL.ExifTags import GPS
 
+from hub.archives import DAMAGE, is_hidden, open_zip
 from hub.errors import HubError
 from hub.files import require_file
 
@@ -22,7 +21,6 @@ LONGEST_SIDE = 1280
 MOST_FILES = 20_000
 MOST_MEGABYTES = 50
 MOST_PIXELS = 80_000_000
-DAMAGE = (OSError, SyntaxError, ValueError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError)
 
 Opener = Callable[[], IO[bytes]]
 
@@ -49,37 +47,18 @@ def files_in(path: Path) -> Iterator[dict[str, Opener]]:
             found = (each for each in path.rglob("*") if each.is_file())
             files = {each.relative_to(path).as_posix(): partial(each.open, "rb") for each in found}
         elif path.suffix.lower() == ".zip":
-            archive = stack.enter_context(_archive(path))
+            archive = stack.enter_context(open_zip(path))
             members = (each for each in archive.infolist() if not each.is_dir())
             files = {each.filename.replace("\\", "/"): partial(archive.open, each) for each in members}
         else:
             require_file(path)
             files = {path.name: partial(path.open, "rb")}
-        shown = {name: files[name] for name in sorted(files) if not _is_hidden(name)}
+        shown = {name: files[name] for name in sorted(files) if not is_hidden(name)}
         if len(shown) > MOST_FILES:
             raise HubError(
                 f"{path.name} holds {len(shown):,} files. Attach {MOST_FILES:,} at most at a time."
             )
         yield shown
-
-
-def _archive(path: Path) -> zipfile.ZipFile:
-    require_file(path)
-    try:
-        archive = zipfile.ZipFile(path)
-    except DAMAGE as error:
-        raise HubError(
-            f"{path.name} could not be read: it is damaged, cut short, or not a zip file."
-        ) from error
-    if any(each.flag_bits & 1 for each in archive.infolist()):
-        archive.close()
-        raise HubError(f"{path.name} has a password. Zip the photos again without one.")
-    return archive
-
-
-def _is_hidden(name: str) -> bool:
-    parts = PurePosixPath(name).parts
-    return any(part.startswith(".") or part in ("__MACOSX", "Thumbs.db", "desktop.ini") for part in parts)
 
 
 def read_picture(opener: Opener) -> Picture:
@@ -100,7 +79,7 @@ def read_picture(opener: Opener) -> Picture:
             return Picture(_reduced(opened), *_place(opened.getexif().get_ifd(ExifTags.IFD.GPSInfo)))
     except Image.DecompressionBombError as error:
         raise too_large from error
-    except DAMAGE as error:
+    except (*DAMAGE, SyntaxError) as error:
         raise Unusable("damaged, or not JPEG, PNG or WebP") from error
 
 
