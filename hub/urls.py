@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("hub.attachments.urls")),
     path("", include("hub.jobs.urls")),
     path("", include("hub.recipes.urls")),
+    path("", include("hub.uploads.urls")),
     path("", include("hub.pages.languages")),
     path("api/projects/", Projects.as_view()),
     path("api/projects/<slug:slug>/", ProjectDetail.as_view()),

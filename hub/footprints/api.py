@@ -10,10 +10,11 @@ from hub.footprints.jobs import queue_footprints
 from hub.footprints.offset import set_offset
 from hub.jobs.api import JobSerializer, accepted
 from hub.projects.lifecycle import project_for
+from hub.uploads.serializers import UploadField
 
 
 class FootprintsUploadSerializer(serializers.Serializer):
-    file = serializers.FileField(help_text=".osm.pbf, .osm, or a vector file such as GeoJSON.")
+    file = UploadField(help_text=".osm.pbf, .osm, or a vector file such as GeoJSON.")
 
 
 class FootprintsUpload(APIView):

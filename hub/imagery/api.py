@@ -13,6 +13,7 @@ from hub.imagery.models import Imagery
 from hub.jobs.api import JobSerializer, accepted
 from hub.projects.lifecycle import project_for
 from hub.projects.models import Project
+from hub.uploads.serializers import UploadField
 
 
 class ImageryFactsSerializer(serializers.Serializer):
@@ -23,7 +24,7 @@ class ImageryFactsSerializer(serializers.Serializer):
 
 
 class ImageryUploadSerializer(ImageryFactsSerializer):
-    files = serializers.ListField(child=serializers.FileField(), min_length=1)
+    files = serializers.ListField(child=UploadField(), min_length=1)
 
 
 class ProjectImagery(APIView):

@@ -7,6 +7,7 @@ from kombu.transport import TRANSPORT_ALIASES
 from hub import cache
 from hub.jobs import queue, runner
 from hub.jobs.kinds import GENERAL
+from hub.uploads import store
 from stac_export import schedules
 from training import scheduling
 from training.tracing import scheduling as tracing
@@ -34,6 +35,11 @@ def trim_cache() -> None:
     cache.trim_cache()
 
 
+@app.task
+def expire_uploads() -> None:
+    store.expire()
+
+
 app.conf.update(
     task_default_queue=GENERAL,
     task_ignore_result=True,
@@ -43,6 +49,6 @@ app.conf.update(
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
         task.name: {"task": task.name, "schedule": seconds, "options": {"expires": 2 * seconds}}
-        for task, seconds in [(tick, 2), (trim_cache, 300)]
+        for task, seconds in [(tick, 2), (trim_cache, 300), (expire_uploads, 600)]
     },
 )

@@ -64,6 +64,7 @@ INSTALLED_APPS = [
     "hub.recipes",
     "hub.projects",
     "hub.jobs",
+    "hub.uploads",
     "hub.imagery",
     "hub.footprints",
     "hub.attachments",

@@ -14,6 +14,7 @@ const { outputFiles } = await build({
     "grader.ts",
     "editor.css",
     "outbox.ts",
+    "uploads.ts",
     "project-map.ts",
     "area-picker.ts",
     "offset-picker.ts",
@@ -26,7 +27,7 @@ const { outputFiles } = await build({
   format: "esm",
   target: ["chrome102", "firefox112", "safari15.5"],
   banner: {
-    js: "/*! May include OpenLayers, (c) OpenLayers Contributors, BSD-2-Clause; Clipper2, (c) Angus Johnson, BSL-1.0; RBush, (c) Volodymyr Agafonkin, MIT; idb-keyval, (c) Jake Archibald, Apache-2.0. */",
+    js: "/*! May include OpenLayers, (c) OpenLayers Contributors, BSD-2-Clause; Clipper2, (c) Angus Johnson, BSL-1.0; RBush, (c) Volodymyr Agafonkin, MIT; idb-keyval, (c) Jake Archibald, Apache-2.0; tus-js-client, (c) tus contributors, MIT; js-base64, (c) Dan Kogai, BSD-3-Clause; url-parse, (c) Unshift.io, MIT. */",
   },
   write: false,
 });

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from hub.geo.geojson import parse_polygon
 from hub.licences import COMMON, spdx
-from hub.pages.forms import FilesField, as_field_error
+from hub.pages.forms import FilesField, OneFileField, as_field_error
 from hub.projects.models import Project
 from hub.recipes.choosing import RecipeChoice, by_topic
 
@@ -120,13 +120,13 @@ class PlanForm(AreaForm):
         required=False,
         help_text=_("Ground kept from the model, to score it. Without a file, a tenth is drawn at random."),
     )
-    footprints = forms.FileField(
+    footprints = OneFileField(
         label=_("Buildings that are already mapped"), required=False, help_text=OSM_HELP
     )
 
 
 class FootprintsForm(forms.Form):
-    file = forms.FileField(label=_("Footprints"), help_text=OSM_HELP)
+    file = OneFileField(label=_("Footprints"), help_text=OSM_HELP)
 
 
 class AnswersForm(forms.Form):

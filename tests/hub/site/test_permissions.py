@@ -48,6 +48,7 @@ RULES = {
     **{f"{root}recipes/{part}": ORGANISER for root in ("", "api/") for part in ("", "<slug:name>/")},
     **{f"recipes/<slug:name>{part}": ORGANISER for part in (".toml", "/copy/", "/delete/")},
     "new-recipe/": ORGANISER,
+    **dict.fromkeys(["api/uploads/", "api/uploads/<slug:key>/"], ORGANISER),
     "api/leases/<uuid:lease_id>/trace/": MAPPER,
     f"api/{P}questions/": MAPPER,
     **dict.fromkeys(

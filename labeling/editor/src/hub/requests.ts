@@ -27,7 +27,7 @@ const TIMEOUT_MS = 30_000;
 const SLOWEST_UPLOAD = 2;
 
 /** Read each time, because signing in again changes it. */
-const csrfToken = () => /(?:^|; )csrftoken=(\w+)/.exec(document.cookie)?.[1] ?? "";
+export const csrfToken = () => /(?:^|; )csrftoken=(\w+)/.exec(document.cookie)?.[1] ?? "";
 
 export async function post<T>(url: string, content: object): Promise<T> {
   const body = JSON.stringify(content);
