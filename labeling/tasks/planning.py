@@ -1,5 +1,11 @@
 """Giving a project its area and its tasks."""
 
+import contextlib
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
 import shapely
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -11,53 +17,82 @@ from hub.geo.polygons import joined, polygon_parts
 from hub.geo.vectors import require_overlap
 from hub.imagery.models import imagery_of
 from hub.projects.models import Project
+from hub.rows import insert_rows
 from labeling.tasks import grading, grid
 from labeling.tasks.models import Task
 from labeling.tasks.priorities import interleaved
-from labeling.tasks.splits import draw_blocks
+from labeling.tasks.splits import number_blocks
 
 # Across a task. Areas are traced on imagery of any resolution, so on coarse imagery their tasks grow.
 FEWEST_PIXELS = 100
+BATCH = 2000
 
 
-def make_tasks(
+@dataclass(frozen=True)
+class Plan:
+    """The tasks that an area would make."""
+
+    area: shapely.Geometry
+    ground: shapely.Geometry
+    """The part of the area that has imagery."""
+    test_area: shapely.Geometry | None
+    pieces: grid.Grid
+
+
+def plan_tasks(
     project: Project, area: shapely.Geometry | None = None, test_area: shapely.Geometry | None = None
-) -> int:
-    """Cut the area into tasks, skipping ground with no imagery. The area defaults to all that has some."""
+) -> Plan:
+    """Cut the area up, skipping ground with no imagery. The area defaults to all that has some."""
     imagery = imagery_of(project)
     if imagery is None:
         raise Conflict(_("%(project)s has no imagery yet.") % {"project": project})
     if area is None:
-        area = imagery.coverage
-    require_overlap([area], imagery.coverage, "The area", "the imagery")
-    ground = joined(polygon_parts(area & imagery.coverage))
+        area = ground = imagery.coverage
+    else:
+        require_overlap([area], imagery.coverage, "The area", "the imagery")
+        ground = joined(polygon_parts(area & imagery.coverage))
     if ground.is_empty:
         raise HubError(_("The area only touches the edge of the imagery."))
     if test_area is not None:
         require_overlap([test_area], ground, "The test area", "the area's imagery")
 
-    least = FEWEST_PIXELS * imagery.metres_per_pixel if project.recipe.shape == "area" else 0
-    zoom = grid.zoom_for(ground, max(project.recipe.task_metres, least))
-    pieces = grid.cut(ground, zoom, test_area)
+    recipe = project.recipe
+    least = FEWEST_PIXELS * imagery.metres_per_pixel if recipe.shape == "area" else 0
+    zoom = grid.zoom_for(ground, max(recipe.task_metres, least))
+    if recipe.cells:
+        grid.require_few_tiles(ground, zoom + int(math.log2(recipe.cells)))
+    pieces = grid.lay_out(ground, zoom, test_area)
     if not pieces:
         raise HubError(_("The area's imagery is less than a metre across. Choose a larger area."))
-    if all(piece.in_test_area for piece in pieces):
+    if pieces.in_test_area.all():
         raise HubError(_("The test area covers the whole area, which leaves nothing to train on."))
-    tasks = [
-        Task(
-            project=project,
-            zoom=zoom,
-            x=piece.x,
-            y=piece.y,
-            geometry=piece.shape,
-            block=number,
-            split=block.split,
-            in_test_area=piece.in_test_area,
-        )
-        for number, block in enumerate(draw_blocks(pieces, seed=project.slug))
-        for piece in block.pieces
-    ]
-    return store_tasks(project, tasks, area, ground, test_area)
+    return Plan(area, ground, test_area, pieces)
+
+
+def make_tasks(
+    project: Project, area: shapely.Geometry | None = None, test_area: shapely.Geometry | None = None
+) -> int:
+    plan = plan_tasks(project, area, test_area)
+    pieces = plan.pieces
+    blocks, splits_of_blocks = number_blocks(pieces.tiles, pieces.in_test_area, seed=project.slug)
+    order = np.argsort(blocks, kind="stable")
+    splits = [splits_of_blocks[block] for block in blocks[order]]
+    priorities = interleaved(splits)
+    with _first_tasks(project, plan.area, plan.ground, pieces.zoom, test_area):
+        for start in range(0, len(order), BATCH):
+            batch = slice(start, start + BATCH)
+            chosen = order[batch]
+            insert_rows(
+                Task(project=project, zoom=pieces.zoom),
+                x=pieces.tiles[chosen, 0].tolist(),
+                y=pieces.tiles[chosen, 1].tolist(),
+                geometry=shapely.to_wkb(shapely.set_srid(pieces.shapes(chosen), 4326), include_srid=True),
+                block=blocks[chosen].tolist(),
+                split=[split.value for split in splits[batch]],
+                in_test_area=pieces.in_test_area[chosen].tolist(),
+                priority=priorities[batch],
+            )
+    return len(pieces)
 
 
 def store_tasks(
@@ -70,16 +105,29 @@ def store_tasks(
     """Store unsaved tasks, which have their splits and together are `ground`."""
     for task, priority in zip(tasks, interleaved([task.split for task in tasks]), strict=True):
         task.priority = priority
-    cells = grading.cells_of(project, ground, tasks[0].zoom, test_area)
+    with _first_tasks(project, area, ground, tasks[0].zoom, test_area):
+        Task.objects.bulk_create(tasks, batch_size=1000)
+    return len(tasks)
+
+
+@contextlib.contextmanager
+def _first_tasks(
+    project: Project,
+    area: shapely.Geometry,
+    ground: shapely.Geometry,
+    zoom: int,
+    test_area: shapely.Geometry | None,
+) -> Iterator[None]:
+    """The block stores the tasks. They appear together with the project's area and its cells."""
+    cells = grading.cells_of(project, ground, zoom, test_area)
     with transaction.atomic():
         project.lock()
         if project.tasks.exists():
             raise Conflict(
                 _("%(project)s already has its tasks, and their splits are permanent.") % {"project": project}
             )
-        Task.objects.bulk_create(tasks, batch_size=1000)
+        yield
         Footprint.objects.bulk_create(cells, batch_size=1000)
         grading.find_work(project)
         project.area, project.area_km2 = area, area_km2(area)
         project.save(update_fields=["area", "area_km2"])
-    return len(tasks)

@@ -1,8 +1,9 @@
 """Drawing blocks of neighbouring tasks into the train, validation and test splits."""
 
 import random
-from collections import defaultdict
 from dataclasses import dataclass
+
+import numpy as np
 
 from labeling.tasks.grid import Piece
 from labeling.tasks.models import Split
@@ -11,6 +12,7 @@ HELD_OUT_SHARE = 0.1
 # Larger blocks keep the splits further apart, but too few of them make a poor sample.
 BLOCK_SIDES = (4, 2)
 FEWEST_BLOCKS = 30
+IN_TEST_AREA = 2**60
 
 
 @dataclass(frozen=True)
@@ -21,18 +23,29 @@ class Block:
 
 def draw_blocks(pieces: list[Piece], seed: str) -> list[Block]:
     """Blocks with their splits, in random order."""
-    side = next((s for s in BLOCK_SIDES if len({(p.x // s, p.y // s) for p in pieces}) >= FEWEST_BLOCKS), 1)
-    grouped = defaultdict(list)
-    for piece in pieces:
-        grouped[piece.in_test_area, piece.x // side, piece.y // side].append(piece)
-    groups = [grouped[key] for key in sorted(grouped)]
-    random.Random(seed).shuffle(groups)
+    tiles = np.array([(piece.x, piece.y) for piece in pieces], np.int64).reshape(-1, 2)
+    numbers, splits = number_blocks(tiles, np.array([piece.in_test_area for piece in pieces], bool), seed)
+    blocks = [Block([], split) for split in splits]
+    for piece, number in zip(pieces, numbers, strict=True):
+        blocks[number].pieces.append(piece)
+    return blocks
 
-    free = sum(not group[0].in_test_area for group in groups)
-    drawn = iter(_splits(free, with_test=free == len(groups)))
-    splits = [Split.TEST if group[0].in_test_area else next(drawn) for group in groups]
 
-    return [Block(group, split) for group, split in zip(groups, splits, strict=True)]
+def number_blocks(tiles: np.ndarray, in_test_area: np.ndarray, seed: str) -> tuple[np.ndarray, list[Split]]:
+    """The block of each tile, and the split of each block. Blocks are numbered at random."""
+    side = next((s for s in BLOCK_SIDES if len(np.unique(_squares(tiles, s))) >= FEWEST_BLOCKS), 1)
+    keys, groups = np.unique(_squares(tiles, side) + IN_TEST_AREA * in_test_area, return_inverse=True)
+    order = list(range(len(keys)))
+    random.Random(seed).shuffle(order)
+
+    is_chosen = keys[order] >= IN_TEST_AREA
+    drawn = iter(_splits(int(np.sum(~is_chosen)), with_test=not is_chosen.any()))
+    return np.argsort(order)[groups], [Split.TEST if chosen else next(drawn) for chosen in is_chosen]
+
+
+def _squares(tiles: np.ndarray, side: int) -> np.ndarray:
+    """One number for each square of so many tiles a side."""
+    return (tiles // side) @ (2**30, 1)
 
 
 def _splits(count: int, with_test: bool) -> list[Split]:

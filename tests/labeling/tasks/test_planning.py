@@ -1,15 +1,16 @@
+import itertools
 from collections import Counter
 
 import numpy as np
 import pytest
 import rasterio
 import shapely
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from hub.errors import Conflict, HubError
 from hub.geo.plane import grown, tile_bounds, to_lonlat
-from hub.geo.polygons import repaired
+from hub.geo.polygons import repaired, without_slivers
 from labeling.tasks import grid
 from labeling.tasks.claims import in_serving_order
 from labeling.tasks.planning import make_tasks
@@ -37,6 +38,26 @@ def test_pieces_cover_the_ground_once_and_keep_to_one_side_of_the_test_area(grou
         assert (piece.shape & test_area).area == pytest.approx(
             piece.shape.area * piece.in_test_area, abs=1e-14
         )
+
+
+@settings(max_examples=25)
+@given(areas(), areas())
+def test_the_descent_gives_what_cutting_every_tile_would(outline, hole):
+    ground = grown(outline, 80) - hole
+    assume(not ground.is_empty)
+    pieces = {(piece.x, piece.y): piece.shape for piece in grid.cut(ground, 20)}
+    for x, y in itertools.product(
+        *(range(min(each) - 1, max(each) + 2) for each in zip(*pieces, strict=True))
+    ):
+        wanted = without_slivers(to_lonlat(shapely.box(*tile_bounds(20, x, y))) & ground)
+        assert ((x, y) in pieces) != wanted.is_empty
+        assert wanted.is_empty or (wanted ^ pieces[x, y]).area < 1e-15
+
+
+def test_a_thin_area_is_refused_by_its_tiles_though_its_size_is_small(monkeypatch):
+    monkeypatch.setattr(grid, "MOST_TASKS", 1000)
+    with pytest.raises(HubError, match="more than 1,000 tasks"):
+        grid.cut(shapely.box(0, 0, 10, 2e-5), 19)
 
 
 def test_an_edge_that_nearly_follows_the_tiles_makes_no_slivers():
