@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from hub.footprints.api import FootprintsUpload, Offset
+from hub.footprints.api import FootprintsFromOsm, FootprintsUpload, Offset
 from hub.imagery.api import ProjectImagery, Tile
 from hub.projects.api import ProjectDetail, Projects
 
@@ -20,5 +20,6 @@ urlpatterns = [
         name="api-tile",
     ),
     path("api/projects/<slug:slug>/footprints/", FootprintsUpload.as_view()),
+    path("api/projects/<slug:slug>/footprints/osm/", FootprintsFromOsm.as_view()),
     path("api/projects/<slug:slug>/offset/", Offset.as_view()),
 ]

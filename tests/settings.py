@@ -5,6 +5,8 @@ import tempfile
 
 os.environ["TRAINATHON_DATA_DIR"] = tempfile.mkdtemp(prefix="trainathon-tests-")
 atexit.register(shutil.rmtree, os.environ["TRAINATHON_DATA_DIR"], ignore_errors=True)
+# No address, so that a test that forgets its own server asks none.
+os.environ["TRAINATHON_OVERPASS"] = "none"
 # Playwright keeps an event loop in the main thread, which Django takes for asynchronous code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

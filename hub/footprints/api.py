@@ -6,7 +6,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from hub.api import OrganisersOnly, OrganiserWrites, validated
-from hub.footprints.jobs import queue_footprints
+from hub.footprints.jobs import queue_footprints, queue_overpass
 from hub.footprints.offset import set_offset
 from hub.jobs.api import JobSerializer, accepted
 from hub.projects.lifecycle import project_for
@@ -15,6 +15,9 @@ from hub.uploads.serializers import UploadField
 
 class FootprintsUploadSerializer(serializers.Serializer):
     file = UploadField(help_text=".osm.pbf, .osm, or a vector file such as GeoJSON.")
+    whole = serializers.BooleanField(
+        default=False, help_text="It has all that OpenStreetMap has in the area, so remove what it lacks."
+    )
 
 
 class FootprintsUpload(APIView):
@@ -26,6 +29,15 @@ class FootprintsUpload(APIView):
         """Import footprints. Importing again updates them, and never duplicates."""
         upload = validated(FootprintsUploadSerializer, request)
         return accepted(queue_footprints(project_for(request, slug), **upload))
+
+
+class FootprintsFromOsm(APIView):
+    permission_classes = [OrganisersOnly]
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Ask Overpass for the project's area. Asking again updates, and removes what was deleted."""
+        return accepted(queue_overpass(project_for(request, slug)))
 
 
 class OffsetSerializer(serializers.Serializer):

@@ -1,129 +1,159 @@
-"""Adding footprints to a project from a file."""
+"""Adding footprints to a project, from a file or from Overpass."""
 
-import hashlib
-from collections import Counter
-from collections.abc import Iterator
+import contextlib
+import itertools
+import zipfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import shapely
 from django.db import transaction
-from django.utils.translation import gettext
+from django.utils.translation import gettext as _
 
 from hub import licences
+from hub.archives import unpacked
 from hub.errors import Conflict, HubError
-from hub.footprints import osm
-from hub.footprints.identifiers import identifiers_in
-from hub.footprints.models import Footprint
-from hub.footprints.signals import footprints_imported
-from hub.geo.lines import body
-from hub.geo.matching import matches
-from hub.geo.plane import shifted
-from hub.geo.vectors import listed, read_lines, read_polygons, require_overlap
-from hub.progress import Progress
-from hub.projects.lifecycle import note_licence, require_area
+from hub.files import require_file, scratch_folder
+from hub.footprints import overpass
+from hub.footprints.found import OUTSIDE, Account, Found
+from hub.footprints.osm import files as osm_files
+from hub.footprints.osm.reading import read_osm
+from hub.footprints.spool import Spool
+from hub.footprints.storing import OSM_NAME, TWICE, Rows, fingerprint, store_footprints
+from hub.geo.matching import as_array
+from hub.geo.vectors import Shapes, listed, read_lines, read_polygons, require_overlap
+from hub.progress import Progress, stage
+from hub.projects.lifecycle import require_area
 from hub.projects.models import Project
-from hub.wording import counted
+from hub.wording import number
+
+MOST_FOOTPRINTS = 5_000_000
+MOST_NAMED = 50
+BATCH = 20_000
 
 
-def import_footprints(project: Project, path: Path, progress: Progress, licence: str = "") -> list[str]:
-    """Store the file's shapes that touch the area, and report on them. Importing again never duplicates."""
+def require_footprints(project: Project) -> None:
     require_area(project)
-    progress(0, f"Reading {path.name}")
-    recipe, area = project.recipe, project.area
-    if recipe.cells:
-        raise Conflict(gettext("This project grades grid cells, so it takes no other footprints."))
-    notes: Counter[str] = Counter()
-    found: Iterator[osm.Found]
-    if osm.is_osm(path):
-        read = osm.read_ways if recipe.shape == "line" else osm.read_areas
-        found, licence = read(path, recipe.osm_key, notes), licences.OSM
-    else:
-        file = read_lines(path) if recipe.shape == "line" else read_polygons(path)
-        notes, licence = file.notes, licences.licence_of_file(file.properties, licence)
-        found = ((None, *pair) for pair in zip(file.shapes, file.properties, strict=True))
+    if project.recipe.cells:
+        raise Conflict(_("This project grades grid cells, so it takes no other footprints."))
 
-    shapely.prepare(area)
-    footprints: dict[str, Footprint] = {}
-    outside: list[shapely.Geometry] = []
-    for count, (name, shape, tags) in enumerate(found):
-        if count % 5000 == 0:
-            progress(0.1, f"Reading {path.name}: {count:,} shapes")
-        if not shapely.intersects(area, shape):
-            notes["left out: outside the project's area"] += 1
-            outside = outside or [shape]
-            continue
-        source_id, attributes = name or fingerprint(shape), recipe.attributes_in(tags)
-        footprints[source_id] = Footprint(
-            project=project,
-            source_id=source_id,
-            geometry=shape,
-            attributes=attributes,
-            identifiers=identifiers_in(tags) if recipe.shape == "grade" else {},
-            tag=recipe.tag_in(tags),
-            licence=licence,
+
+def require_osm(project: Project) -> None:
+    require_footprints(project)
+    if not project.recipe.osm_key:
+        raise Conflict(
+            _("This project's recipe names no OpenStreetMap tag. Import a vector file, such as GeoJSON.")
         )
-    if not footprints:
-        if outside:
-            require_overlap(outside, area, path.name, "the project's area")
-        raise HubError(" ".join([f"{path.name} holds no {recipe.things}.", *listed(notes)]))
-
-    progress(0.8, "Storing footprints")
-    with transaction.atomic():
-        project.lock()
-        _place(project, list(footprints.values()))
-        _recognise(project, footprints)
-        return store_footprints(project, list(footprints.values()), licence, notes)
 
 
-def store_footprints(
-    project: Project, footprints: list[Footprint], licence: str, notes: Counter[str]
+def import_footprints(
+    project: Project, path: Path, progress: Progress, licence: str = "", whole: bool = False
 ) -> list[str]:
-    """Add them, or update those of the same name. Call it under the project's lock."""
-    before = project.footprints.count()
-    Footprint.objects.bulk_create(
-        footprints,
-        batch_size=1000,
-        update_conflicts=True,
-        unique_fields=["source_id", "project"],
-        # The default licence is only a guess, and never replaces a known one.
-        update_fields=[
-            "geometry",
-            "attributes",
-            "identifiers",
-            "tag",
-            *["licence"] * (licence != licences.LABELS_DEFAULT),
-        ],
-    )
-    for part in licences.parts(licence):
-        note_licence(project, part)
-    added = project.footprints.count() - before
-    replies = footprints_imported.send(Footprint, project=project)
-    notes["known already"] += len(footprints) - added
-    return [
-        f"Added {counted(added, 'footprint')}.",
-        *listed(notes),
-        *(line for _, lines in replies for line in lines or ()),
-    ]
+    """Store the file's shapes that touch the area, and report on them. Importing again never duplicates.
+
+    With `whole`, the file has all that OpenStreetMap has in the area, so what it lacks was deleted there.
+    """
+    require_footprints(project)
+    progress(0, f"Reading {path.name}")
+    account = Account()
+    with _osm_in(path) as osm:
+        if osm:
+            require_osm(project)
+            found, licence = (
+                _from_osm(project, osm, path.name, account, stage(progress, 0, 0.7)),
+                licences.OSM,
+            )
+        else:
+            file = read_lines(path) if project.recipe.shape == "line" else read_polygons(path)
+            account, licence = (
+                Account(file.notes, file.remarks),
+                licences.licence_of_file(file.properties, licence),
+            )
+            found = _from_shapes(file, project.area, account)
+        if report := _store(project, found, licence, account, whole, progress):
+            return report
+    if account.elsewhere and not account.broken:
+        require_overlap(account.elsewhere, project.area, path.name, "the project's area")
+    raise HubError(" ".join([f"{path.name} holds no {project.recipe.things}.", *listed(account.notes)]))
 
 
-def fingerprint(shape: shapely.Geometry) -> str:
-    """A name for a shape that has none, the same whichever corner its ring starts from."""
-    return "shape/" + hashlib.sha256(shapely.normalize(shape).wkb).hexdigest()[:24]
+def import_from_overpass(project: Project, progress: Progress) -> list[str]:
+    """The same from Overpass. Nothing is stored unless it has answered for the whole area."""
+    require_osm(project)
+    recipe, account = project.recipe, Account()
+    with scratch_folder() as folder:
+        as_lines = recipe.shape == "line"
+        replies = overpass.download(project.area, recipe.osm_key, as_lines, folder, stage(progress, 0, 0.6))
+        found = _from_osm(project, replies, _("Overpass's reply"), account, stage(progress, 0.6, 0.7))
+        report = _store(project, _only_inside(found, account), licences.OSM, account, True, progress)
+    # A server that has only one region answers like this for all others, so nothing is removed.
+    nothing = f"OpenStreetMap has no {recipe.things} in the project's area, so nothing was changed."
+    return report or [nothing, *listed(account.notes), *account.remarks]
 
 
-def _place(project: Project, footprints: list[Footprint]) -> None:
-    project.refresh_from_db(fields=["offset_east", "offset_north"])
-    moved = shifted([each.geometry for each in footprints], project.offset_east, project.offset_north)
-    for footprint, shape in zip(footprints, moved, strict=True):
-        footprint.geometry = shape
+def _only_inside(found: Iterator[Found], account: Account) -> Iterator[Found]:
+    """What lies in the corners of the boxes that were asked for is no news."""
+    yield from found
+    del account.notes[OUTSIDE]
 
 
-def _recognise(project: Project, footprints: dict[str, Footprint]) -> None:
-    """Give a footprint the name of the stored one in its place, as when OSM data comes again as GeoJSON."""
-    stored = dict(project.footprints.values_list("source_id", "geometry"))
-    new = [footprint for name, footprint in footprints.items() if name not in stored]
-    free = [(name, shape) for name, shape in stored.items() if name not in footprints]
-    if not new or not free:
-        return
-    for i, j in matches([body(each.geometry) for each in new], [body(shape) for _, shape in free], 0.5):
-        new[i].source_id = free[j][0]
+@contextlib.contextmanager
+def _osm_in(path: Path) -> Iterator[list[Path]]:
+    """The file, or the members of a zip, if they are OpenStreetMap's."""
+    require_file(path)
+    if osm_files.is_osm(path) or not zipfile.is_zipfile(path):
+        yield [path] if osm_files.is_osm(path) else []
+    else:
+        with unpacked(path, osm_files.SUFFIXES, osm_files.MOST_GIGABYTES * 10**9) as members:
+            yield members
+
+
+def _from_osm(
+    project: Project, paths: list[Path], name: str, account: Account, progress: Progress
+) -> Iterator[Found]:
+    recipe = project.recipe
+    yield from read_osm(paths, name, recipe.osm_key, recipe.shape == "line", project.area, account, progress)
+    if broken := account.broken:
+        more = f" and {len(broken) - MOST_NAMED:,} more" * (len(broken) > MOST_NAMED)
+        account.remarks.append(f"Those skipped are {', '.join(broken[:MOST_NAMED])}{more}.")
+
+
+def _from_shapes(file: Shapes, area: shapely.Geometry, account: Account) -> Iterator[Found]:
+    shapely.prepare(area)
+    shapes = as_array(file.shapes)
+    is_inside = shapely.intersects(area, shapes)
+    account.leave_out(shapes[~is_inside])
+    named: dict[str, tuple[shapely.Geometry, dict[str, Any]]] = {}
+    for shape, row in itertools.compress(zip(file.shapes, file.properties, strict=True), is_inside):
+        # overpass turbo's exports keep OpenStreetMap's names. The parts of one thing may share its name.
+        name = str(row.get("@id") or row.get("id"))
+        if not OSM_NAME.fullmatch(name) or (name in named and named[name][0] != shape):
+            name = fingerprint(shape)
+        named.setdefault(name, (shape, row))
+    account.notes[TWICE] += int(is_inside.sum()) - len(named)
+    rest = iter(named)
+    while names := list(itertools.islice(rest, BATCH)):
+        yield Found(names, as_array([named[each][0] for each in names]), [named[each][1] for each in names])
+
+
+def _store(
+    project: Project, found: Iterable[Found], licence: str, account: Account, whole: bool, progress: Progress
+) -> list[str]:
+    """All waits on disk until the project is locked. With nothing to store, there is no report."""
+    count = 0
+    with Spool[Rows]() as spool:
+        for each in found:
+            if (count := count + len(each.names)) > MOST_FOOTPRINTS:
+                text = _("One import may add %(most)s footprints. Split the area into several projects.")
+                raise HubError(text % {"most": number(MOST_FOOTPRINTS)})
+            if each.names:
+                spool.add(Rows.of(each, project.recipe))
+        if not count:
+            return []
+        progress(0.7, "Storing footprints")
+        with transaction.atomic():
+            project.lock()
+            project.refresh_from_db(fields=["offset_east", "offset_north"])
+            offset = project.offset_east, project.offset_north
+            return store_footprints(project, spool, licence, account, whole, offset)

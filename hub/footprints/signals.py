@@ -6,3 +6,5 @@ footprints_imported = Signal()
 footprints_added = Signal()
 # Sent with `project` inside the transaction that gives them a new offset.
 footprints_moved = Signal()
+# Sent with `project` and the `keys` of footprints that their source lost. A receiver returns those in use.
+footprints_leaving = Signal()

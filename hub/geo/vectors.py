@@ -47,6 +47,7 @@ class Shapes:
     shapes: list[shapely.Geometry] = field(default_factory=list)
     properties: list[dict[str, Any]] = field(default_factory=list)
     notes: Counter[str] = field(default_factory=Counter)
+    remarks: list[str] = field(default_factory=list)
 
 
 def read_polygons(path: Path) -> Shapes:

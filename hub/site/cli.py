@@ -22,6 +22,7 @@ Run a hub
 Work on a project
   project create       import imagery and cut it into tasks
   footprints import    add known buildings from OpenStreetMap or a vector file
+  footprints osm       add those that OpenStreetMap has in the area now, by Overpass
   footprints detect    add the buildings that another project's model finds
   attach               give footprints a storm track, rasters, elevation, tables or photos
   labels import        add finished labels

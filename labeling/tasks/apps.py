@@ -5,7 +5,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from hub.errors import Conflict
-from hub.footprints.signals import footprints_imported, footprints_moved
+from hub.footprints.signals import footprints_imported, footprints_leaving, footprints_moved
 from hub.projects.signals import discarding, policy_changed
 
 
@@ -19,6 +19,12 @@ def _find_work(project: Any, **kwargs: object) -> None:
     from labeling.tasks.grading import find_work
 
     find_work(project)
+
+
+def _footprints_in_use(project: Any, keys: list[int], **kwargs: object) -> set[int]:
+    from labeling.tasks.in_use import footprints_in_use
+
+    return footprints_in_use(project, keys)
 
 
 def _follow_policy(project: Any, **kwargs: object) -> None:
@@ -42,5 +48,6 @@ class TasksConfig(AppConfig):
         footprints_imported.connect(_keep_footprints)
         footprints_imported.connect(_find_work)
         footprints_moved.connect(_find_work)
+        footprints_leaving.connect(_footprints_in_use)
         policy_changed.connect(_follow_policy)
         discarding.connect(_protect_work)

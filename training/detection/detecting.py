@@ -1,5 +1,7 @@
 """Footprints to grade, outlined by another project's model."""
 
+import itertools
+import json
 from collections import Counter
 
 from django.db import transaction
@@ -7,9 +9,10 @@ from django.utils.translation import gettext as _
 
 from hub import licences
 from hub.errors import Conflict, HubError
-from hub.footprints.importing import fingerprint, store_footprints
-from hub.footprints.models import Footprint
-from hub.geo.matching import on_free_ground
+from hub.footprints.found import Account
+from hub.footprints.storing import KNOWN, Rows, fingerprint, store_footprints
+from hub.geo.bulk import as_stored
+from hub.geo.matching import as_array, on_free_ground
 from hub.geo.plane import to_lonlat, to_plane, units_per_metre
 from hub.geo.polygons import joined, polygon_parts
 from hub.imagery.layer import open_layer
@@ -67,18 +70,10 @@ def detect_footprints(project: Project, source: str, progress: Progress) -> list
     with transaction.atomic():
         project.lock()
         is_free = on_free_ground(shapes, list(project.footprints.values_list("geometry", flat=True)))
-        new = [
-            Footprint(
-                project=project,
-                source_id=fingerprint(shape),
-                geometry=shape,
-                attributes={MARK: mark},
-                licence=licence,
-            )
-            for shape, free in zip(shapes, is_free, strict=True)
-            if free
-        ]
-        report = store_footprints(project, new, licence, Counter({"known already": len(shapes) - len(new)}))
+        new = list(itertools.compress(shapes, is_free))
+        details = [(json.dumps({MARK: mark}), "{}", "")] * len(new)
+        rows = Rows([fingerprint(each) for each in new], *as_stored(as_array(new)), details)
+        report = store_footprints(project, [rows], licence, Account(Counter({KNOWN: len(shapes) - len(new)})))
     return (
         [*report, f"They were outlined by {mark}, under {licence}, and nobody has checked them."]
         if new

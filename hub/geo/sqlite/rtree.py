@@ -1,7 +1,10 @@
 """The spatial index on SQLite: an R*Tree for each indexed field, kept up by triggers."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 from django.apps import apps
 from django.db import connections, transaction
 
@@ -33,6 +36,21 @@ def ensure_indexes(using: str, **kwargs: object) -> None:
                 if indexed and f"{_name(field)}_insert" not in triggers:
                     for statement in _statements(field):
                         cursor.execute(statement)
+
+
+@contextlib.contextmanager
+def adding(cursor: Any, field: Any, bounds: np.ndarray) -> Iterator[None]:
+    """Index the rows that the block inserts by these bounds. Only its transaction lacks the trigger."""
+    trigger = next(each for each in _statements(field) if "AFTER INSERT" in each)
+    cursor.execute(f"DROP TRIGGER {_name(field)}_insert")
+    yield
+    cursor.execute("SELECT last_insert_rowid()")
+    (last,) = cursor.fetchone()
+    rows = zip(range(last - len(bounds) + 1, last + 1), *bounds.T.tolist(), strict=True)
+    cursor.executemany(
+        f"INSERT INTO {_name(field)} (id, west, south, east, north) VALUES (%s, %s, %s, %s, %s)", list(rows)
+    )
+    cursor.execute(trigger)
 
 
 def _statements(field: Any) -> list[str]:

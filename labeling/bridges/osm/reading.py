@@ -10,7 +10,7 @@ import shapely
 from django.utils.translation import gettext as _
 
 from hub.errors import HubError
-from hub.footprints.osm import UNSAVED, in_order
+from hub.footprints.osm.files import UNSAVED, in_order
 from hub.geo.lines import line_parts
 from hub.geo.plane import MAX_LATITUDE
 

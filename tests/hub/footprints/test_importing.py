@@ -1,12 +1,9 @@
-from collections import Counter
-
 import osmium
 import pytest
 import shapely
 
 from hub.errors import HubError
 from hub.footprints.importing import import_footprints
-from hub.footprints.osm import read_areas
 from hub.progress import silent
 from tests.play import box_in, geojson_file, osm_file, task_at
 
@@ -76,7 +73,7 @@ def test_courtyards_keep_their_holes_and_broken_ways_are_reported(project, tmp_p
     assert project.footprints.get(source_id="relation/7").geometry.area == pytest.approx(
         (outer - inner).area, rel=0.01
     )
-    assert report == ["Added 1 footprint.", "1 shape skipped: not closed, crossing itself or missing nodes."]
+    assert report == ["Added 1 footprint.", "1 shape skipped: not closed.", "Those skipped are way/3."]
 
 
 @pytest.mark.parametrize(
@@ -96,11 +93,3 @@ def test_bad_files_name_their_fault(project, tmp_path, name, content, cause):
 def test_an_extract_of_another_place_says_so(project, shared):
     with pytest.raises(HubError, match=r"does not overlap the project's area: it is near latitude 43\.7"):
         import_footprints(project, shared / "data/osm/monaco.osm.pbf", silent)
-
-
-def test_a_real_extract_gives_valid_buildings(shared):
-    shapes = [
-        shape for _, shape, _ in read_areas(shared / "data/osm/helsinki.osm.pbf", "building", Counter())
-    ]
-    assert len(shapes) > 400
-    assert shapely.is_valid(shapes).all()

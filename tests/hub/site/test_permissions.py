@@ -90,7 +90,7 @@ RULES = {
         f"{P}{page}/": ORGANISER
         for page in ("set-up", "discard", "manage", "open", "jobs", "train", "publish")
     },
-    **{f"api/{P}{part}/": ORGANISER for part in ("imagery", "footprints", "jobs")},
+    **{f"api/{P}{part}/": ORGANISER for part in ("imagery", "footprints", "footprints/osm", "jobs")},
     **{f"api/jobs/<int:job_id>/{action}": ORGANISER for action in ("", "cancel/", "retry/")},
     **{f"api/{P}{part}": (MAPPER, ORGANISER) for part in ("", "tasks/", "labels/", "models/", "releases/")},
     **dict.fromkeys(

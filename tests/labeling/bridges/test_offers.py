@@ -1,6 +1,5 @@
 """Accepted labels on their way to OpenStreetMap."""
 
-from collections import Counter
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -9,7 +8,6 @@ from django.core.management import call_command
 
 from hub.errors import HubError
 from hub.footprints.offset import set_offset
-from hub.footprints.osm import read_areas
 from hub.geo.plane import shifted
 from hub.projects.lifecycle import change_project
 from labeling.bridges.osm.lacking import lacking, withheld
@@ -18,6 +16,7 @@ from labeling.bridges.osm.writing import osm_xml
 from labeling.tasks.answers import Drawn
 from tests import play
 from tests.labeling.bridges.steps import Layer, apart, courtyard
+from tests.osm_data import osm_things
 
 ROOT, PERMISSION = "/api/projects/town/osm/", "The owner's <b>waiver</b> of 3 May"
 
@@ -40,7 +39,7 @@ def test_only_what_it_lacks_goes_and_the_offset_is_undone(project, task, mapper,
     call_command("osm", "offer", "town", "--permission", PERMISSION)
     call_command("osm", "export", "town", "--out", tmp_path / "new.osm")
     assert "Left out 1 label" in capsys.readouterr().out
-    ((name, shape, tags),) = read_areas(tmp_path / "new.osm", "building", Counter())
+    ((name, shape, tags),) = osm_things(tmp_path / "new.osm", "building")[0]
     assert (name, tags) == (None, {"building": "yes", "roof:shape": "flat", "source": "Generated"})
     assert apart(shape, shifted(new, -3, 2)) < 1
     assert (withheld(project), Layer((tmp_path / "new.osm").read_bytes()).root.get("upload")) == (1, "never")

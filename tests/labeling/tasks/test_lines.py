@@ -59,7 +59,7 @@ def test_roads_come_from_osm_once(project, tmp_path):
             writer.add_way(osmium.osm.mutable.Way(id=number, nodes=nodes, tags={"highway": "track"}))
     report = import_footprints(project, tmp_path / "roads.osm.pbf", silent)
     import_footprints(project, geojson_file(tmp_path / "again.geojson", [road]), silent)
-    assert report == ["Added 1 footprint.", "1 shape skipped: missing nodes."]
+    assert report == ["Added 1 footprint.", "1 shape skipped: missing nodes.", "Those skipped are way/2."]
     assert (project.footprints.get().source_id, project.footprints.get().licence) == ("way/1", "ODbL-1.0")
 
 

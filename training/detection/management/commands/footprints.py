@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from hub.cache import trim_cache
 from hub.commands import HubCommand, progress_bar
-from hub.footprints.importing import import_footprints
+from hub.footprints.importing import import_footprints, import_from_overpass
 from hub.jobs.runner import run_now
 from hub.projects.lifecycle import find_project
 from training.detection.jobs import detect
@@ -20,6 +20,10 @@ class Command(HubCommand):
         add("slug")
         add("file", type=Path, help=".osm.pbf, .osm, or a vector file such as GeoJSON")
         add("--license", default="", metavar="SPDX", help="of a vector file's shapes")
+        add("--whole", action="store_true", help="it has all of OSM in the area, so remove what it lacks")
+        actions.add_parser("osm", help="add what OpenStreetMap has in the area, by Overpass").add_argument(
+            "slug"
+        )
         add = actions.add_parser("detect", help="add what a model finds in the earliest imagery").add_argument
         add("slug")
         add("--from", dest="source", required=True, metavar="SLUG", help="a project that outlines objects")
@@ -28,7 +32,11 @@ class Command(HubCommand):
         project = find_project(slug)
         with progress_bar() as progress:
             if action == "import":
-                report = import_footprints(project, options["file"], progress, options["license"])
+                report = import_footprints(
+                    project, options["file"], progress, options["license"], options["whole"]
+                )
+            elif action == "osm":
+                report = import_from_overpass(project, progress)
             else:
                 report = [run_now(detect, project, progress, source=options["source"])]
                 trim_cache()

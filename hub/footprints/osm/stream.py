@@ -1,0 +1,212 @@
+"""Going through a PBF file of any size in the same memory.
+
+osmium is given a few blocks at a time. Where the nodes lie is kept in a file, mapped afresh for each run of
+blocks. Ways come back as OPL, osmium's text format, which is split into arrays: a Python object for each
+would cost more than everything else.
+"""
+
+import contextlib
+import functools
+import io
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import osmium
+import psutil
+
+from hub.files import require_room
+from hub.progress import Progress
+
+# A block has up to 8,000 objects. Runs of nodes may be longer, since nothing is made of them.
+NODE_BLOCKS, WAY_BLOCKS = 48, 3
+RUN_BYTES = 8 << 20
+LARGEST_BLOCK = 32 << 20
+# The last field of a block's header is the block's size.
+BLOCK_SIZE = re.compile(rb"\x18([\x80-\xff]{0,4}[\x00-\x7f])\Z")
+# An entry of osmium's sparse_file_array. It fills spare room with entries whose id is 0.
+NODE = np.dtype([("id", "u8"), ("place", "u8")])
+NODES_AS_ROWS = bytes.maketrans(b"N,xy", b"\n\n  ")
+
+# A multipolygon's id and tags, and the id and role of each of its ways.
+Relation = tuple[int, dict[str, str], list[tuple[int, str]]]
+
+
+@dataclass(frozen=True)
+class Ways:
+    ids: np.ndarray
+    tags: np.ndarray
+    """As text, for `parse_tags`."""
+    sizes: np.ndarray
+    nodes: np.ndarray
+    """Their ids, way after way."""
+    corners: np.ndarray
+    """Their longitude and latitude, or NaN if the file lacks them."""
+
+    @functools.cached_property
+    def starts(self) -> np.ndarray:
+        return np.cumsum(self.sizes) - self.sizes
+
+    @functools.cached_property
+    def bounds(self) -> np.ndarray:
+        return np.hstack([each.reduceat(self.corners, self.starts) for each in (np.fmin, np.fmax)])
+
+    def any(self, of_nodes: np.ndarray) -> np.ndarray:
+        """For each way, whether this holds of any of its nodes."""
+        return np.logical_or.reduceat(of_nodes, self.starts)
+
+    def where(self, wanted: np.ndarray) -> Self:
+        if wanted.all():
+            return self
+        theirs = np.repeat(wanted, self.sizes)
+        return type(self)(
+            self.ids[wanted], self.tags[wanted], self.sizes[wanted], self.nodes[theirs], self.corners[theirs]
+        )
+
+
+def parse_tags(text: str) -> dict[str, str]:
+    pairs = (each.partition("=") for each in text.split(",") if each)
+    return {_unescaped(key): _unescaped(value) for key, _sign, value in pairs}
+
+
+def _unescaped(text: str) -> str:
+    return re.sub("%([0-9a-f]+)%", lambda code: chr(int(code[1], 16)), text) if "%" in text else text
+
+
+class Stream:
+    """Call `read_nodes`, and then `ways`. Its working files go in the folder."""
+
+    def __init__(self, path: Path, folder: Path) -> None:
+        self.path, self.folder = path, folder
+        self.places, self.relations_file = folder / "places", folder / "relations.opl"
+        self.node_count = 0
+        self.pool = osmium.io.ThreadPool()
+
+    def read_nodes(self, progress: Progress) -> None:
+        """Note where each node is, and put the multipolygons aside."""
+        kinds = osmium.filter.TagFilter(("type", "multipolygon"), ("type", "boundary"))
+        only = osmium.filter.EntityFilter(osmium.osm.RELATION)
+        is_sorted = True
+        with self._text(self.relations_file) as writer:
+            for run in self._runs(NODE_BLOCKS, progress):
+                require_room(self.folder, 0)
+                self._apply(run, osmium.osm.NODE | osmium.osm.RELATION, only, kinds, writer, locate=True)
+                is_sorted &= self._count_nodes()
+        os.truncate(self.places, self.node_count * NODE.itemsize)
+        if not is_sorted:
+            table = np.memmap(self.places, NODE)
+            table[:] = table[np.argsort(table["id"])]
+
+    def _count_nodes(self) -> bool:
+        """Tells whether those just added follow in order."""
+        start = max(self.node_count - 1, 0)
+        ids = np.fromfile(self.places, NODE, offset=start * NODE.itemsize)["id"]
+        count = len(np.trim_zeros(ids, "b"))
+        self.node_count = start + count
+        return bool(np.all(np.diff(ids[:count].view(np.int64)) >= 0))
+
+    def relations(self) -> Iterator[Relation]:
+        with self.relations_file.open(encoding="utf-8", newline="\n") as file:
+            for line in file:
+                name, tags, members = line.rstrip("\n").split(" ")
+                ways = [(int(way), role) for way, role in re.findall("[M,]w([0-9]+)@([^,]*)", members)]
+                yield int(name[1:]), {k: v for k, v in parse_tags(tags[1:]).items() if k != "type"}, ways
+
+    def ways(self, key: str, also: np.ndarray, progress: Progress) -> Iterator[Ways]:
+        """The ways with this tag or one of these ids."""
+        path = self.folder / "ways.opl"
+        for run in self._runs(WAY_BLOCKS, progress):
+            with self._text(path) as writer:
+                filters = [] if len(also) else [osmium.filter.KeyFilter(key)]
+                # A file with no nodes may have their places on its ways, as Overpass's "out geom" does.
+                self._apply(run, osmium.osm.WAY, *filters, writer, locate=self.node_count > 0)
+            if path.stat().st_size and (found := _parse_ways(path, key, also)):
+                yield found
+
+    def _text(self, path: Path) -> osmium.SimpleWriter:
+        file = osmium.io.File(str(path), "opl,add_metadata=false,locations_on_ways=true")
+        return osmium.SimpleWriter(file, 1 << 18, overwrite=True, thread_pool=self.pool)
+
+    def _apply(self, run: bytes, kinds: Any, *handlers: object, locate: bool) -> None:
+        with (
+            self._locator() if locate else contextlib.nullcontext([]) as first,
+            osmium.io.Reader(osmium.io.FileBuffer(run, "pbf"), kinds, self.pool) as reader,
+        ):
+            osmium.apply(reader, *first, *handlers)
+
+    @contextlib.contextmanager
+    def _locator(self) -> Iterator[list[osmium.NodeLocationsForWays]]:
+        held = [osmium.NodeLocationsForWays(osmium.index.create_map(f"sparse_file_array,{self.places}"))]
+        held[0].ignore_errors()
+        try:
+            yield held
+        finally:
+            held.clear()
+            # osmium never closes the file.
+            for each in psutil.Process().open_files():
+                if each.path == str(self.places.resolve()):
+                    os.close(each.fd)
+
+    def _runs(self, length: int, progress: Progress) -> Iterator[bytes]:
+        """The file as small files, each with its header and up to this many blocks."""
+        size = self.path.stat().st_size
+        with self.path.open("rb") as file:
+            header = _block(file)
+            while True:
+                start, run = file.tell(), [header]
+                progress(
+                    start / size, f"Reading OpenStreetMap data: {start / 1e6:,.0f} of {size / 1e6:,.0f} MB"
+                )
+                while len(run) <= length and file.tell() - start < RUN_BYTES and file.tell() < size:
+                    run.append(_block(file))
+                yield b"".join(run)
+                if file.tell() == size:
+                    return
+
+
+def _block(file: io.BufferedReader) -> bytes:
+    lead = file.read(4)
+    header = file.read(min(int.from_bytes(lead), 1 << 16))
+    stated = BLOCK_SIZE.search(header)
+    size = sum((byte & 127) << 7 * place for place, byte in enumerate(stated[1])) if stated else 0
+    if not 0 < size <= LARGEST_BLOCK or len(body := file.read(size)) < size:
+        raise ValueError("not a whole block")
+    return lead + header + body
+
+
+def _parse_ways(path: Path, key: str, also: np.ndarray) -> Ways | None:
+    import pyarrow
+    import pyarrow.compute as compute
+
+    rows = _split(path.read_bytes(), id="string", tags="string", nodes="binary")
+    ids = compute.utf8_slice_codeunits(rows["id"], 1).cast("int64").to_numpy()
+    sizes = compute.count_substring(rows["nodes"], "n").to_numpy()
+    # Many ways have the very same tags.
+    tags = compute.utf8_slice_codeunits(rows["tags"], 1).combine_chunks().dictionary_encode()
+    texts, which = tags.dictionary.to_numpy(zero_copy_only=False), tags.indices.to_numpy()
+    given = "(^|,)" + "".join(f"({re.escape(each)}|%0*{ord(each):x}%)" for each in key) + "="
+    yes, no = (compute.match_substring_regex(tags.dictionary, given + value) for value in ("", "no(,|$)"))
+    has_key = compute.and_not(yes, no).to_numpy(zero_copy_only=False)[which]
+    wanted = (has_key | np.isin(ids, also)) & (sizes > 0)
+    if not wanted.any():
+        return None
+    text = b"".join(rows["nodes"].filter(pyarrow.array(wanted)).to_numpy()).translate(NODES_AS_ROWS, b"n")
+    nodes = _split(text, id="int64", x="double", y="double")
+    corners = np.column_stack([nodes["x"].to_numpy(), nodes["y"].to_numpy()])
+    return Ways(ids[wanted], texts[which[wanted]], sizes[wanted], nodes["id"].to_numpy(), corners)
+
+
+def _split(text: bytes, **columns: str) -> Any:
+    import pyarrow
+    from pyarrow import csv
+
+    return csv.read_csv(
+        pyarrow.py_buffer(text),
+        csv.ReadOptions(column_names=list(columns), use_threads=False),
+        csv.ParseOptions(delimiter=" ", quote_char=False),
+        csv.ConvertOptions(column_types=columns),
+    )

@@ -1,0 +1,205 @@
+"""Storing footprints of any number, so that a second import updates the first."""
+
+import dataclasses
+import hashlib
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Self
+
+import numpy as np
+import orjson
+import shapely
+
+from hub import licences
+from hub.footprints.found import Account, Found
+from hub.footprints.identifiers import identifiers_in
+from hub.footprints.models import Footprint
+from hub.footprints.signals import footprints_imported, footprints_leaving
+from hub.geo.bulk import as_stored, insert_shapes
+from hub.geo.lines import body
+from hub.geo.matching import covered_share, matches
+from hub.geo.plane import shifted
+from hub.geo.vectors import listed
+from hub.projects.lifecycle import note_licence
+from hub.projects.models import Project
+from hub.recipes.recipe import Recipe
+from hub.wording import counted
+
+OSM_NAME = re.compile(r"(way|relation)/[0-9]{1,18}")
+KNOWN, UPDATED, TWICE = "known already", "updated", "skipped: in the file twice"
+DETAILS = ["attributes", "identifiers", "tag"]
+# So many names go in one query.
+AT_ONCE = 5000
+# Two shapes are one thing if they share this much.
+SAME = 0.5
+
+
+@dataclasses.dataclass(frozen=True)
+class Rows:
+    """Footprints as the database takes them."""
+
+    names: list[str]
+    geometries: list[bytes]
+    bounds: np.ndarray
+    details: list[tuple[str, str, str]]
+    """Each one's attributes and identifiers as JSON, and its tag."""
+
+    @classmethod
+    def of(cls, found: Found, recipe: Recipe) -> Self:
+        names = [name or fingerprint(shape) for name, shape in zip(found.names, found.shapes, strict=True)]
+        distinct = {id(tags): tags for tags in found.tags}
+        details = {key: _details(tags, recipe) for key, tags in distinct.items()}
+        return cls(names, *as_stored(found.shapes), [details[id(tags)] for tags in found.tags])
+
+    def moved(self, east: float, north: float) -> Self:
+        if not (east or north):
+            return self
+        geometries, bounds = as_stored(shifted(shapely.from_wkb(self.geometries), east, north))
+        return dataclasses.replace(self, geometries=geometries, bounds=bounds)
+
+    def only(self, places: Sequence[int]) -> Self:
+        names, geometries = [self.names[at] for at in places], [self.geometries[at] for at in places]
+        return type(self)(names, geometries, self.bounds[list(places)], [self.details[at] for at in places])
+
+
+def fingerprint(shape: shapely.Geometry) -> str:
+    """A name for a shape that has none, the same whichever corner its ring starts from."""
+    return "shape/" + hashlib.sha256(shapely.normalize(shape).wkb).hexdigest()[:24]
+
+
+def _details(tags: dict[str, object], recipe: Recipe) -> tuple[str, str, str]:
+    identifiers = identifiers_in(tags) if recipe.shape == "grade" else {}
+    return (
+        orjson.dumps(recipe.attributes_in(tags)).decode(),
+        orjson.dumps(identifiers).decode(),
+        recipe.tag_in(tags),
+    )
+
+
+def store_footprints(
+    project: Project,
+    given: Iterable[Rows],
+    licence: str,
+    account: Account,
+    is_all_of_osm: bool = False,
+    offset: tuple[float, float] = (0, 0),
+) -> list[str]:
+    """Add or update them, and report. `given` is gone through twice. Call it under the project's lock."""
+    store = _Store(project, licence, account.notes)
+    if project.footprints.exists():
+        store.find_absent(given, account.broken)
+    for rows in given:
+        store.put(rows.moved(*offset))
+    remarks = store.drop_absent(is_all_of_osm)
+    for part in licences.parts(licence):
+        note_licence(project, part)
+    replies = footprints_imported.send(Footprint, project=project)
+    return [
+        f"Added {counted(store.added, 'footprint')}.",
+        *listed(account.notes),
+        *account.remarks,
+        *remarks,
+        *(line for _, lines in replies for line in lines or ()),
+    ]
+
+
+def _runs(items: Sequence) -> Iterator[Sequence]:
+    return (items[start : start + AT_ONCE] for start in range(0, len(items), AT_ONCE))
+
+
+class _Store:
+    def __init__(self, project: Project, licence: str, notes: Counter[str]) -> None:
+        self.project, self.licence, self.notes = project, licence, notes
+        self.added, self.is_first = 0, True
+        # The name and body of each stored footprint that the source does not name, and how much of it
+        # the source's new shapes from OpenStreetMap cover.
+        self.absent: dict[int, tuple[str, shapely.Geometry]] = {}
+        self.covered: Counter[int] = Counter()
+        self.has_osm = False
+
+    def _named(self, names: Sequence[str], *fields: str) -> Iterator[tuple]:
+        for run in _runs(names):
+            # Given the project, SQLite would go through all of its footprints for each run.
+            rows = Footprint.objects.filter(source_id__in=run).values_list("project", *fields)
+            yield from (row[1:] for row in rows if row[0] == self.project.pk)
+
+    def find_absent(self, given: Iterable[Rows], broken: list[str]) -> None:
+        self.is_first = False
+        runs = itertools.chain([broken], (rows.names for rows in given))
+        named = np.fromiter((key for names in runs for (key,) in self._named(names, "pk")), int)
+        stored = np.fromiter(self.project.footprints.values_list("pk", flat=True).iterator(), int)
+        for keys in _runs(np.setdiff1d(stored, named).tolist()):
+            rows = Footprint.objects.filter(pk__in=keys).values_list("pk", "source_id", "geometry")
+            self.absent |= {key: (name, body(shape)) for key, name, shape in rows}
+        self.keys = np.array(list(self.absent), int)
+        self.tree = shapely.STRtree([shape for _name, shape in self.absent.values()])
+
+    def put(self, rows: Rows) -> None:
+        if not self.is_first:
+            self.has_osm = self.has_osm or any(map(OSM_NAME.fullmatch, rows.names))
+            rows = self._update(rows)
+        values = [
+            (name, shape, *rest)
+            for name, shape, rest in zip(rows.names, rows.geometries, rows.details, strict=True)
+        ]
+        common = Footprint(project=self.project, licence=self.licence)
+        insert_shapes(common, ["source_id", "geometry", *DETAILS], values, rows.bounds)
+        self.added += len(values)
+
+    def _update(self, rows: Rows) -> Rows:
+        """Gives those that are new."""
+        fields = ["pk", "source_id", "geometry", *DETAILS, "licence"]
+        stored = {row[1]: row for row in self._named(rows.names, *fields)}
+        former = self._recognise(rows, [at for at, name in enumerate(rows.names) if name not in stored])
+        by_name = {row[1]: row for row in self._named(list(former.values()), *fields)}
+        stored |= {name: by_name[earlier] for name, earlier in former.items()}
+        known = [at for at, name in enumerate(rows.names) if name in stored]
+        had = as_stored(np.array([stored[rows.names[at]][2] for at in known], object))[0]
+        changed = []
+        for at, geometry in zip(known, had, strict=True):
+            name, (attributes, identifiers, tag) = rows.names[at], rows.details[at]
+            key, earlier, _shape, *details = stored[name]
+            # The default licence is only a guess, and never replaces a known one.
+            licence = details[-1] if self.licence == licences.LABELS_DEFAULT else self.licence
+            now = [orjson.loads(attributes), orjson.loads(identifiers), tag, licence]
+            name = name if OSM_NAME.fullmatch(name) else earlier
+            if (name, rows.geometries[at], now) != (earlier, geometry, details):
+                values = zip(fields, [key, name, shapely.from_wkb(rows.geometries[at]), *now], strict=True)
+                changed.append(Footprint(project=self.project, **dict(values)))
+        Footprint.objects.bulk_create(
+            changed, 1000, update_conflicts=True, unique_fields=["id"], update_fields=fields[1:]
+        )
+        self.notes.update({UPDATED: len(changed), KNOWN: len(known) - len(changed)})
+        return rows.only([at for at, name in enumerate(rows.names) if name not in stored])
+
+    def _recognise(self, rows: Rows, new: list[int]) -> dict[str, str]:
+        """The stored names of those in an absent one's place, as when OSM comes again as GeoJSON."""
+        if not new or not self.absent:
+            return {}
+        bodies = [body(each) for each in shapely.from_wkb([rows.geometries[at] for at in new])]
+        near = [
+            key for key in np.unique(self.keys[self.tree.query(bodies)[1]]).tolist() if key in self.absent
+        ]
+        others = [self.absent[key][1] for key in near]
+        redrawn = [each for at, each in zip(new, bodies, strict=True) if OSM_NAME.fullmatch(rows.names[at])]
+        self.covered.update(dict(zip(near, covered_share(others, redrawn).tolist(), strict=True)))
+        return {rows.names[new[i]]: self.absent.pop(near[j])[0] for i, j in matches(bodies, others, SAME)}
+
+    def drop_absent(self, is_all_of_osm: bool) -> list[str]:
+        """A file may hold only part of the area. What it lacks is gone for sure only if it was drawn over."""
+        absent = {key for key, (name, _shape) in self.absent.items() if OSM_NAME.fullmatch(name)}
+        if not self.has_osm or not absent:
+            return []
+        gone = absent if is_all_of_osm else {key for key in absent if self.covered[key] > SAME}
+        replies = footprints_leaving.send(Footprint, project=self.project, keys=sorted(gone))
+        in_use = {key for _receiver, keys in replies for key in keys}
+        for keys in _runs(sorted(gone - in_use)):
+            Footprint.objects.filter(pk__in=keys).delete()
+        sentences = {
+            "Removed {} that OpenStreetMap no longer has.": gone - in_use,
+            "Kept {} that OpenStreetMap no longer has, since people have worked there.": in_use,
+            "Kept {} from OpenStreetMap that this file lacks, since it may cover only a part.": absent - gone,
+        }
+        return [text.format(counted(len(keys), "footprint")) for text, keys in sentences.items() if keys]
