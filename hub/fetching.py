@@ -53,6 +53,10 @@ class Refused(HubError):
         self.answer = answer
 
 
+class Unreachable(HubError):
+    """The connection failed, and may work next time."""
+
+
 class Origin(NamedTuple):
     scheme: str
     host: str
@@ -136,12 +140,12 @@ class Fetcher(contextlib.AbstractContextManager["Fetcher"]):
             return b"".join(_body(response, final, most_bytes, self._silence)), final
 
     def read_range(self, url: str, start: int, count: int) -> tuple[bytes, int | None]:
-        """Some of a file, and the size of all of it. A server that knows no ranges gives None for that."""
+        """Some of a file, and its whole size. A server that knows no ranges gives its start, and None."""
         request = requests.Request("GET", url, {"Range": f"bytes={start}-{start + count - 1}"})
         with self._answer(request) as (response, final):
             total = response.headers.get("Content-Range", "").rpartition("/")[2]
             if response.status_code != requests.codes.partial_content or not total.isdecimal():
-                return b"", None
+                return response.raw.read(count, decode_content=True), None
             return b"".join(_body(response, final, count, self._silence)), int(total)
 
     def download(
@@ -269,7 +273,7 @@ def _explained(origin: Origin, url: str) -> Iterator[None]:
         raise HubError(_("The certificate of %(host)s cannot be trusted.") % {"host": origin}) from None
     except (requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError):
         text = _("%(host)s took too long to send %(file)s. Try again later.")
-        raise HubError(text % _named(url)) from None
+        raise Unreachable(text % _named(url)) from None
     except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError):
         text = _("%(file)s could not be fetched from %(host)s. Check the connection.")
-        raise HubError(text % _named(url)) from None
+        raise Unreachable(text % _named(url)) from None

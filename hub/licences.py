@@ -12,6 +12,7 @@ LABELS_DEFAULT = "CC-BY-4.0"
 OSM = "ODbL-1.0"
 OSM_CREDIT = "© OpenStreetMap contributors"
 PROPRIETARY = "LicenseRef-proprietary"
+PUBLIC_DOMAIN = "CC-PDM-1.0"
 NON_COMMERCIAL = "CC-BY-NC-4.0"
 LONGEST = 100
 COMMON = ["CC-BY-4.0", "CC-BY-SA-4.0", "CC-BY-NC-4.0", "CC-BY-NC-SA-4.0", "CC0-1.0", OSM]
@@ -23,6 +24,8 @@ def spdx(text: str) -> str:
         return ""
     if text.strip().casefold() in ("proprietary", "other"):
         return PROPRIETARY
+    if "-".join(text.casefold().split()) == "public-domain":
+        return PUBLIC_DOMAIN
     try:
         return canonicalize_license_expression("-".join(text.split()))
     except InvalidLicenseExpression:
@@ -46,6 +49,12 @@ def combined(several: Iterable[str]) -> str:
     strict = [each for each in found if each not in (LABELS_DEFAULT, "CC0-1.0")]
     text = " AND ".join(strict or ([LABELS_DEFAULT] if LABELS_DEFAULT in found else found))
     return text if len(text) <= LONGEST else PROPRIETARY
+
+
+def of_imagery(several: Iterable[str]) -> str:
+    """A layer has one licence. Terms that no single one can stand for make it closed."""
+    found = parts(combined(several))
+    return PROPRIETARY if len(found) > 1 else "".join(found)
 
 
 def carried(imagery_licence: str) -> str:

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from hub.footprints.api import FootprintsFromOsm, FootprintsUpload, Offset
-from hub.imagery.api import ProjectImagery, Tile
+from hub.imagery.api import ImagerySearch, ProjectImagery, Tile
 from hub.projects.api import ProjectDetail, Projects
 
 urlpatterns = [
@@ -11,6 +11,7 @@ urlpatterns = [
     path("", include("hub.recipes.urls")),
     path("", include("hub.uploads.urls")),
     path("", include("hub.pages.languages")),
+    path("api/imagery/search/", ImagerySearch.as_view()),
     path("api/projects/", Projects.as_view()),
     path("api/projects/<slug:slug>/", ProjectDetail.as_view()),
     path("api/projects/<slug:slug>/imagery/", ProjectImagery.as_view()),

@@ -1,102 +1,128 @@
-"""Making a project's layer from raster files."""
+"""Making a layer from whatever someone names as imagery."""
 
+import contextlib
 import dataclasses
 import datetime
 import shutil
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-import shapely
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from hub import licences
 from hub.errors import Conflict, HubError
 from hub.files import stored_path
 from hub.geo.plane import units_per_metre
 from hub.geo.polygons import joined
-from hub.imagery import look, rasters
+from hub.geo.vectors import require_overlap
+from hub.imagery.coverage import coverage, extent, resolution
+from hub.imagery.describing import describe, require_bands, set_look
+from hub.imagery.look import data_bands
 from hub.imagery.models import Imagery, Raster, imagery_of
-from hub.licences import spdx
-from hub.progress import Progress
+from hub.imagery.rasters import open_raster, open_upright
+from hub.imagery.scenes import Gathering
+from hub.imagery.sources import Source, gathered
+from hub.imagery.storing import store_as_cog
+from hub.progress import Progress, stage
 from hub.projects.models import Project
+from hub.recipes.recipe import Recipe
 from hub.validation import save_valid
+from hub.wording import counted
+
+LONGEST_CREDIT = 300
+
+
+@dataclasses.dataclass(frozen=True)
+class Facts:
+    """What the organiser says of imagery. Where that is blank, its source's own word holds."""
+
+    licence: str = ""
+    credit: str = ""
+    date: datetime.date | None = None
+    bands: Sequence[int] = ()
 
 
 @dataclasses.dataclass
 class Stored:
-    file: str
-    coverage: shapely.Geometry
-    resolution: float
-    sample: np.ndarray
+    """Imagery whose files are in place, and which is not saved yet."""
+
+    imagery: Imagery
+    rasters: list[Raster]
+    notes: list[str]
+
+    def save(self) -> Imagery:
+        save_valid(self.imagery)
+        Raster.objects.bulk_create(self.rasters, batch_size=500)
+        return self.imagery
 
     @property
-    def metres_per_pixel(self) -> float:
-        return self.resolution / units_per_metre(self.coverage)
+    def report(self) -> list[str]:
+        imagery = self.imagery
+        size = f"{counted(len(imagery.bands), 'band')} and pixels of {imagery.metres_per_pixel:,.2f} m"
+        return [f"Imported {counted(len(self.rasters), 'scene')} with {size}.", *self.notes]
 
 
 def import_imagery(
     project: Project,
-    paths: list[Path],
+    source: Source | Sequence[Path],
     progress: Progress,
-    *,
     role: str = Imagery.Role.CURRENT,
-    licence: str = "",
-    credit: str = "",
-    date: datetime.date | None = None,
-) -> Imagery:
+    **facts: Any,
+) -> list[str]:
+    """Give the project its imagery, or its earlier imagery, and report on it. See `Facts`."""
+    source = source if isinstance(source, Source) else Source(source, are_scenes=True)
     if project.layers.filter(role=role).exists():
         raise Conflict(f"{project} already has its imagery.")
+    # Earlier imagery is of use only where there is later.
+    later = imagery_of(project) if role == Imagery.Role.BEFORE else None
+    with storing(project, source, progress, Facts(**facts), role) as stored, transaction.atomic():
+        if later:
+            require_overlap(
+                [stored.imagery.coverage], later.coverage, _("The earlier imagery"), "the imagery"
+            )
+        stored.save()
+    return stored.report
+
+
+@contextlib.contextmanager
+def storing(
+    project: Project, source: Source, progress: Progress, facts: Facts, role: str
+) -> Iterator[Stored]:
+    """Its files are removed again if the block fails."""
     imagery = Imagery(project=project, role=role, date=timezone.now().date(), date_is_assumed=True)
-    _describe(imagery, licence, credit, date)
-    require_alike(paths)
-    folder = f"{project.folder}/imagery/{role}"
-    stored_path(folder).mkdir(parents=True, exist_ok=True)
+    imagery.folder = f"{project.folder}/imagery/{imagery.key}"
+    describe(imagery, facts.licence, facts.credit, facts.date)
+    middle = 0.6 if source.urls else 0.1
     try:
-        stored = []
-        for index, path in enumerate(paths):
-            progress(index / len(paths), f"Importing imagery: file {index + 1} of {len(paths)}")
-            stored.append(_store(project, path, f"{folder}/{index}.tif"))
-        return _save(imagery, [each for each in stored if each], paths)
+        with gathered(source, project.recipe, stage(progress, 0, middle)) as found:
+            _take_facts(imagery, found, facts)
+            require_fit(found.paths, project.recipe, source, facts.bands)
+            stored = _store(imagery, found, stage(progress, middle, 1))
+        set_look(imagery, stored.rasters, facts.bands)
+        yield stored
     except BaseException:
-        shutil.rmtree(stored_path(folder), ignore_errors=True)
+        shutil.rmtree(stored_path(imagery.folder), ignore_errors=True)
         raise
 
 
-def describe_imagery(
-    project: Project,
-    licence: str | None = None,
-    credit: str | None = None,
-    date: datetime.date | None = None,
-    role: str = Imagery.Role.CURRENT,
-) -> None:
-    """Correct whichever of these are given. Releases keep those that they were made with."""
-    imagery = imagery_of(project, role)
-    if imagery is None:
-        raise Conflict(_("%(project)s has no imagery yet.") % {"project": project})
-    _describe(
-        imagery,
-        imagery.licence if licence is None else licence,
-        imagery.credit if credit is None else credit,
-        date,
-    )
-    save_valid(imagery)
-
-
-def _describe(imagery: Imagery, licence: str, credit: str, date: datetime.date | None) -> None:
-    imagery.licence, imagery.credit = spdx(licence), credit
-    if date and date > timezone.now().date() + datetime.timedelta(days=1):
-        raise HubError(_("The capture date %(date)s is in the future.") % {"date": date})
-    if date:
-        imagery.date, imagery.date_is_assumed = date, False
-
-
-def require_alike(paths: list[Path]) -> None:
-    """Refuse, before any slow work, files that cannot be opened or cannot make one layer."""
-    kinds = {}
+def require_fit(paths: Sequence[Path], recipe: Recipe, source: Source, bands: Sequence[int] = ()) -> None:
+    """Refuse, before any slow work, files that cannot be opened, cannot make one layer, or are of no use."""
+    kinds, palettes, extents = {}, {}, []
     for path in paths:
-        with rasters.open_raster(path) as raster:
-            kinds[len(look.data_bands(raster)), raster.dtypes[0]] = path.name
+        with open_upright(path, source.crs) as raster:
+            kinds[len(data_bands(raster)), raster.dtypes[0]] = path.name
+            palettes[repr(raster.colorinterp[0].name == "palette" and raster.colormap(1))] = path.name
+            extents.append(extent(raster, path.name))
+            metres = resolution(raster) / units_per_metre(extents[-1]) if extents[-1] else 0
+            require_bands(bands, raster.count)
+        if metres > recipe.coarsest_metres:
+            raise HubError(
+                f"{path.name} has pixels of {metres:,.1f} m, too coarse to show "
+                f"{recipe.things}. Use imagery of {recipe.coarsest_metres:g} m or finer."
+            )
     if len(kinds) > 1:
         one, other = list(kinds)[:2]
         raise HubError(
@@ -113,39 +139,69 @@ def require_alike(paths: list[Path]) -> None:
                 "other_type": other[1],
             }
         )
+    if len(palettes) > 1:
+        text = _("%(file)s and %(other_file)s have different palettes. Save them in RGB to make one layer.")
+        raise HubError(text % dict(zip(("file", "other_file"), palettes.values(), strict=False)))
+    if source.area is not None and any(extents):
+        require_overlap([source.area], joined(extents), "The area", "the imagery")
 
 
-def _store(project: Project, source: Path, name: str) -> Stored | None:
-    rasters.store_as_cog(source, stored_path(name))
-    with rasters.open_raster(stored_path(name), source.name) as raster:
-        coverage = rasters.coverage(raster)
-        if coverage.is_empty:
-            stored_path(name).unlink()
-            return None
-        stored = Stored(name, coverage, rasters.resolution(raster), look.sample(raster))
-    recipe = project.recipe
-    if stored.metres_per_pixel > recipe.coarsest_metres:
-        raise HubError(
-            f"{source.name} has pixels of {stored.metres_per_pixel:,.1f} m, too coarse to show "
-            f"{recipe.things}. Use imagery of {recipe.coarsest_metres:g} m or finer."
+def _take_facts(imagery: Imagery, found: Gathering, given: Facts) -> None:
+    stated = {*found.licences, *[""] * (len(found.licences) < len(found.paths))}
+    licence = licences.combined(stated)
+    # A layer has one licence, and no scene's terms may be lost in it.
+    if not given.licence and len(stated) > 1 and ("" in stated or len(licences.parts(licence)) > 1):
+        text = _(
+            "The scenes have different licences (%(names)s). Import one kind now, and add the rest later."
         )
-    return stored
+        raise HubError(text % {"names": ", ".join(sorted(each or _("unknown") for each in stated))})
+    credit = "; ".join(dict.fromkeys(filter(None, found.credits)))[:LONGEST_CREDIT]
+    describe(
+        imagery,
+        given.licence or licence,
+        given.credit or credit,
+        given.date or max(found.dates, default=None),
+    )
+
+
+def _store(imagery: Imagery, found: Gathering, progress: Progress) -> Stored:
+    folder, kept = stored_path(imagery.folder), []
+    folder.mkdir(parents=True)
+    # Graders go by footprints, and one that lies on a black collar is to be reported as not assessed.
+    trims_collar = imagery.project.recipe.shape != "grade"
+    for index, path in enumerate(found.paths):
+        progress(index / len(found.paths), f"Importing imagery: file {index + 1} of {len(found.paths)}")
+        file = f"{imagery.folder}/{index}.tif"
+        store_as_cog(path, stored_path(file), found.crs)
+        with open_raster(stored_path(file), path.name) as raster:
+            ground, size = coverage(raster, path.name, trims_collar), resolution(raster)
+        if ground.is_empty:
+            stored_path(file).unlink()
+        else:
+            kept.append(
+                (size / units_per_metre(ground), size, Raster(imagery=imagery, file=file, coverage=ground))
+            )
+    if not kept:
+        subject = found.paths[0].name if len(found.paths) == 1 else "the imagery"
+        raise HubError(
+            f"Every pixel of {subject} is blank or marked as no data. Use a scene that shows the ground."
+        )
+    kept.sort(key=lambda each: round(each[0], 2))
+    rasters = [raster for *_sizes, raster in kept]
+    imagery.metres_per_pixel, imagery.resolution = kept[0][:2]
+    imagery.coverage = joined([each.coverage for each in rasters])
+    empty = len(found.paths) - len(kept)
+    return Stored(
+        imagery, rasters, found.notes + [f"Left out {counted(empty, 'scene')} with no data."] * bool(empty)
+    )
 
 
 @transaction.atomic
-def _save(imagery: Imagery, stored: list[Stored], paths: list[Path]) -> Imagery:
-    if not stored:
-        subject = paths[0].name if len(paths) == 1 else "the imagery"
-        raise HubError(f"Every pixel of {subject} is marked as no data, so there is nothing to map.")
-    stored = sorted(stored, key=lambda each: round(each.metres_per_pixel, 2))
-    with rasters.open_raster(stored_path(stored[0].file)) as finest:
-        imagery.look = dataclasses.asdict(
-            look.choose_look(finest, np.hstack([each.sample for each in stored]))
-        )
-    imagery.resolution, imagery.metres_per_pixel = stored[0].resolution, stored[0].metres_per_pixel
-    imagery.coverage = joined([each.coverage for each in stored])
-    save_valid(imagery)
-    Raster.objects.bulk_create(
-        Raster(imagery=imagery, file=each.file, coverage=each.coverage) for each in stored
-    )
-    return imagery
+def discard_imagery(project: Project) -> None:
+    """Go back to choosing imagery."""
+    project.lock()
+    project.refresh_from_db(fields=["area_km2"])
+    if project.has_tasks:
+        raise Conflict(_("%(project)s has its tasks, so its imagery stays.") % {"project": project})
+    project.layers.all().delete()
+    transaction.on_commit(lambda: shutil.rmtree(stored_path(f"{project.folder}/imagery"), ignore_errors=True))

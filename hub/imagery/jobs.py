@@ -1,57 +1,102 @@
-"""Importing uploaded imagery in the background."""
+"""Importing imagery in the background."""
 
+import contextlib
 import datetime
+from collections.abc import Iterator, Sequence
+from typing import Any
 
+import shapely
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext
 
 from hub.errors import Conflict
 from hub.files import discard_upload, keep_uploads, stored_path
-from hub.imagery.importing import import_imagery, require_alike
+from hub.imagery.describing import describe
+from hub.imagery.importing import import_imagery, require_fit
 from hub.imagery.models import Imagery, imagery_of
+from hub.imagery.scenes import gathering, with_sidecars
+from hub.imagery.sources import ITEM_SUFFIXES, Source
 from hub.jobs.kinds import job_kind
 from hub.jobs.models import Job
 from hub.jobs.queue import enqueue
-from hub.licences import spdx
 from hub.progress import Progress
 from hub.projects.lifecycle import require_ground, require_tasks
 from hub.projects.models import Project
 
+Order = dict[str, Any]
 
-def queue_imagery(
-    project: Project,
-    files: list[UploadedFile],
-    licence: str = "",
-    credit: str = "",
-    date: datetime.date | None = None,
-    role: str = Imagery.Role.CURRENT,
-) -> Job:
+
+def queue_imagery(project: Project, role: str = Imagery.Role.CURRENT, **given: Any) -> Job:
+    """It takes what `ordered` does."""
     require_ground(project)
     if imagery_of(project, role):
         raise Conflict(gettext("%(project)s already has that imagery.") % {"project": project})
     if role != Imagery.Role.CURRENT:
         require_tasks(project)
+        given["area"] = project.area
+    with ordered(project, **given) as order:
+        return enqueue(imagery, project, order=order, role=role)
+
+
+def queue_scenes(
+    project: Project, scenes: list[dict[str, Any]], area: shapely.Geometry, role: str = "current"
+) -> Job:
+    """Not needed: pass the scenes' addresses to `queue_imagery`, which takes their terms from the items."""
+    return queue_imagery(project, role, urls=[each["url"] for each in scenes], area=area)
+
+
+@contextlib.contextmanager
+def ordered(
+    project: Project,
+    files: Sequence[UploadedFile] = (),
+    urls: Sequence[str] = (),
+    area: shapely.Geometry | None = None,
+    crs: str = "",
+    licence: str = "",
+    credit: str = "",
+    date: datetime.date | None = None,
+    bands: Sequence[int] = (),
+) -> Iterator[Order]:
+    """What a job needs to import this. Whatever can be refused at once is."""
+    describe(Imagery(), licence, credit, date)
     with keep_uploads(files, project.folder) as uploads:
-        require_alike([stored_path(name) for name in uploads])
-        facts = {"licence": spdx(licence), "credit": credit, "date": date and date.isoformat()}
-        return enqueue(imagery, project, uploads=uploads, role=role, **facts)
+        facts = {"licence": licence, "credit": credit, "date": date and date.isoformat(), "bands": [*bands]}
+        order = {
+            "uploads": uploads,
+            "urls": [*urls],
+            "area": area and area.wkb_hex,
+            "crs": crs,
+            "facts": facts,
+        }
+        source = _source(order)
+        source.check()
+        with gathering(crs) as found:
+            scenes = found.scenes_among(
+                [each for each in source.files if each.suffix.lower() not in ITEM_SUFFIXES]
+            )
+        if scenes:
+            require_fit([scene[0] for scene in scenes], project.recipe, Source(crs=crs))
+        yield order
+
+
+@contextlib.contextmanager
+def carrying_out(order: Order) -> Iterator[tuple[Source, dict[str, Any]]]:
+    """The source and its facts. Uploads stay until the block succeeds, so that a job can be tried again."""
+    date = order["facts"]["date"]
+    yield _source(order), order["facts"] | {"date": date and datetime.date.fromisoformat(date)}
+    for name in order["uploads"]:
+        discard_upload(name)
+
+
+def _source(order: Order) -> Source:
+    uploads = [stored_path(name) for name in order["uploads"]]
+    area = shapely.from_wkb(order["area"]) if order["area"] else None
+    return Source(with_sidecars(uploads) if uploads else [], order["urls"], area, order["crs"])
 
 
 @job_kind("Import imagery")
-def imagery(
-    project: Project,
-    progress: Progress,
-    uploads: list[str],
-    role: str,
-    licence: str,
-    credit: str,
-    date: str | None,
-) -> str:
-    paths = [stored_path(name) for name in uploads]
-    day = datetime.date.fromisoformat(date) if date else None
-    layer = imagery_of(project, role) or import_imagery(
-        project, paths, progress, role=role, licence=licence, credit=credit, date=day
-    )
-    for name in uploads:
-        discard_upload(name)
-    return f"Imported imagery with pixels of {layer.metres_per_pixel:.2f} m."
+def imagery(project: Project, progress: Progress, order: Order, role: str) -> str:
+    if imagery_of(project, role):
+        return "The imagery is imported."
+    with carrying_out(order) as (source, facts):
+        return " ".join(import_imagery(project, source, progress, role, **facts))

@@ -2,7 +2,7 @@
 
 import functools
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,13 +10,15 @@ import numpy as np
 import rasterio
 import shapely
 from rasterio.errors import NotGeoreferencedWarning
+from rasterio.features import geometry_mask
+from rasterio.transform import from_bounds
 from rio_tiler.errors import RioTilerError
 from rio_tiler.io import Reader
 
 from hub.files import stored_path
 from hub.geo.plane import Bounds, to_plane
 from hub.imagery.look import Look, data_bands
-from hub.imagery.models import Imagery
+from hub.imagery.models import Imagery, stack_of
 from hub.projects.models import Project
 
 PLANE = "EPSG:3857"
@@ -34,9 +36,41 @@ class Layer:
     look: Look
     paths: list[Path]
     coverage: shapely.STRtree
+    imagery_id: int
+    # A delivery is shown on its own ground, and elsewhere whatever was shown before it came.
+    ground: shapely.Geometry | None = None
+    under: "Layer | None" = None
 
     def render(self, bounds: Bounds, width: int, height: int) -> np.ndarray:
         """RGBA bytes, as mappers and learners see them. Alpha is 0 where there is no imagery."""
+        return self.patched(Layer.own_picture, bounds, width, height)
+
+    def patched(
+        self, draw: "Callable[[Layer, Bounds, int, int], np.ndarray]", bounds: Bounds, width: int, height: int
+    ) -> np.ndarray:
+        """Each pixel as `draw` gives it for the layer that is shown there."""
+        if self.under is None or self.ground is None:
+            return draw(self, bounds, width, height)
+        below, own = (
+            self.under.patched(draw, bounds, width, height),
+            shapely.clip_by_rect(self.ground, *bounds),
+        )
+        if not own.area:
+            return below
+        is_own = geometry_mask([own], (height, width), from_bounds(*bounds, width, height), invert=True)
+        return np.where(is_own, draw(self, bounds, width, height), below)
+
+    def shown_at(self, shape: shapely.Geometry) -> "Layer":
+        """The one layer that a task with this ground, in longitude and latitude, is mapped on."""
+        if (
+            self.under is None
+            or self.ground is None
+            or self.ground.contains(to_plane(shape.point_on_surface()))
+        ):
+            return self
+        return self.under.shown_at(shape)
+
+    def own_picture(self, bounds: Bounds, width: int, height: int) -> np.ndarray:
         picture = np.zeros((4, height, width), np.uint8)
         values = self.read(bounds, width, height, self.look.bands)
         if values is not None:
@@ -48,7 +82,7 @@ class Layer:
     def read(
         self, bounds: Bounds, width: int, height: int, bands: Sequence[int] | None = None
     ) -> np.ma.MaskedArray | None:
-        """The rasters' own values, or None if none lies there. Where they overlap, the first one wins.
+        """Its own rasters' values, or None if none lies there. Where they overlap, the first one wins.
 
         Its black padding does not, even if no mask marks it.
         """
@@ -101,15 +135,21 @@ class EveryBand:
 
     def __init__(self, layer: Layer) -> None:
         self.layer, self.resolution = layer, layer.resolution
-        self.key = f"{layer.key}+bands" if layer.look.levels else layer.key
-        with rasterio.open(layer.paths[0]) as raster:
-            self.bands = data_bands(raster) if layer.look.levels else []
+        first = layer
+        while first.under:
+            first = first.under
+        self.key = f"{layer.key}+bands" if first.look.levels else layer.key
+        with rasterio.open(first.paths[0]) as raster:
+            self.bands = data_bands(raster) if first.look.levels else []
 
     def render(self, bounds: Bounds, width: int, height: int) -> np.ndarray:
-        picture = self.layer.render(bounds, width, height)
+        return self.layer.patched(self._own, bounds, width, height)
+
+    def _own(self, layer: Layer, bounds: Bounds, width: int, height: int) -> np.ndarray:
+        picture = layer.own_picture(bounds, width, height)
         measures = np.zeros((len(self.bands), height, width), np.uint8)
-        if self.bands and (values := self.layer.read(bounds, width, height, self.bands)) is not None:
-            measures = self.layer.look.measures(values.data) * (picture[3] > 0)
+        if self.bands and (values := layer.read(bounds, width, height, self.bands)) is not None:
+            measures = layer.look.measures(values.data) * (picture[3] > 0)
         return np.concatenate([picture, measures])
 
 
@@ -118,14 +158,22 @@ def open_layer(key: str) -> Layer:
     """The layer with this key. Its pixels never change, so it is looked up once."""
     imagery = Imagery.objects.defer("coverage").get(key=key)
     rasters = list(imagery.rasters.order_by("pk"))
+    under = ground = None
+    if imagery.ground is not None:
+        under = open_layer(stack_of(imagery.project_id).filter(pk__lt=imagery.pk).values_list("key")[0][0])
+        ground = to_plane(imagery.ground)
     return Layer(
         key=key,
-        resolution=imagery.resolution,
+        # Models keep the scale that they were trained at.
+        resolution=under.resolution if under else imagery.resolution,
+        imagery_id=imagery.pk,
+        ground=ground,
+        under=under,
         look=Look(**imagery.look),
         paths=[stored_path(raster.file) for raster in rasters],
         coverage=shapely.STRtree(to_plane([raster.coverage for raster in rasters])),
     )
 
 
-def layer_of(project: Project) -> Layer:
-    return open_layer(project.layers.values_list("key", flat=True).get(role=Imagery.Role.CURRENT))
+def layer_of(project: Project, role: str = Imagery.Role.CURRENT) -> Layer:
+    return open_layer(stack_of(project, role).values_list("key", flat=True)[0])

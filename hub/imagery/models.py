@@ -11,6 +11,8 @@ class Imagery(models.Model):
     class Role(models.TextChoices):
         CURRENT = "current"
         BEFORE = "before"
+        # It came later, and is shown over the current imagery on ground where nobody had worked.
+        DELIVERY = "delivery"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="layers")
     role = models.CharField(max_length=10, choices=Role, default=Role.CURRENT)
@@ -23,14 +25,21 @@ class Imagery(models.Model):
     date_is_assumed = models.BooleanField(
         help_text="The capture date is unknown, so this is the import date."
     )
-    coverage = ShapeField(spatial_index=False, help_text="Where it has data.")
+    coverage = ShapeField(spatial_index=False, help_text="Where it has data, or the layers under it do.")
+    ground = ShapeField(null=True, blank=True, spatial_index=False, help_text="Where a delivery is shown.")
+    folder = models.CharField(max_length=300, help_text="Of its rasters, in storage.")
     resolution = models.FloatField(help_text="The finest pixel's size in the Web Mercator plane.")
     metres_per_pixel = models.FloatField()
+    bands = models.JSONField(help_text="The name of each band with data.")
     look = models.JSONField(help_text="How its values become colours.")
 
     class Meta:
         verbose_name_plural = "imagery"
-        constraints = [models.UniqueConstraint(fields=["project", "role"], name="one_layer_per_role")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "role"], condition=~models.Q(role="delivery"), name="one_layer_per_role"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.role} imagery of {self.project}"
@@ -46,5 +55,11 @@ class Raster(models.Model):
 
 
 def imagery_of(project: Project, role: str = Imagery.Role.CURRENT) -> Imagery | None:
-    """By default, the layer that people map on. A project lacks that only while it is being set up."""
+    """By default, the first layer that people map on. A project lacks that only while it is being set up."""
     return project.layers.filter(role=role).first()
+
+
+def stack_of(project: Project | int, role: str = Imagery.Role.CURRENT) -> models.QuerySet[Imagery]:
+    """The layers that are shown as one, from the top down. The top one's key names the whole."""
+    roles = [role, *[Imagery.Role.DELIVERY] * (role == Imagery.Role.CURRENT)]
+    return Imagery.objects.filter(project=project, role__in=roles).defer("ground").order_by("-pk")

@@ -1,5 +1,6 @@
 """Getting a project's imagery ready for a room with no internet."""
 
+import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,9 +10,9 @@ from django.conf import settings
 
 from hub.errors import HubError
 from hub.files import replacing, stored_path
-from hub.geo.plane import WORLD, tile_bounds, to_plane
+from hub.geo.plane import WORLD, to_plane
 from hub.imagery import tiles
-from hub.imagery.models import Imagery, Raster
+from hub.imagery.models import Imagery, Raster, stack_of
 from hub.imagery.rasters import open_raster
 from hub.imagery.stock import Batch
 from hub.projects.models import Project
@@ -32,8 +33,10 @@ def require_imagery(project: Project) -> None:
 
 
 def tile_batches(project: Project) -> Iterator[Batch]:
-    for imagery in project.layers.order_by("pk"):
-        yield _batch(imagery, list(_places(imagery, to_plane(project.area))))
+    for role in (Imagery.Role.CURRENT, Imagery.Role.BEFORE):
+        if stack := list(stack_of(project, role)):
+            deepest = tiles.native_zoom(min(each.resolution for each in stack))
+            yield _batch(stack[0], list(_places(stack[0], to_plane(project.area), deepest)))
 
 
 def _batch(imagery: Imagery, places: list[Place]) -> Batch:
@@ -49,22 +52,19 @@ def _batch(imagery: Imagery, places: list[Place]) -> Batch:
                 with replacing(file(place)) as draft:
                     draft.write_bytes(body)
 
-    name = "map tiles" if imagery.role == Imagery.Role.CURRENT else "map tiles of the earlier imagery"
+    name = "map tiles" if imagery.role != Imagery.Role.BEFORE else "map tiles of the earlier imagery"
     return Batch(name, places, lambda place: [file(place)], make, TILE_BYTES)
 
 
-def _places(imagery: Imagery, area: shapely.Geometry) -> Iterator[Place]:
+def _places(imagery: Imagery, area: shapely.Geometry, deepest: int) -> Iterator[Place]:
     """From the zoom at which the area fits on a tile, down to the imagery's full detail."""
     coverage = to_plane(imagery.coverage)
     shapely.prepare([area, coverage])
     west, south, east, north = area.bounds
-    deepest = tiles.native_zoom(imagery.resolution)
-    # Ground across the antimeridian lies in the next copy of the world.
-    xs, ys = np.array([-1, 0, 1]), np.zeros(3, int)
-    for zoom in range(deepest + 1):
-        side, boxes = WORLD / 2**zoom, shapely.box(*tile_bounds(zoom, xs, ys))
-        shown = shapely.intersects(coverage, boxes) & shapely.dwithin(area, boxes, MARGIN * side)
-        xs, ys = xs[shown], ys[shown]
-        if zoom == deepest or side < 2 * max(east - west, north - south):
+
+    def is_shown(boxes: np.ndarray, side: float) -> np.ndarray:
+        return shapely.intersects(coverage, boxes) & shapely.dwithin(area, boxes, MARGIN * side)
+
+    for zoom, xs, ys in itertools.islice(tiles.tiles_over(is_shown), deepest + 1):
+        if zoom == deepest or WORLD / 2**zoom < 2 * max(east - west, north - south):
             yield from ((zoom, x % 2**zoom, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=True))
-        xs, ys = (2 * xs[:, None] + (0, 1, 0, 1)).ravel(), (2 * ys[:, None] + (0, 0, 1, 1)).ravel()

@@ -1,161 +1,155 @@
-"""Checking one raster file, storing it as a cloud-optimised GeoTIFF, and finding where it has data."""
+"""Opening one raster file, or saying why it cannot be put on a map."""
 
 import contextlib
-import math
-import shutil
+import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import rasterio
-import rasterio.shutil
-import shapely
 from django.utils.translation import gettext as _
-from rasterio import features, warp
 from rasterio._err import CPLE_BaseError
-from rasterio.enums import ColorInterp, Compression, MaskFlags
-from rasterio.errors import RasterioError
+from rasterio.crs import CRS
+from rasterio.enums import ColorInterp, MaskFlags
+from rasterio.errors import CRSError, RasterioError
 from rasterio.io import DatasetReader
 from rasterio.vrt import WarpedVRT
-from rasterio.windows import Window
-from rio_cogeo import cog_validate
 
 from hub.errors import HubError
 from hub.files import require_file
-from hub.geo.plane import MAX_LATITUDE, to_plane
-from hub.geo.polygons import joined, repaired
 from hub.wording import number
 
 # Formats that hold their own pixels. Others, such as VRT, can point at any file on the hub's disk.
-DRIVERS = ["GTiff", "JP2OpenJPEG", "JPEG", "PNG", "WEBP", "MBTiles"]
-SUFFIXES = {".tif", ".tiff", ".jp2", ".jpg", ".jpeg", ".png", ".webp", ".mbtiles"}
+DRIVERS = ["GTiff", "JP2OpenJPEG", "JPEG", "PNG", "WEBP"]
 MOST_PIXELS = 100_000_000_000
-MASK_SIDE = 2048
-SPECK_PIXELS = 16
+MOST_BANDS = 500
+CACHE_BYTES = 256_000_000
 ZONE_DEGREES = 6
+# No aerial pixel is a millimetre wide, so a world file with smaller steps is in degrees.
+LARGEST_DEGREE_STEP = 0.001
+
+
+class Unplaced(HubError):
+    """A picture that does not say where it lies."""
 
 
 @contextlib.contextmanager
-def open_raster(path: Path, name: str = "") -> Iterator[DatasetReader]:
-    """Open a raster that can be put on a map, or say why it cannot."""
-    name = name or path.name
-    require_file(path)
+def reading(name: str) -> Iterator[None]:
+    """Bounds GDAL's memory, and explains its errors."""
     try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            rasterio.Env(GDAL_CACHEMAX=256_000_000),
-            DatasetReader(path.resolve(), driver=DRIVERS) as raster,
-        ):
-            if raster.tags(ns="OVERVIEWS"):
-                raise HubError(
-                    _("%(file)s refers to another file for its overviews. Save it as a plain GeoTIFF.")
-                    % {"file": name}
-                )
-            if not raster.gcps[1] and (not raster.crs or raster.transform.is_identity):
-                raise HubError(
-                    _(
-                        "%(file)s has no coordinate system, so it cannot be put on a map. "
-                        "Use a georeferenced file."
-                    )
-                    % {"file": name}
-                )
-            if raster.width * raster.height > MOST_PIXELS:
-                raise HubError(
-                    _("%(file)s has more than %(most)s pixels. Cut it into smaller scenes.")
-                    % {"file": name, "most": number(MOST_PIXELS)}
-                )
-            yield raster
+        with warnings.catch_warnings(action="ignore"), rasterio.Env(GDAL_CACHEMAX=CACHE_BYTES):
+            yield
     except (RasterioError, CPLE_BaseError) as error:
         raise HubError(
             _(
                 "%(file)s could not be read as imagery: it is damaged, cut short, or not a GeoTIFF, "
-                "JPEG 2000, MBTiles, JPEG or PNG file."
+                "JPEG 2000, MBTiles, JPEG or PNG file. Save or download it again."
             )
             % {"file": name}
         ) from error
 
 
-def store_as_cog(source: Path, target: Path) -> None:
-    with open_raster(source) as raster:
-        # A file cut short still opens, but its last block is gone.
-        raster.read(window=Window(raster.width - 1, raster.height - 1, 1, 1))
-        north_up = (
-            raster.crs and raster.transform.is_rectilinear and raster.transform.a > 0 > raster.transform.e
-        )
-        crs = _frame_without_seam(raster)
-        north_up = north_up and crs is None
-        alone = raster.driver == "GTiff" and len(raster.files) == 1
-        if north_up and alone and cog_validate(source, strict=True, quiet=True)[0]:
-            shutil.copyfile(source, target)
+@contextlib.contextmanager
+def open_raster(path: Path, name: str = "") -> Iterator[DatasetReader]:
+    """A raster that holds its own coordinate system."""
+    with _opened(path, name or path.name) as raster:
+        if not raster.gcps[1] and (not raster.crs or raster.transform.is_identity):
+            raise _unplaced(name or path.name)
+        yield raster
+
+
+@contextlib.contextmanager
+def open_upright(path: Path, crs: str = "") -> Iterator[Any]:
+    """A raster with north up. `crs` serves if neither it nor a .prj beside it has one."""
+    with _opened(path, path.name) as raster:
+        grid, frame = raster.transform, _frame(raster, path, crs)
+        target = None if grid.is_identity else _frame_without_seam(raster, frame)
+        is_upright = grid.b == grid.d == 0 and grid.a > 0 > grid.e and target is None
+        if is_upright and raster.crs:
+            yield raster
             return
-        palette = raster.colorinterp[0] == ColorInterp.palette
-        options = {
-            "driver": "COG",
-            "bigtiff": "IF_SAFER",
-            "num_threads": "ALL_CPUS",
-            "overview_resampling": "nearest" if palette else "average",
-            "compress": "ZSTD" if palette else "DEFLATE",
-            "level": 3,
-            "predictor": "NO" if palette else "YES",
-        }
-        # Pixels are kept exactly, unless they were lossy already and would only grow tenfold.
-        if raster.compression == Compression.jpeg and raster.count == 3 and raster.nodata is None:
-            options |= {"compress": "JPEG", "quality": 92}
-        if north_up:
-            rasterio.shutil.copy(raster, target, **options)
-            return
+        same = {"transform": grid, "width": raster.width, "height": raster.height} if is_upright else {}
         unmarked = raster.nodata is None and ColorInterp.alpha not in raster.colorinterp
-        with WarpedVRT(raster, src_crs=raster.crs or raster.gcps[1], crs=crs, add_alpha=unmarked) as upright:
-            rasterio.shutil.copy(upright, target, **options)
+        is_full = is_upright and MaskFlags.all_valid in raster.mask_flag_enums[0]
+        with WarpedVRT(raster, frame, target or frame, add_alpha=unmarked and not is_full, **same) as upright:
+            yield upright
 
 
-def _frame_without_seam(raster: DatasetReader) -> str | None:
+def original(raster: Any) -> DatasetReader:
+    """The file behind what `open_upright` gave."""
+    return raster.src_dataset if isinstance(raster, WarpedVRT) else raster
+
+
+def parse_crs(text: str) -> CRS:
+    """Only a code, since GDAL would take other text for the name of a file or an address."""
+    if code := re.fullmatch(r"\s*(?:EPSG[:\s]*)?(\d{4,6})\s*", text, re.IGNORECASE):
+        with contextlib.suppress(CRSError), rasterio.Env():
+            return CRS.from_epsg(int(code[1]))
+    raise HubError(_("%(text)s is not a known EPSG code. Give one such as EPSG:32645.") % {"text": text})
+
+
+def require_plain(raster: DatasetReader, name: str) -> None:
+    if raster.tags(ns="OVERVIEWS"):
+        raise HubError(
+            _("%(file)s refers to another file for its overviews. Save it as a plain GeoTIFF.")
+            % {"file": name}
+        )
+    if raster.width * raster.height > MOST_PIXELS or raster.count > MOST_BANDS:
+        raise HubError(
+            _("%(file)s has more than %(most)s pixels or %(bands)s bands. Cut it into smaller scenes.")
+            % {"file": name, "most": number(MOST_PIXELS), "bands": MOST_BANDS}
+        )
+    if raster.dtypes[0].startswith("complex"):
+        raise HubError(
+            _("%(file)s holds radar phases, which make no picture. Use its amplitude (GRD) product.")
+            % {"file": name}
+        )
+
+
+@contextlib.contextmanager
+def _opened(path: Path, name: str) -> Iterator[DatasetReader]:
+    require_file(path)
+    with reading(name), DatasetReader(path.resolve(), driver=DRIVERS) as raster:
+        require_plain(raster, name)
+        yield raster
+
+
+def _unplaced(name: str) -> Unplaced:
+    text = _(
+        "%(file)s has no coordinate system, so it cannot be put on a map. "
+        "Use a georeferenced file, or give its world file and .prj with it."
+    )
+    return Unplaced(text % {"file": name})
+
+
+def _frame(raster: DatasetReader, path: Path, crs: str) -> CRS:
+    if raster.transform.is_identity and not raster.gcps[0]:
+        raise _unplaced(path.name)
+    frame = raster.gcps[1] if raster.transform.is_identity else raster.crs
+    if frame and (frame.is_geographic or frame.is_projected):
+        return frame
+    for prj in filter(Path.is_file, map(path.with_suffix, (".prj", ".PRJ"))):
+        try:
+            return CRS.from_wkt(prj.read_text("utf-8-sig", "replace").strip())
+        except CRSError as error:
+            text = _("%(file)s names no coordinate system. Leave it out, and give the EPSG code.")
+            raise HubError(text % {"file": prj.name}) from error
+    if crs:
+        return parse_crs(crs)
+    west, south, east, north = map(abs, raster.bounds)
+    if max(raster.res) < LARGEST_DEGREE_STEP and max(west, east) <= 360 and max(south, north) <= 90:
+        return CRS.from_epsg(4326)
+    text = _(
+        "%(file)s has coordinates but no coordinate system, so it cannot be put on a map. "
+        "Give its .prj file with it, or its EPSG code."
+    )
+    raise Unplaced(text % {"file": path.name})
+
+
+def _frame_without_seam(raster: DatasetReader, frame: CRS) -> str | None:
     """A UTM zone for a scene whose longitudes run past 180°, where map tiles could not find its pixels."""
     west, _south, east, _north = raster.bounds
-    if not (
-        raster.crs and raster.crs.is_geographic and max(-west, east) > 180 and east - west < ZONE_DEGREES
-    ):
+    if not (frame.is_geographic and max(-west, east) > 180 and east - west < ZONE_DEGREES):
         return None
     return f"EPSG:{32601 + int(((west + east) / 2 + 180) % 360 // ZONE_DEGREES)}"
-
-
-def coverage(raster: DatasetReader) -> shapely.Geometry:
-    """Where a north-up raster has data, in longitude and latitude."""
-    extent = shapely.box(*raster.bounds)
-    floats = raster.dtypes[0].startswith("float")
-    if floats or MaskFlags.all_valid not in raster.mask_flag_enums[0]:
-        # A power of two, so that gaps which follow tile edges keep those edges exactly.
-        step = 2 ** max(0, math.ceil(math.log2(max(raster.shape) / MASK_SIDE)))
-        shape = (math.ceil(raster.height / step), math.ceil(raster.width / step))
-        valid = raster.dataset_mask(out_shape=shape) > 0
-        if floats:
-            valid &= np.isfinite(raster.read(1, out_shape=shape))
-        mask = valid.astype(np.uint8)
-        if mask.size > SPECK_PIXELS:
-            mask = features.sieve(mask, SPECK_PIXELS)
-        grid = raster.transform * raster.transform.scale(raster.width / shape[1], raster.height / shape[0])
-        patches = [
-            shapely.geometry.shape(patch) for patch, _value in features.shapes(mask, mask, transform=grid)
-        ]
-        extent = joined(patches).simplify(grid.a)
-    if extent.is_empty:
-        return extent
-    if raster.crs.to_epsg() not in (3857, 4326):
-        extent = shapely.segmentize(extent, extent.envelope.length / 64)
-    lonlat = shapely.transform(
-        extent, lambda xy: np.column_stack(warp.transform(raster.crs, "EPSG:4326", *xy.T))
-    )
-    if not np.isfinite(shapely.get_coordinates(lonlat)).all():
-        raise HubError("The imagery's coordinates do not fit its coordinate system.")
-    return repaired(lonlat) & shapely.box(-180, -MAX_LATITUDE, 180, MAX_LATITUDE)
-
-
-def resolution(raster: DatasetReader) -> float:
-    """The size of the middle pixel in the Web Mercator plane."""
-    column, row = raster.width / 2, raster.height / 2
-    corners = np.array(
-        [raster.transform * (column + x, row + y) for x, y in [(0, 0), (1, 0), (1, 1), (0, 1)]]
-    )
-    lon, lat = warp.transform(raster.crs, "EPSG:4326", *corners.T)
-    return math.sqrt(to_plane(shapely.Polygon(zip(np.unwrap(lon, period=360), lat, strict=True))).area)

@@ -4,9 +4,11 @@ import contextlib
 import functools
 import io
 import math
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+import shapely
 from django.conf import settings
 from django.urls import reverse
 from PIL import Image
@@ -14,7 +16,7 @@ from PIL import Image
 from hub.files import replacing
 from hub.geo.plane import WORLD, tile_bounds, to_plane
 from hub.imagery.layer import open_layer
-from hub.imagery.models import Imagery, imagery_of
+from hub.imagery.models import Imagery, imagery_of, stack_of
 from hub.licences import OSM_CREDIT
 from hub.projects.models import Project
 
@@ -31,18 +33,32 @@ def native_zoom(resolution: float) -> int:
     return max(0, math.ceil(math.log2(WORLD / SIDE / resolution) - 0.2))
 
 
+def tiles_over(
+    is_wanted: Callable[[np.ndarray, float], np.ndarray],
+) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+    """Zoom after zoom, the x and y of the tiles whose boxes in the plane, of some side, are wanted."""
+    # Ground across the antimeridian lies in the next copy of the world.
+    xs, ys = np.array([-1, 0, 1]), np.zeros(3, int)
+    for zoom in range(DEEPEST_ZOOM + 1):
+        kept = is_wanted(shapely.box(*tile_bounds(zoom, xs, ys)), WORLD / 2**zoom)
+        xs, ys = xs[kept], ys[kept]
+        yield zoom, xs, ys
+        xs, ys = (2 * xs[:, None] + (0, 1, 0, 1)).ravel(), (2 * ys[:, None] + (0, 0, 1, 1)).ravel()
+
+
 def map_config(project: Project, role: str = Imagery.Role.CURRENT) -> dict[str, Any] | None:
     """What a map in the browser needs to show the project's imagery, once it has some."""
-    imagery = imagery_of(project, role)
-    if imagery is None:
+    stack = list(stack_of(project, role))
+    if not stack:
         return None
+    imagery = stack[0]
     first_tile = reverse("api-tile", args=[project.slug, imagery.key, 0, 0, 0])
-    credit = ", ".join(filter(None, [imagery.credit, imagery.licence]))
+    credits = [", ".join(filter(None, [each.credit, each.licence])) for each in reversed(stack)]
     return {
         "tiles": first_tile.replace("/0/0/0.", "/{z}/{x}/{y}."),
-        "maxZoom": native_zoom(imagery.resolution),
+        "maxZoom": native_zoom(min(each.resolution for each in stack)),
         "bounds": imagery.coverage.bounds,
-        "credit": " · ".join(filter(None, [credit, OSM_CREDIT if project.uses_osm else ""])),
+        "credit": " · ".join(filter(None, [*dict.fromkeys(credits), OSM_CREDIT if project.uses_osm else ""])),
     }
 
 

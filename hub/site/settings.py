@@ -19,6 +19,7 @@ ALLOWED_HOSTS = os.environ.get("TRAINATHON_ALLOWED_HOSTS", "localhost,127.0.0.1,
 # Hosts on a private network, each with a port or without, from which the hub may fetch.
 ALLOWED_SOURCES = os.environ.get("TRAINATHON_ALLOWED_SOURCES", "").replace(",", " ").split()
 OVERPASS = os.environ.get("TRAINATHON_OVERPASS") or "https://overpass-api.de/api/interpreter"
+IMAGERY_CATALOG = os.environ.get("TRAINATHON_IMAGERY_CATALOG") or "https://api.imagery.hotosm.org/stac"
 
 ENCODER = os.environ.get("TRAINATHON_ENCODER") or "facebook/dinov2-small"
 TRACER = os.environ.get("TRAINATHON_TRACER") or "facebook/sam2.1-hiera-tiny"

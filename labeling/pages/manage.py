@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from hub.footprints.jobs import queue_footprints
-from hub.imagery.importing import describe_imagery
+from hub.imagery.describing import describe_imagery
 from hub.imagery.jobs import queue_imagery
 from hub.imagery.models import Imagery
 from hub.imagery.tiles import map_config

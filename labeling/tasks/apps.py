@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from hub.errors import Conflict
 from hub.footprints.signals import footprints_imported, footprints_leaving, footprints_moved
-from hub.projects.signals import discarding, policy_changed
+from hub.projects.signals import changing_look, discarding, policy_changed
 
 
 def _keep_footprints(project: Any, **kwargs: object) -> list[str]:
@@ -41,6 +41,11 @@ def _protect_work(project: Any, **kwargs: object) -> None:
         )
 
 
+def _protect_look(project: Any, **kwargs: object) -> None:
+    if project.tasks.filter(submissions__isnull=False).exists():
+        raise Conflict(_("Labels were made on these colours, so the bands can no longer be changed."))
+
+
 class TasksConfig(AppConfig):
     name = "labeling.tasks"
 
@@ -51,3 +56,4 @@ class TasksConfig(AppConfig):
         footprints_leaving.connect(_footprints_in_use)
         policy_changed.connect(_follow_policy)
         discarding.connect(_protect_work)
+        changing_look.connect(_protect_look)

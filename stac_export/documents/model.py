@@ -19,8 +19,8 @@ BANDS = ["red", "green", "blue"]
 BINARY = "application/octet-stream"
 COLOURS = (
     "Read `bands` of a chip, counted from 1. If there is a `palette`, look each value up in it. If there is "
-    "a `stretch`, map each band's [low, high] to [0, 255], clip, and round down. Repeat a single band three "
-    "times, and make pixels with no imagery black."
+    "a `stretch`, map each band's [low, high] to [0, 1], clip, raise to `gamma`, multiply by 255, and round "
+    "down. Repeat a single band three times, and make pixels with no imagery black."
 )
 
 

@@ -14,8 +14,9 @@ from hub.geo.matching import as_array
 from hub.geo.plane import MAX_LATITUDE
 from hub.geo.polygons import repaired
 from hub.geo.vectors import in_lonlat
+from hub.stac import Asset
 from labeling.tasks.incoming import Row
-from stac_export.harvesting.documents import Asset, Document
+from stac_export.harvesting.documents import Document
 from stac_export.harvesting.reader import Reader
 
 GEOJSON_BYTES = 500_000_000

@@ -11,10 +11,11 @@ from hub.geo.lines import body
 from hub.geo.polygons import joined
 from hub.progress import Progress, stage
 from hub.recipes.recipe import Recipe, parse_recipe
+from hub.stac import Asset
 from labeling.tasks.exporting import CLASS_COLUMN
 from labeling.tasks.incoming import LICENCE_COLUMN, Incoming, Row, interpret, shapes_for
 from labeling.tasks.models import Split
-from stac_export.harvesting.documents import Asset, Document
+from stac_export.harvesting.documents import Document
 from stac_export.harvesting.features import area_of, read_rows
 from stac_export.harvesting.listing import MLHUB_NAME
 from stac_export.harvesting.opening import Opened

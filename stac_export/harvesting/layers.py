@@ -8,9 +8,11 @@ import shapely
 
 from hub import licences
 from hub.errors import HubError
+from hub.imagery.items import pictures_in
 from hub.imagery.models import Imagery
 from hub.progress import Progress
-from stac_export.harvesting.documents import Asset, Document
+from hub.stac import Asset
+from stac_export.harvesting.documents import Document
 from stac_export.harvesting.features import area_of
 from stac_export.harvesting.holdings import Holding
 from stac_export.harvesting.opening import Opened
@@ -20,7 +22,6 @@ KINDS: dict[str, tuple[str, str]] = {
     Imagery.Role.CURRENT: ("source", "source"),
     Imagery.Role.BEFORE: ("before", "related"),
 }
-PREFERRED = ("image", "visual", "rgb", "ps-rgb")
 CREDIT_LENGTH = 300
 
 
@@ -56,33 +57,18 @@ def fetch_layer(source: Opened, holding: Holding, role: str, progress: Progress)
         fetched.grounds.append(area_of(item.geometry, item.id))
         terms.add(tuple(item.properties.licences or (x for each in collections for x in each.licences)))
         credits |= dict.fromkeys(item.properties.credits)
-        dates.add(item.date)
-    fetched.licence = _one_licence(terms)
+        dates.add(item.properties.day)
+    fetched.licence = "" if () in terms else licences.of_imagery(x for each in sorted(terms) for x in each)
     fetched.credit = "; ".join(credits)[:CREDIT_LENGTH]
     fetched.date = max(filter(None, dates), default=None)
     return fetched
 
 
-def _one_licence(terms: set[tuple[str, ...]]) -> str:
-    """A layer has one licence. If its chips' cannot be told by one, it is closed."""
-    if () in terms:
-        return ""
-    found = licences.parts(licences.combined(licence for each in sorted(terms) for licence in each))
-    return found[0] if len(found) == 1 else licences.PROPRIETARY
-
-
 def _image(item: Document) -> Asset:
-    images = {
-        key.casefold(): asset
-        for key, asset in item.assets.items()
-        if "tiff" in asset.type or "jp2" in asset.type or ".tif" in asset.href.partition("?")[0][-5:].lower()
-        if not {"thumbnail", "overview"} & {key, *asset.roles}
-    }
-    visual = [key for key, asset in images.items() if "visual" in asset.roles]
-    key = next((key for key in [*PREFERRED, *visual] if key in images), None)
-    if key is None and len(images) != 1:
+    images = list(pictures_in(item.assets).values())
+    if len(images) != 1:
         raise HubError(
             f"{item.id} does not have its imagery in one GeoTIFF. "
             "Make a project from the imagery, and import the labels into it."
         )
-    return images[key or next(iter(images))]
+    return images[0]

@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 
 from hub.errors import HubError
 from hub.recipes.recipe import parse_recipe
-from stac_export.harvesting.documents import Document, plain
+from hub.stac import plain
+from stac_export.harvesting.documents import Document
 from stac_export.harvesting.models import Dataset
 from stac_export.harvesting.reader import Reader, named
 

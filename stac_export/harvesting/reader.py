@@ -23,10 +23,11 @@ from hub.errors import HubError
 from hub.fetching import Fetcher, Refused
 from hub.files import require_room
 from hub.progress import Progress
+from hub.stac import Asset, plain
 from hub.wording import number
 from stac_export import layout
 from stac_export.harvesting.archives import unpack
-from stac_export.harvesting.documents import Asset, Document, plain
+from stac_export.harvesting.documents import Document
 from stac_export.harvesting.models import Source
 
 DOCUMENT_BYTES = 50_000_000

@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from hub.accounts.people import create_key
-from hub.imagery.importing import describe_imagery
+from hub.imagery.describing import describe_imagery
 from labeling.tasks.models import Task
 from tests.play import box_in, task_at
 from tests.stac_export.releasing import ReleasedChip, publish

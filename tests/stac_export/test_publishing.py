@@ -11,7 +11,7 @@ from safetensors import safe_open
 
 from hub.errors import Conflict, HubError
 from hub.files import stored_path
-from hub.imagery.importing import describe_imagery
+from hub.imagery.describing import describe_imagery
 from hub.jobs.runner import Cancelled
 from hub.progress import silent
 from hub.projects.lifecycle import change_project

@@ -7,7 +7,7 @@ import pytest
 import rasterio
 import shapely
 
-from hub.imagery.importing import describe_imagery
+from hub.imagery.describing import describe_imagery
 from labeling.tasks.answers import Drawn
 from labeling.tasks.batches import ask_about
 from tests.play import add_footprint, box_in, finish, line_in, small_project, task_at

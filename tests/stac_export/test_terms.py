@@ -1,7 +1,7 @@
 import pytest
 
 from hub.errors import HubError
-from hub.imagery.importing import describe_imagery
+from hub.imagery.describing import describe_imagery
 from hub.imagery.models import Imagery
 from stac_export.building.terms import terms_for
 from tests.stac_export.releasing import add_champion, all_labels, publish, stored_files

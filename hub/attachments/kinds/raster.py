@@ -14,7 +14,8 @@ from hub.attachments.models import Attachment
 from hub.errors import HubError
 from hub.files import stored_path
 from hub.imagery.look import data_bands
-from hub.imagery.rasters import open_raster, store_as_cog
+from hub.imagery.rasters import open_raster
+from hub.imagery.storing import store_as_cog
 from hub.progress import Progress
 from hub.tables import plain_name
 

@@ -28,7 +28,11 @@ class Migration(migrations.Migration):
                 (
                     "role",
                     models.CharField(
-                        choices=[("current", "Current"), ("before", "Before")],
+                        choices=[
+                            ("current", "Current"),
+                            ("before", "Before"),
+                            ("delivery", "Delivery"),
+                        ],
                         default="current",
                         max_length=10,
                     ),
@@ -58,13 +62,35 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "coverage",
-                    hub.geo.fields.ShapeField(help_text="Where it has data.", spatial_index=False, srid=4326),
+                    hub.geo.fields.ShapeField(
+                        help_text="Where it has data, or the layers under it do.",
+                        spatial_index=False,
+                        srid=4326,
+                    ),
+                ),
+                (
+                    "ground",
+                    hub.geo.fields.ShapeField(
+                        blank=True,
+                        help_text="Where a delivery is shown.",
+                        null=True,
+                        spatial_index=False,
+                        srid=4326,
+                    ),
+                ),
+                (
+                    "folder",
+                    models.CharField(help_text="Of its rasters, in storage.", max_length=300),
                 ),
                 (
                     "resolution",
                     models.FloatField(help_text="The finest pixel's size in the Web Mercator plane."),
                 ),
                 ("metres_per_pixel", models.FloatField()),
+                (
+                    "bands",
+                    models.JSONField(help_text="The name of each band with data."),
+                ),
                 ("look", models.JSONField(help_text="How its values become colours.")),
                 (
                     "project",
@@ -111,6 +137,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="imagery",
-            constraint=models.UniqueConstraint(fields=("project", "role"), name="one_layer_per_role"),
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("role", "delivery"), _negated=True),
+                fields=("project", "role"),
+                name="one_layer_per_role",
+            ),
         ),
     ]

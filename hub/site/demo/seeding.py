@@ -19,7 +19,7 @@ from hub.geo.plane import to_plane, units_per_metre
 from hub.geo.polygons import joined, without_slivers
 from hub.geo.vectors import read_area, read_polygons
 from hub.imagery.importing import import_imagery
-from hub.imagery.sources import raster_files
+from hub.imagery.sources import Source
 from hub.licences import licence_of_file
 from hub.progress import Progress, silent, stage
 from hub.projects.lifecycle import setting_up
@@ -89,9 +89,8 @@ def _seed(slug: str, scene: Scene, about: str, scratch: Path, progress: Progress
     }
     # All or nothing, so that a demo stopped while it starts can be started again.
     with transaction.atomic(), setting_up(slug=slug, policy=Policy.REVIEW, is_open=True, **fields) as project:
-        with raster_files(str(scene.imagery), silent) as paths:
-            facts = {"licence": scene.licence("imagery"), "credit": scene.fact("credit", "imagery")[:300]}
-            import_imagery(project, paths, stage(progress, 0.3, 0.6), **facts)  # type: ignore[arg-type]
+        facts = {"licence": scene.licence("imagery"), "credit": scene.fact("credit", "imagery")[:300]}
+        import_imagery(project, Source([scene.imagery]), stage(progress, 0.3, 0.6), **facts)
         make_tasks(project, joined([train, test]) if test else train, test)
         progress(0.7, "Simulating the first mappers")
         _play(project, train, shapes, scratch, scene.licence("labels") or licence_of_file(labels.properties))

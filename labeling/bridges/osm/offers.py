@@ -18,7 +18,7 @@ from labeling.bridges.models import Offer
 from labeling.bridges.osm import remote
 from labeling.bridges.osm.tiles import template_of
 
-PUBLIC_DOMAIN = ("CC0-1.0", "PDDL-1.0")
+PUBLIC_DOMAIN = ("CC0-1.0", "PDDL-1.0", licences.PUBLIC_DOMAIN)
 # For any other imagery, CC-BY included, OpenStreetMap asks for its owner's permission.
 TRACEABLE = (*PUBLIC_DOMAIN, licences.OSM)
 LONGEST_PERMISSION = 300

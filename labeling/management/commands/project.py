@@ -1,4 +1,3 @@
-import datetime
 from pathlib import Path
 from typing import Any
 
@@ -7,9 +6,11 @@ from django.core.management import CommandParser
 from hub.commands import HubCommand, progress_bar
 from hub.errors import HubError
 from hub.geo.vectors import read_area
+from hub.imagery.describing import parse_bands
 from hub.imagery.importing import import_imagery
 from hub.imagery.models import Imagery
-from hub.imagery.sources import raster_files
+from hub.imagery.options import SOURCE, add_source_options, parse_date
+from hub.imagery.sources import Source
 from hub.progress import stage
 from hub.projects.lifecycle import setting_up
 from hub.projects.models import Policy
@@ -18,7 +19,10 @@ from hub.wording import counted
 from labeling.tables.planning import make_table_tasks
 from labeling.tasks.planning import make_tasks
 
-FOR_IMAGERY, FOR_A_TABLE = ("before", "area", "test_area", "date"), ("group", "id", "answer", "ignore")
+FOR_IMAGERY, FOR_A_TABLE = (
+    ("before", "area", "test_area", "date", "crs", "bands"),
+    ("group", "id", "answer", "ignore"),
+)
 
 
 class Command(HubCommand):
@@ -33,8 +37,9 @@ class Command(HubCommand):
             metavar="NAME",
             help=f"{', '.join(shipped_sources())}, a saved recipe or a .toml file",
         )
-        add("--imagery", metavar="SOURCE", help="a raster file, a folder of them, or a URL")
-        add("--before", metavar="SOURCE", help="earlier imagery of the same ground")
+        add("--imagery", action="append", metavar="SOURCE", help=SOURCE)
+        add("--before", action="append", metavar="SOURCE", help="earlier imagery of the same ground")
+        add_source_options(add)
         add("--area", type=Path, metavar="FILE", help="default: wherever the imagery has data")
         add("--test-area", type=Path, metavar="FILE", help="default: blocks drawn at random")
         add("--table", type=Path, metavar="FILE", help="in place of imagery: rows to grade, or polygons")
@@ -42,9 +47,6 @@ class Command(HubCommand):
         add("--id", metavar="COLUMN", help="default: a column named id, or else the rows' numbers")
         add("--answer", metavar="COLUMN", help="default: the recipe's column")
         add("--ignore", action="extend", nargs="+", metavar="COLUMN", help="hidden from people and the model")
-        add("--license", default="", metavar="SPDX", help="of the imagery or table, such as CC-BY-4.0")
-        add("--credit", default="", metavar="TEXT", help="for the imagery or table")
-        add("--date", help="when the imagery was captured, as YYYY-MM-DD")
         add("--name", help="the title on pages; default: the slug")
         add("--sensitive", action="store_true", help="its releases hold only totals for each grid cell")
         add("--policy", choices=Policy.values, default=Policy.SAMPLE, help="when work is accepted")
@@ -53,7 +55,7 @@ class Command(HubCommand):
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
         _require_one_source(options)
         facts = {"licence": options["license"], "credit": options["credit"]}
-        date = _parse_date(options["date"]) if options["date"] else None
+        date = parse_date(options["date"])
         area, remarks = read_area(options["area"]) if options["area"] else (None, [])
         test_area, more = read_area(options["test_area"]) if options["test_area"] else (None, [])
         fields = {
@@ -70,13 +72,17 @@ class Command(HubCommand):
             self.say(*report, f"Created {slug}: {counted(project.tasks.count(), 'task')}.")
             return
         with new as project, progress_bar() as progress:
-            with raster_files(options["imagery"], stage(progress, 0, 0.3)) as paths:
-                import_imagery(project, paths, stage(progress, 0.3, 0.7), date=date, **facts)
+            source = Source.typed(options["imagery"], area, options["crs"])
+            later, bands = 0.5 if options["before"] else 0.9, parse_bands(options["bands"])
+            remarks += import_imagery(
+                project, source, stage(progress, 0, later), date=date, bands=bands, **facts
+            )
             if options["before"]:
-                with raster_files(options["before"], stage(progress, 0.7, 0.8)) as paths:
-                    import_imagery(
-                        project, paths, stage(progress, 0.8, 0.9), role=Imagery.Role.BEFORE, **facts
-                    )
+                source = Source.typed(
+                    options["before"], area or project.layers.get().coverage, options["crs"]
+                )
+                span = stage(progress, later, 0.9)
+                remarks += import_imagery(project, source, span, Imagery.Role.BEFORE, **facts)
             progress(0.9, "Cutting the area into tasks")
             count = make_tasks(project, area, test_area)
         self.say(
@@ -94,10 +100,3 @@ def _require_one_source(options: dict[str, Any]) -> None:
         raise HubError(
             "Name a column with --group. Rows that share it, such as a village's, stay in one split."
         )
-
-
-def _parse_date(text: str) -> datetime.date:
-    try:
-        return datetime.datetime.fromisoformat(text.strip()).date()
-    except ValueError:
-        raise HubError(f"The date {text} is not in the form YYYY-MM-DD, such as 2024-03-31.") from None

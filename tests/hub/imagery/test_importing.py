@@ -1,8 +1,5 @@
 import datetime
-import functools
 import io
-import threading
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import numpy as np
 import pytest
@@ -16,38 +13,10 @@ from hub.errors import HubError
 from hub.files import stored_path
 from hub.geo.plane import area_km2, to_plane
 from hub.imagery import tiles
-from hub.imagery.importing import import_imagery
 from hub.imagery.layer import layer_of
-from hub.imagery.sources import raster_files
-from hub.progress import silent
-from hub.projects.lifecycle import setting_up
 from hub.projects.models import Project
+from tests.hub.imagery.rasters import GRID, UTM, imported, noise, raster, whole
 from tests.play import new_project, task_at
-
-UTM = "EPSG:32645"
-GRID = rasterio.Affine(0.5, 0, 354000, 0, -0.5, 3057400)
-
-
-def raster(path, values, crs=UTM, transform=GRID, **profile):
-    count, height, width = values.shape
-    with rasterio.open(
-        path, "w", "GTiff", width, height, count, crs, transform, values.dtype, **profile
-    ) as file:
-        file.write(values)
-    return path
-
-
-def noise(count=3, dtype="uint8", low=30, high=200, side=600):
-    return np.random.default_rng(0).integers(low, high, (count, side, side)).astype(dtype)
-
-
-def imported(*paths, **facts):
-    with setting_up(name="Scene", recipe="buildings") as project:
-        return import_imagery(project, list(paths), silent, **facts)
-
-
-def whole(imagery, side=64):
-    return layer_of(imagery.project).render(to_plane(imagery.coverage).bounds, side, side)
 
 
 def test_a_plain_tiff_becomes_a_cog_with_the_same_values(db, tmp_path):
@@ -108,20 +77,8 @@ def test_a_folder_of_far_apart_scenes_is_one_layer(db, tmp_path):
     raster(tmp_path / "B.TIF", noise(), transform=rasterio.Affine.translation(90_000, 0) * GRID)
     (tmp_path / "notes.txt").write_text("not imagery")
     (tmp_path / "._a.tif").write_text("left by macOS")
-    with raster_files(str(tmp_path), silent) as paths:
-        imagery = imported(*paths)
+    imagery = imported(tmp_path)
     assert area_km2(imagery.coverage) == pytest.approx(0.18, rel=0.005)
-
-
-def test_imagery_from_a_url(db, town):
-    with HTTPServer(("127.0.0.1", 0), functools.partial(SimpleHTTPRequestHandler, directory=town)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        root = f"http://127.0.0.1:{server.server_port}"
-        with raster_files(f"{root}/image.tif", silent) as paths:
-            assert whole(imported(*paths))[3].all()
-        with pytest.raises(HubError, match="answered 404"), raster_files(f"{root}/gone.tif", silent):
-            pass
-        server.shutdown()
 
 
 def vrt(path, town):

@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 
 import extract_messages
 from hub.geo.geojson import geometry_json
-from hub.imagery.importing import describe_imagery
+from hub.imagery.describing import describe_imagery
 from hub.wording import number
 
 CATALOGS = sorted(extract_messages.LOCALE.glob("*/LC_MESSAGES/*.po"))

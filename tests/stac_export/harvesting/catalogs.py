@@ -11,7 +11,7 @@ import shapely
 from rasterio.windows import Window
 
 from hub.geo.geojson import geometry_json
-from hub.imagery.rasters import coverage
+from hub.imagery.coverage import coverage
 from hub.progress import silent
 from stac_export.harvesting.as_project import import_as_project
 from stac_export.harvesting.sources import add_source
@@ -54,7 +54,7 @@ def write_mlhub(folder, town, roofs):
             with rasterio.open(folder / f"{index}.tif", "w", "GTiff", **profile) as chip:
                 chip.write(scene.read(window=window))
             with rasterio.open(folder / f"{index}.tif") as chip:
-                ground = coverage(chip)
+                ground = coverage(chip, "chip", False)
             inside = [roof for roof in roofs if ground.contains(roof)]
             geojson_file(folder / f"{index}.geojson", inside, [{"building": "yes"}] * len(inside))
             image = _item(source, index, ground, {}, "rgb", folder / f"{index}.tif", pystac.MediaType.GEOTIFF)

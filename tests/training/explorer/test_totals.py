@@ -10,7 +10,7 @@ from django.core.management import call_command
 
 from hub.errors import HubError
 from hub.footprints.offset import set_offset
-from hub.imagery.importing import describe_imagery
+from hub.imagery.describing import describe_imagery
 from hub.projects.lifecycle import change_project
 from tests.play import add_footprint, box_in, geojson_file, small_project, task_at
 from tests.training.explorer.scene import Scene, enthrone
