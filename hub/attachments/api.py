@@ -14,6 +14,7 @@ from hub.attachments.models import Attachment, Kind, Photo
 from hub.files import stored_path
 from hub.jobs.api import JobSerializer, accepted
 from hub.projects.lifecycle import project_for
+from hub.uploads.serializers import UploadField
 
 
 class AttachmentSerializer(serializers.ModelSerializer):
@@ -30,7 +31,7 @@ def _text(longest: int, help_text: str) -> serializers.CharField:
 
 class AttachmentUploadSerializer(serializers.Serializer):
     kind = serializers.ChoiceField(Kind.choices)
-    file = serializers.FileField(help_text="Photos come in a zip.")
+    file = UploadField(help_text="Photos come in a zip.")
     name = _text(60, "By default the file's, or storm or elevation.")
     storm = _text(60, "A track's storm: its name, its name and year, or its id.")
     key = _text(200, "A table's COLUMN or COLUMN=ATTRIBUTE, or the footprints' column that names photos.")

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from hub import licences
 from hub.attachments.models import Kind
-from hub.pages.forms import as_field_error
+from hub.pages.forms import OneFileField, as_field_error
 
 FILE_HELP = {
     Kind.TRACK: _(
@@ -47,7 +47,7 @@ KEY_HELP = {
 class AttachForm(forms.Form):
     offered = [*licences.COMMON, "proprietary"]
 
-    file = forms.FileField(label=_("File"))
+    file = OneFileField(label=_("File"))
     storm = forms.CharField(
         label=_("Storm"),
         max_length=60,

@@ -58,11 +58,12 @@ def errors_on(form: forms.BaseForm) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def as_field_error() -> Iterator[None]:
+def as_field_error(field: str = "") -> Iterator[None]:
+    """Name the field only in a form's own `clean`."""
     try:
         yield
     except HubError as error:
-        raise forms.ValidationError(str(error)) from error
+        raise forms.ValidationError({field: str(error)} if field else str(error)) from error
 
 
 class FilesInput(forms.FileInput):

@@ -1,18 +1,33 @@
 """The organiser's forms."""
 
+from typing import Any
+
 import shapely
 from django import forms
+from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from hub.geo.geojson import parse_polygon
+from hub.geo.places import parse_place
+from hub.imagery.models import Imagery
+from hub.imagery.tiles import map_config
 from hub.licences import COMMON, spdx
-from hub.pages.forms import FilesField, OneFileField, as_field_error
+from hub.pages.forms import OneFileField, as_field_error
 from hub.projects.models import Project
 from hub.recipes.choosing import RecipeChoice, by_topic
 
 OSM_HELP = _(
     "An OpenStreetMap extract (.osm.pbf or .osm) or a vector file. Mappers keep or fix its buildings."
 )
+AREA_HELP = _("GeoJSON, KML, KMZ, GeoPackage, a zipped Shapefile, GeoParquet, or a table with coordinates.")
+RADIUS_KM = 1
+
+
+def date_field(label: Any) -> forms.DateField:
+    # A date input reads only this format, whatever the language.
+    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+    return forms.DateField(label=label, required=False, input_formats=["%Y-%m-%d"], widget=widget)
 
 
 class SettingsForm(forms.ModelForm):
@@ -53,33 +68,11 @@ class ImageryFactsForm(forms.Form):
         required=False,
         help_text=_("Who to thank, on maps and in releases."),
     )
-    date = forms.DateField(
-        label=_("Capture date"),
-        required=False,
-        input_formats=["%Y-%m-%d"],
-        # A date input reads only this format, whatever the language.
-        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
-    )
+    date = date_field(_("Capture date"))
 
     def clean_licence(self) -> str:
         with as_field_error():
             return spdx(self.cleaned_data["licence"])
-
-
-class ImageryForm(ImageryFactsForm):
-    files = FilesField(  # type: ignore[assignment]
-        label=_("Imagery"), help_text=_("One or more georeferenced rasters, such as GeoTIFFs.")
-    )
-    field_order = ["files"]
-
-
-class BeforeForm(ImageryForm):
-    # The page has the list of licences already.
-    template_name = "hub/form.html"
-
-    files = FilesField(
-        label=_("Earlier imagery"), help_text=_("Graders see it beside the project's own imagery.")
-    )
 
 
 class ExampleForm(forms.Form):
@@ -103,26 +96,75 @@ class AnswerForm(forms.Form):
 
 class AreaForm(forms.Form):
     area = forms.CharField(required=False, widget=forms.HiddenInput)
-    area_file = forms.FileField(
-        label=_("Or upload the area"),
-        required=False,
-        help_text=_("GeoJSON, KML, GeoPackage or a zipped Shapefile."),
-    )
+    area_file = forms.FileField(label=_("Or upload the area"), required=False, help_text=AREA_HELP)
 
     def clean_area(self) -> shapely.Geometry | None:
         with as_field_error():
             return parse_polygon(self.cleaned_data["area"]) if self.cleaned_data["area"] else None
 
 
-class PlanForm(AreaForm):
-    test_area_file = forms.FileField(
+class PlaceForm(AreaForm):
+    """An area that is drawn, typed or uploaded. One that is typed ends up in `area` too."""
+
+    place = forms.CharField(
+        label=_("Place"),
+        required=False,
+        max_length=2000,
+        widget=forms.TextInput({"placeholder": "27.63, 85.52", "autocomplete": "off"}),
+        help_text=_(
+            "Latitude and longitude, a link from OpenStreetMap or Google Maps, "
+            "or a box as west, south, east, north."
+        ),
+    )
+    radius = forms.FloatField(
+        label=_("Radius in km"), required=False, initial=RADIUS_KM, min_value=0.01, max_value=500
+    )
+    area_file = OneFileField(label=_("Or upload the area"), required=False, help_text=AREA_HELP)
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        place, radius = given.pop("place", ""), given.pop("radius", None) or RADIUS_KM
+        if place and (given.get("area") or given.get("area_file")):
+            self.add_error("place", gettext("There is both a place and another area. Give one of them."))
+        elif place:
+            with as_field_error("place"):
+                given["area"] = parse_place(place, radius)
+        return given
+
+
+def picker_config(project: Project) -> dict[str, Any]:
+    """For the map in `labeling/place.html`."""
+    preview = reverse("preview-area", args=[project.slug])
+    return {"imagery": map_config(project), "input": "id_area", "preview": preview}
+
+
+class PlanForm(PlaceForm):
+    test_area_file = OneFileField(
         label=_("Test area"),
         required=False,
         help_text=_("Ground kept from the model, to score it. Without a file, a tenth is drawn at random."),
     )
+    from_osm = forms.BooleanField(
+        label=_("Fetch what OpenStreetMap already has"),
+        required=False,
+        help_text=_("It needs the internet, and tells an Overpass server where the area is."),
+    )
     footprints = OneFileField(
         label=_("Buildings that are already mapped"), required=False, help_text=OSM_HELP
     )
+
+
+class BandsForm(forms.Form):
+    red = forms.TypedChoiceField(label=_("Shown as red"), coerce=int)
+    green = forms.TypedChoiceField(label=_("Shown as green"), coerce=int)
+    blue = forms.TypedChoiceField(label=_("Shown as blue"), coerce=int)
+
+    def __init__(self, imagery: Imagery, **options: Any) -> None:
+        super().__init__(**options)
+        names = [(number, f"{number}: {name}") for number, name in enumerate(imagery.bands, 1)]
+        # One band alone is shown as grey.
+        for field, shown in zip(self.fields.values(), imagery.look["bands"] * 3, strict=False):
+            field.choices, field.initial = names, shown  # type: ignore[attr-defined]
 
 
 class FootprintsForm(forms.Form):
@@ -137,13 +179,14 @@ class AnswersForm(forms.Form):
 
 
 class LabelsForm(forms.Form):
-    file = forms.FileField(
+    file = OneFileField(
         label=_("Labels"),
         help_text=_(
-            "GeoJSON, KML, GeoPackage or a zipped Shapefile. They count as accepted, and train the model."
+            "GeoJSON, KML, KMZ, GeoPackage, a zipped Shapefile, GeoParquet, or a table with coordinates. "
+            "They count as accepted, and train the model."
         ),
     )
-    complete_in = forms.FileField(
+    complete_in = OneFileField(
         label=_("Where they are complete"), help_text=_("An area in which no label is missing.")
     )
     column = forms.CharField(

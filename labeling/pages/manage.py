@@ -6,9 +6,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from hub.footprints.jobs import queue_footprints
+from hub.footprints.jobs import queue_footprints, queue_overpass
 from hub.imagery.describing import describe_imagery
-from hub.imagery.jobs import queue_imagery
 from hub.imagery.models import Imagery
 from hub.imagery.tiles import map_config
 from hub.pages.access import organisers_only, reach_notice
@@ -16,10 +15,10 @@ from hub.pages.forms import bind, errors_on
 from hub.projects.examples import add_example
 from hub.projects.lifecycle import change_project, project_for, require_area, require_tasks
 from labeling.jobs import queue_labels
+from labeling.pages import sources
 from labeling.pages.forms import (
     AnswersForm,
     AreaForm,
-    BeforeForm,
     ExampleForm,
     FootprintsForm,
     ImageryFactsForm,
@@ -35,20 +34,17 @@ from labeling.tasks.unmatched import unmatched_file
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug)
     require_tasks(project)
-    layers = {layer.role: _facts_form(request, layer) for layer in project.layers.defer("coverage")}
+    first_layers = project.layers.exclude(role=Imagery.Role.DELIVERY).defer("coverage")
+    layers = {layer.role: _facts_form(request, layer) for layer in first_layers}
     settings = bind(SettingsForm, request, prefix="settings", instance=project_for(request, slug))
     footprints = bind(FootprintsForm, request, prefix="footprints")
     labels = bind(AnswersForm if project.is_table else LabelsForm, request, prefix="labels")
     example = bind(ExampleForm, request, prefix="example")
-    before = bind(BeforeForm, request, prefix="before")
     if example.is_valid():
         with errors_on(example):
             given = example.cleaned_data
             add_example(project, given["picture"], given["caption"], is_right=not given["is_wrong"])
             return redirect(f"{request.path}#examples")
-    if before.is_valid():
-        with errors_on(before):
-            return redirect(queue_imagery(project, role=Imagery.Role.BEFORE, **before.cleaned_data))
     if settings.is_valid():
         change_project(project, **settings.cleaned_data)
         messages.success(request, _("The settings are saved."))
@@ -60,9 +56,11 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
                 messages.success(request, _("The imagery's details are saved."))
                 return redirect(project)
     if footprints.is_valid():
-        return redirect(queue_footprints(project, **footprints.cleaned_data))
+        with errors_on(footprints):
+            return redirect(queue_footprints(project, **footprints.cleaned_data))
     if labels.is_valid():
-        return redirect(queue_labels(project, **labels.cleaned_data))
+        with errors_on(labels):
+            return redirect(queue_labels(project, **labels.cleaned_data))
     context = {
         "project": project,
         "settings": settings,
@@ -73,7 +71,6 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         "labels": labels,
         "has_unmatched": unmatched_file(project) is not None,
         "example": example,
-        "before": before if project.recipe.shape == "grade" and len(layers) == 1 else None,
     }
     return render(request, "labeling/manage.html", context)
 
@@ -87,8 +84,23 @@ def _facts_form(request: HttpRequest, layer: Imagery) -> ImageryFactsForm:
     if layer.role == Imagery.Role.CURRENT:
         return bind(ImageryFactsForm, request, prefix="imagery", initial=known)
     form = bind(ImageryFactsForm, request, prefix="earlier", initial=known)
-    form.template_name = BeforeForm.template_name
+    # The page has the list of licences already.
+    form.template_name = "hub/form.html"
     return form
+
+
+@organisers_only
+def earlier_imagery(request: HttpRequest, slug: str) -> HttpResponse:
+    project = project_for(request, slug)
+    require_area(project)
+    job, context = sources.choose(request, project, Imagery.Role.BEFORE)
+    return redirect(job) if job else render(request, "labeling/earlier_imagery.html", context)
+
+
+@require_POST
+@organisers_only
+def fetch_osm(request: HttpRequest, slug: str) -> HttpResponse:
+    return redirect(queue_overpass(project_for(request, slug)))
 
 
 @require_POST

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from hub.errors import HubError
-from hub.files import discard_upload, keep_uploads, stored_path
+from hub.files import reading
 from hub.geo.polygons import repaired
 from hub.geo.vectors import read_area
 from hub.projects.lifecycle import require_area
@@ -25,7 +25,7 @@ def make_tasks_from(
     """Make the project's tasks, and report on them."""
     remarks: list[str] = []
     area = received_area(project, area, area_file, remarks)
-    test_area = _read(project, test_area_file, remarks) if test_area_file else None
+    test_area = received_area(project, None, test_area_file, remarks)
     count = make_tasks(project, area, test_area)
     made = ngettext(
         "Made %(count)s task over %(area)s km².", "Made %(count)s tasks over %(area)s km².", count
@@ -61,8 +61,7 @@ def received_area(
 
 
 def _read(project: Project, file: UploadedFile, remarks: list[str]) -> shapely.Geometry:
-    with keep_uploads([file], project.folder) as (name,):
-        shape, notes = read_area(stored_path(name))
-    discard_upload(name)
+    with reading(file, project.folder) as path:
+        shape, notes = read_area(path)
     remarks += notes
     return shape

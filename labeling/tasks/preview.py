@@ -49,7 +49,7 @@ class Preview:
         return {
             "zoom": zoom,
             "ground": outline_json(ground, DETAIL * 360 / 2**zoom),
-            "test": test_area and outline_json(test_area & ground, DETAIL * 360 / 2**zoom),
+            "test": test_area and outline_json(test_area, DETAIL * 360 / 2**zoom),
         }
 
 
@@ -60,8 +60,8 @@ def preview(
     return Preview(plan_tasks(project, area, test_area), people)
 
 
-def outline_json(shape: shapely.Geometry, degrees: float) -> dict[str, Any]:
+def outline_json(shape: shapely.Geometry, degrees: float | None = None) -> dict[str, Any]:
     """Only to look at: it has fewer corners, and may cross itself."""
-    fewer = shapely.simplify(shape, degrees, preserve_topology=False)
+    fewer = shapely.simplify(shape, degrees or shape.area**0.5 / 1000, preserve_topology=False)
     parts = shapely.MultiPolygon(polygon_parts(fewer) or polygon_parts(shape))
     return geometry_json(shapely.transform(parts, lambda xy: np.round(xy, 7)))

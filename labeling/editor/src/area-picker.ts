@@ -1,12 +1,10 @@
 import Control from "ol/control/Control";
-import GeoJSON from "ol/format/GeoJSON";
 import Feature from "ol/Feature";
 import { MultiPolygon, Polygon } from "ol/geom";
 import Draw from "ol/interaction/Draw";
 import Modify from "ol/interaction/Modify";
 import VectorLayer from "ol/layer/Vector";
 import VectorSource from "ol/source/Vector";
-import { Fill, Stroke, Style } from "ol/style";
 
 import { button, byId, element, pageConfig } from "./dom";
 import type { Imagery } from "./hub/protocol";
@@ -14,10 +12,22 @@ import { gettext } from "./i18n";
 import { embeddedMap, fitWhenShown } from "./maps/embedded";
 import { imageryExtent } from "./maps/imagery";
 import { publishExtent } from "./maps/published-extent";
+import { AREA_STYLE, geojson, PADDING } from "./picking/outlines";
+import { keepPreviewed } from "./picking/preview";
+import { showScenes } from "./picking/scenes";
+import { worldMap } from "./picking/world";
 
-const config = pageConfig<{ imagery: Imagery; input: string }>("area-map-config");
+interface Config {
+  readonly imagery: Imagery | null;
+  readonly input: string;
+  /** Where to ask about an area, if it may be typed and uploaded too. */
+  readonly preview?: string;
+  /** The footprints of what a search found. */
+  readonly scenes?: object[];
+}
+
+const config = pageConfig<Config>("area-map-config");
 const input = byId<HTMLInputElement>(config.input);
-const geojson = new GeoJSON({ featureProjection: "EPSG:3857" });
 
 /** A form that comes back with errors still holds the area that was drawn. */
 function savedPolygons(): Polygon[] {
@@ -51,6 +61,7 @@ function render(): void {
     : empty
       ? gettext("No area is drawn.")
       : gettext("Drag a corner or an edge to adjust the area, or draw another.");
+  hint.hidden = empty && !drawing && Boolean(config.preview);
 }
 
 source.on("change", () => {
@@ -61,6 +72,7 @@ source.on("change", () => {
       ? polygons[0]
       : new MultiPolygon(polygons.map((polygon) => polygon.getCoordinates()));
   input.value = polygons.length ? geojson.writeGeometry(area, { decimals: 7, rightHanded: true }) : "";
+  input.dispatchEvent(new Event("change", { bubbles: true }));
   render();
 });
 // An outline that was left open is what the person means. Without it, the form would take the whole imagery.
@@ -76,18 +88,15 @@ input.form?.addEventListener("submit", (event) => {
 source.on("addfeature", () => setDrawing(false));
 document.addEventListener("keydown", ({ key }) => key === "Escape" && setDrawing(false));
 
-const style = [
-  new Style({ stroke: new Stroke({ color: "rgba(0, 0, 0, 0.55)", width: 5 }) }),
-  new Style({
-    stroke: new Stroke({ color: "#ffffff", width: 2.5 }),
-    fill: new Fill({ color: "rgba(255, 255, 255, 0.2)" }),
-  }),
-];
-const map = embeddedMap(byId("area-map"), config.imagery);
-map.addLayer(new VectorLayer({ source, style }));
+const target = byId("area-map");
+const map = config.imagery ? embeddedMap(target, config.imagery) : worldMap(target);
+if (config.scenes) showScenes(map, config.scenes);
+if (config.preview) keepPreviewed(map, input, config.preview, () => source.clear());
+map.addLayer(new VectorLayer({ source, style: AREA_STYLE }));
 map.addInteraction(draw);
 map.addInteraction(modify);
 map.addControl(new Control({ element: element("div", "map-toolbar", drawButton, clearButton, hint) }));
 publishExtent(map);
-fitWhenShown(map, imageryExtent(config.imagery), [52, 16, 24, 16]);
+if (config.imagery) fitWhenShown(map, imageryExtent(config.imagery), PADDING);
+else if (!source.isEmpty()) fitWhenShown(map, source.getExtent()!, PADDING);
 setDrawing(false);

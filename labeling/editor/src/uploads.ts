@@ -15,7 +15,7 @@ interface Config {
   readonly mostFiles: number;
 }
 
-class ResumableFiles extends HTMLElement {
+export class ResumableFiles extends HTMLElement {
   private readonly config = JSON.parse(this.dataset.config!) as Config;
   private readonly sender = new Sender(this.config.endpoint);
   private readonly input = this.querySelector<HTMLInputElement>("[type=file]")!;
@@ -37,6 +37,11 @@ class ResumableFiles extends HTMLElement {
     this.restore();
     // They may have been chosen before this script had loaded.
     if (this.input.files?.length) this.take(this.input, (files) => files);
+  }
+
+  clear(): void {
+    for (const row of this.rows) this.discard(row);
+    this.changed();
   }
 
   private offerFolders(): void {

@@ -75,7 +75,8 @@ def _set_up_pages(town):
         finish(failed.jobs.filter(pk=job.pk), Job.State.FAILED, "The imagery is too coarse.")
     with setting_up(name="Imported", recipe="shelters") as imported:
         import_imagery(imported, [town / "image.tif"], silent)
-    return ["/new-project/", *(f"/projects/{each.slug}/set-up/" for each in (importing, failed, imported))]
+    steps = [f"/projects/{each.slug}/set-up/" for each in (importing, failed, imported)]
+    return ["/new-project/", *steps, *(f"{steps[1]}?from={source}" for source in ("address", "search"))]
 
 
 def _report(shape):

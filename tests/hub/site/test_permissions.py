@@ -48,6 +48,10 @@ RULES = {
     **{f"{root}recipes/{part}": ORGANISER for root in ("", "api/") for part in ("", "<slug:name>/")},
     **{f"recipes/<slug:name>{part}": ORGANISER for part in (".toml", "/copy/", "/delete/")},
     "new-recipe/": ORGANISER,
+    **{
+        f"{P}{page}/": ORGANISER
+        for page in ("set-up/preview", "set-up/other-imagery", "earlier-imagery", "fetch-osm")
+    },
     **dict.fromkeys(["api/uploads/", "api/uploads/<slug:key>/"], ORGANISER),
     "api/leases/<uuid:lease_id>/trace/": MAPPER,
     f"api/{P}questions/": MAPPER,

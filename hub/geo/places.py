@@ -1,0 +1,89 @@
+"""An area from what someone typed or pasted: a point with a radius, a box, or a link to a map."""
+
+import re
+from urllib.parse import unquote
+
+import numpy as np
+import shapely
+from django.utils.translation import gettext as _
+
+from hub.errors import HubError
+from hub.geo.plane import MAX_LATITUDE
+from hub.geo.polygons import repaired
+
+CIRCLE_CORNERS = 64
+NUMBER = r"[-+]?\d+(?:\.\d+)?"
+# Latitude, then longitude. A link may have both a marker and the middle of the view; the marker comes first.
+LINKS = [
+    rf"mlat=({NUMBER})&mlon=({NUMBER})",
+    rf"!3d({NUMBER})!4d({NUMBER})",
+    rf"(?:^geo:|[?&](?:q|query|ll)=)({NUMBER}),[ +]?({NUMBER})",
+    rf"map=[\d.]+/({NUMBER})/({NUMBER})",
+    rf"@({NUMBER}),({NUMBER})",
+]
+# O is west in French and Spanish.
+SIDES = {"N": 1, "S": -1, "E": 1, "W": -1, "O": -1}
+MARKS = "°\u00ba'\"\u2032\u2033\u2019\u201d"
+
+
+def parse_place(text: str, radius_km: float) -> shapely.Geometry:
+    text = unquote(text).strip().replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
+    links = (re.search(pattern, text) for pattern in LINKS)
+    link = next(filter(None, links), None)
+    numbers = [float(each) for each in link.groups()] if link else _numbers(text.upper())
+    if len(numbers) == 2:
+        return _circle(numbers[0], numbers[1], radius_km)
+    if len(numbers) == 4:
+        return _box(*numbers)
+    raise HubError(_("That is not a place. Give its latitude and longitude, such as 27.63, 85.52, or a box."))
+
+
+def _numbers(text: str) -> list[float]:
+    """Latitude and longitude, or west, south, east and north. Nothing if the text holds anything else."""
+    if "." not in text and re.search(r"[\s;]", text):
+        text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    if re.search(f"[{''.join(SIDES)}]", text):
+        return _by_compass(text)
+    words = re.findall(r"[^\s,;()\[\]°]+", text)
+    return [float(each) for each in words] if all(re.fullmatch(NUMBER, each) for each in words) else []
+
+
+def _by_compass(text: str) -> list[float]:
+    """Such as 27.63 N 85.52 E, or with minutes and seconds. The letters may come before the numbers."""
+    words = re.findall(rf"[A-Z]|[^A-Z\s,;{MARKS}]+", text)
+    groups = re.split(r"[A-Z]", " ".join(words))
+    sides = [each for each in words if each in SIDES]
+    amounts = [group.split() for group in (groups[1:] if words[0] in SIDES else groups[:-1])]
+    if not len(sides) == len(amounts) == 2 or (groups[0].strip() and groups[-1].strip()):
+        return []
+    found = {}
+    for side, parts in zip(sides, amounts, strict=True):
+        if not 1 <= len(parts) <= 3 or not all(re.fullmatch(r"\d+(\.\d+)?", each) for each in parts):
+            return []
+        if any(float(each) >= 60 for each in parts[1:]):
+            return []
+        found[side in "NS"] = SIDES[side] * sum(float(each) / 60**n for n, each in enumerate(parts))
+    return [found[True], found[False]] if len(found) == 2 else []
+
+
+def _circle(latitude: float, longitude: float, radius_km: float) -> shapely.Geometry:
+    from pyproj import Geod
+
+    # A degree of latitude is never shorter than 110 km.
+    if abs(latitude) + radius_km / 110 > MAX_LATITUDE or abs(longitude) > 180:
+        raise HubError(_("Latitude comes first, between -85 and 85. Longitude is between -180 and 180."))
+    bearings = np.linspace(360, 0, CIRCLE_CORNERS, endpoint=False)
+    start = np.broadcast_arrays(longitude, latitude, bearings, 1000 * radius_km)
+    longitudes, latitudes, _back = Geod(ellps="WGS84").fwd(*(each.astype(float) for each in start))
+    return repaired(shapely.Polygon(np.column_stack([longitudes, latitudes])))
+
+
+def _box(west: float, south: float, east: float, north: float) -> shapely.Geometry:
+    width = (east - west) % 360
+    if not (
+        max(abs(west), abs(east)) <= 180
+        and 0 < width < 180
+        and -MAX_LATITUDE <= south < north <= MAX_LATITUDE
+    ):
+        raise HubError(_("Give a box as west, south, east, north, such as 85.50, 27.62, 85.54, 27.65."))
+    return repaired(shapely.box(west, south, east + 360 * (east < west), north))
