@@ -3,7 +3,7 @@
 import shapely
 
 from hub.footprints.found import Account
-from hub.footprints.osm.reading import read_osm
+from hub.footprints.osm.reading import Wanted, read_osm
 from hub.progress import silent
 
 WORLD = shapely.box(-180, -85, 180, 85)
@@ -12,8 +12,10 @@ WORLD = shapely.box(-180, -85, 180, 85)
 def osm_things(path, key, as_lines=False, area=WORLD):
     """The name, shape and tags of each thing, and the account of the rest."""
     account = Account()
-    found = read_osm([path], path.name, key, as_lines, area, account, silent)
-    return [row for each in found for row in zip(each.names, each.shapes, each.tags, strict=True)], account
+    found = read_osm([path], path.name, Wanted(key, as_lines, area, bool), account, silent)
+    return [
+        row for each in found for row in zip(each.names, each.shapes.shapes(), each.tags, strict=True)
+    ], account
 
 
 class Map:

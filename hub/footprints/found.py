@@ -1,5 +1,6 @@
 """Footprints on their way in, from any source."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,16 +9,29 @@ from typing import Any
 import numpy as np
 import shapely
 
+from hub.geo.bulk import Packed
+from hub.geo.matching import as_array
+
 OUTSIDE = "left out: outside the project's area"
+
+
+def fingerprints(shapes: Sequence[shapely.Geometry]) -> list[str]:
+    """Names for shapes that have none, the same whichever corner a ring starts from."""
+    plain = shapely.to_wkb(shapely.normalize(as_array(shapes)))
+    return ["shape/" + hashlib.sha256(each).hexdigest()[:24] for each in plain]
+
+
+def fingerprint(shape: shapely.Geometry) -> str:
+    return fingerprints([shape])[0]
 
 
 @dataclass(frozen=True)
 class Found:
     """Some shapes that touch the project's area."""
 
-    names: Sequence[str | None]
-    """Such as way/123, if OpenStreetMap has it."""
-    shapes: np.ndarray
+    names: list[str]
+    """Such as way/123, or else a fingerprint."""
+    shapes: Packed
     tags: Sequence[dict[str, Any]]
 
 

@@ -16,11 +16,12 @@ from hub.archives import unpacked
 from hub.errors import Conflict, HubError
 from hub.files import require_file, scratch_folder
 from hub.footprints import overpass
-from hub.footprints.found import OUTSIDE, Account, Found
+from hub.footprints.found import OUTSIDE, Account, Found, fingerprints
 from hub.footprints.osm import files as osm_files
-from hub.footprints.osm.reading import read_osm
+from hub.footprints.osm.reading import Wanted, read_osm
 from hub.footprints.spool import Spool
-from hub.footprints.storing import OSM_NAME, TWICE, Rows, fingerprint, store_footprints
+from hub.footprints.storing import OSM_NAME, TWICE, Rows, is_kept, store_footprints
+from hub.geo.bulk import Packed
 from hub.geo.matching import as_array
 from hub.geo.vectors import Shapes, listed, read_lines, read_polygons, require_overlap
 from hub.progress import Progress, stage
@@ -113,7 +114,8 @@ def _from_osm(
     project: Project, paths: list[Path], name: str, account: Account, progress: Progress
 ) -> Iterator[Found]:
     recipe = project.recipe
-    yield from read_osm(paths, name, recipe.osm_key, recipe.shape == "line", project.area, account, progress)
+    wanted = Wanted(recipe.osm_key, recipe.shape == "line", project.area, lambda tag: is_kept(tag, recipe))
+    yield from read_osm(paths, name, wanted, account, progress)
     if broken := account.broken:
         more = f" and {len(broken) - MOST_NAMED:,} more" * (len(broken) > MOST_NAMED)
         account.remarks.append(f"Those skipped are {', '.join(broken[:MOST_NAMED])}{more}.")
@@ -125,16 +127,18 @@ def _from_shapes(file: Shapes, area: shapely.Geometry, account: Account) -> Iter
     is_inside = shapely.intersects(area, shapes)
     account.leave_out(shapes[~is_inside])
     named: dict[str, tuple[shapely.Geometry, dict[str, Any]]] = {}
-    for shape, row in itertools.compress(zip(file.shapes, file.properties, strict=True), is_inside):
+    rows = itertools.compress(file.properties, is_inside)
+    for shape, row, fingerprint in zip(shapes[is_inside], rows, fingerprints(shapes[is_inside]), strict=True):
         # overpass turbo's exports keep OpenStreetMap's names. The parts of one thing may share its name.
         name = str(row.get("@id") or row.get("id"))
         if not OSM_NAME.fullmatch(name) or (name in named and named[name][0] != shape):
-            name = fingerprint(shape)
+            name = fingerprint
         named.setdefault(name, (shape, row))
     account.notes[TWICE] += int(is_inside.sum()) - len(named)
     rest = iter(named)
     while names := list(itertools.islice(rest, BATCH)):
-        yield Found(names, as_array([named[each][0] for each in names]), [named[each][1] for each in names])
+        own, tags = zip(*(named[each] for each in names), strict=True)
+        yield Found(names, Packed.of(as_array(own)), tags)
 
 
 def _store(

@@ -1,7 +1,6 @@
 """Storing footprints of any number, so that a second import updates the first."""
 
 import dataclasses
-import hashlib
 import itertools
 import re
 from collections import Counter
@@ -14,12 +13,12 @@ import shapely
 
 from hub import licences
 from hub.footprints.found import Account, Found
-from hub.footprints.identifiers import identifiers_in
+from hub.footprints.identifiers import identifiers_in, is_identifier
 from hub.footprints.models import Footprint
 from hub.footprints.signals import footprints_imported, footprints_leaving
-from hub.geo.bulk import as_stored, insert_shapes
+from hub.geo.bulk import Packed, insert_shapes
 from hub.geo.lines import body
-from hub.geo.matching import covered_share, matches
+from hub.geo.matching import as_array, covered_share, matches
 from hub.geo.plane import shifted
 from hub.geo.vectors import listed
 from hub.projects.lifecycle import note_licence
@@ -41,32 +40,30 @@ class Rows:
     """Footprints as the database takes them."""
 
     names: list[str]
-    geometries: list[bytes]
-    bounds: np.ndarray
+    shapes: Packed
     details: list[tuple[str, str, str]]
     """Each one's attributes and identifiers as JSON, and its tag."""
 
     @classmethod
     def of(cls, found: Found, recipe: Recipe) -> Self:
-        names = [name or fingerprint(shape) for name, shape in zip(found.names, found.shapes, strict=True)]
         distinct = {id(tags): tags for tags in found.tags}
         details = {key: _details(tags, recipe) for key, tags in distinct.items()}
-        return cls(names, *as_stored(found.shapes), [details[id(tags)] for tags in found.tags])
+        return cls(found.names, found.shapes, [details[id(tags)] for tags in found.tags])
 
     def moved(self, east: float, north: float) -> Self:
         if not (east or north):
             return self
-        geometries, bounds = as_stored(shifted(shapely.from_wkb(self.geometries), east, north))
-        return dataclasses.replace(self, geometries=geometries, bounds=bounds)
+        return dataclasses.replace(self, shapes=Packed.of(shifted(self.shapes.shapes(), east, north)))
 
     def only(self, places: Sequence[int]) -> Self:
-        names, geometries = [self.names[at] for at in places], [self.geometries[at] for at in places]
-        return type(self)(names, geometries, self.bounds[list(places)], [self.details[at] for at in places])
+        names, details = [self.names[at] for at in places], [self.details[at] for at in places]
+        return type(self)(names, self.shapes.only(places), details)
 
 
-def fingerprint(shape: shapely.Geometry) -> str:
-    """A name for a shape that has none, the same whichever corner its ring starts from."""
-    return "shape/" + hashlib.sha256(shapely.normalize(shape).wkb).hexdigest()[:24]
+def is_kept(tag: str, recipe: Recipe) -> bool:
+    """Whether a footprint has any use for a tag of this name."""
+    is_for_grades = tag.strip().casefold() in recipe.column_names or is_identifier(tag)
+    return any(each.name == tag for each in recipe.attributes) or (recipe.shape == "grade" and is_for_grades)
 
 
 def _details(tags: dict[str, object], recipe: Recipe) -> tuple[str, str, str]:
@@ -142,10 +139,10 @@ class _Store:
             rows = self._update(rows)
         values = [
             (name, shape, *rest)
-            for name, shape, rest in zip(rows.names, rows.geometries, rows.details, strict=True)
+            for name, shape, rest in zip(rows.names, rows.shapes.values, rows.details, strict=True)
         ]
         common = Footprint(project=self.project, licence=self.licence)
-        insert_shapes(common, ["source_id", "geometry", *DETAILS], values, rows.bounds)
+        insert_shapes(common, ["source_id", "geometry", *DETAILS], values, rows.shapes.bounds)
         self.added += len(values)
 
     def _update(self, rows: Rows) -> Rows:
@@ -156,7 +153,7 @@ class _Store:
         by_name = {row[1]: row for row in self._named(list(former.values()), *fields)}
         stored |= {name: by_name[earlier] for name, earlier in former.items()}
         known = [at for at, name in enumerate(rows.names) if name in stored]
-        had = as_stored(np.array([stored[rows.names[at]][2] for at in known], object))[0]
+        had = Packed.of(as_array([stored[rows.names[at]][2] for at in known])).values
         changed = []
         for at, geometry in zip(known, had, strict=True):
             name, (attributes, identifiers, tag) = rows.names[at], rows.details[at]
@@ -165,8 +162,8 @@ class _Store:
             licence = details[-1] if self.licence == licences.LABELS_DEFAULT else self.licence
             now = [orjson.loads(attributes), orjson.loads(identifiers), tag, licence]
             name = name if OSM_NAME.fullmatch(name) else earlier
-            if (name, rows.geometries[at], now) != (earlier, geometry, details):
-                values = zip(fields, [key, name, shapely.from_wkb(rows.geometries[at]), *now], strict=True)
+            if (name, rows.shapes.values[at], now) != (earlier, geometry, details):
+                values = zip(fields, [key, name, shapely.from_wkb(rows.shapes.values[at]), *now], strict=True)
                 changed.append(Footprint(project=self.project, **dict(values)))
         Footprint.objects.bulk_create(
             changed, 1000, update_conflicts=True, unique_fields=["id"], update_fields=fields[1:]
@@ -178,7 +175,7 @@ class _Store:
         """The stored names of those in an absent one's place, as when OSM comes again as GeoJSON."""
         if not new or not self.absent:
             return {}
-        bodies = [body(each) for each in shapely.from_wkb([rows.geometries[at] for at in new])]
+        bodies = [body(each) for each in rows.shapes.only(new).shapes()]
         near = [
             key for key in np.unique(self.keys[self.tree.query(bodies)[1]]).tolist() if key in self.absent
         ]

@@ -8,8 +8,8 @@ from dataclasses import replace
 import shapely
 
 from hub import licences
+from hub.footprints.found import fingerprint
 from hub.footprints.models import Footprint
-from hub.footprints.storing import fingerprint
 from hub.geo.matching import as_array, matches, on_free_ground
 from hub.geo.plane import grown, shifted, to_plane, units_per_metre
 from hub.projects.models import Project

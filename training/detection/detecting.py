@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 
 from hub import licences
 from hub.errors import Conflict, HubError
-from hub.footprints.found import Account
-from hub.footprints.storing import KNOWN, Rows, fingerprint, store_footprints
-from hub.geo.bulk import as_stored
+from hub.footprints.found import Account, fingerprints
+from hub.footprints.storing import KNOWN, Rows, store_footprints
+from hub.geo.bulk import Packed
 from hub.geo.matching import as_array, on_free_ground
 from hub.geo.plane import to_lonlat, to_plane, units_per_metre
 from hub.geo.polygons import joined, polygon_parts
@@ -72,7 +72,7 @@ def detect_footprints(project: Project, source: str, progress: Progress) -> list
         is_free = on_free_ground(shapes, list(project.footprints.values_list("geometry", flat=True)))
         new = list(itertools.compress(shapes, is_free))
         details = [(json.dumps({MARK: mark}), "{}", "")] * len(new)
-        rows = Rows([fingerprint(each) for each in new], *as_stored(as_array(new)), details)
+        rows = Rows(fingerprints(new), Packed.of(as_array(new)), details)
         report = store_footprints(project, [rows], licence, Account(Counter({KNOWN: len(shapes) - len(new)})))
     return (
         [*report, f"They were outlined by {mark}, under {licence}, and nobody has checked them."]

@@ -1,43 +1,54 @@
 """The areas or the ways of an OpenStreetMap file that have one tag and touch one area."""
 
-import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import osmium
 import shapely
 
 from hub.files import scratch_folder
-from hub.footprints.found import Account, Found
+from hub.footprints.found import Account, Found, fingerprint, fingerprints
 from hub.footprints.osm import rings
 from hub.footprints.osm.files import UNSAVED, as_pbf, explained
 from hub.footprints.osm.rings import Outline, Way
-from hub.footprints.osm.stream import Relation, Stream, Ways, parse_tags
+from hub.footprints.osm.stream import Stream, Ways, parse_tags, some_tags
 from hub.footprints.spool import Spool
+from hub.geo.bulk import Packed
 from hub.geo.matching import as_array
 from hub.geo.polygons import repaired
 from hub.progress import Progress, stage
 
 RELATIONS_AT_ONCE = 500
+# In square degrees: about a square decimetre, and far above any rounding.
+LEAST_TURN = 1e-12
+
+
+# A multipolygon's id and tags, and the id and role of each of its ways.
+Relation = tuple[int, dict[str, str], list[tuple[int, str]]]
+
+
+@dataclass(frozen=True)
+class Wanted:
+    key: str
+    as_lines: bool
+    area: shapely.Geometry
+    keeps: Callable[[str], bool]
+    """Whether a tag of this name is needed. Others may be left out."""
 
 
 def read_osm(
-    paths: Sequence[Path],
-    name: str,
-    key: str,
-    as_lines: bool,
-    area: shapely.Geometry,
-    account: Account,
-    progress: Progress,
+    paths: Sequence[Path], name: str, wanted: Wanted, account: Account, progress: Progress
 ) -> Iterator[Found]:
     """Several files may overlap, and are called by the one name."""
-    shapely.prepare(area)
-    with scratch_folder() as folder, explained(name):
+    shapely.prepare(wanted.area)
+    with scratch_folder() as folder, Spool[Relation]() as relations, explained(name):
         stream = Stream(as_pbf(paths, folder, progress), folder)
-        stream.read_nodes(stage(progress, 0, 0.3))
-        reader = _Reader(stream, key, area, account)
-        yield from (reader.lines if as_lines else reader.areas)(stage(progress, 0.3, 1))
+        reader = _Reader(stream, relations, wanted, account)
+        stream.read_nodes(reader.note_relation, stage(progress, 0, 0.3))
+        yield from (reader.lines if wanted.as_lines else reader.areas)(stage(progress, 0.3, 1))
 
 
 def _name(kind: str, number: int) -> str | None:
@@ -45,52 +56,53 @@ def _name(kind: str, number: int) -> str | None:
 
 
 class _Reader:
-    def __init__(self, stream: Stream, key: str, area: shapely.Geometry, account: Account) -> None:
-        self.stream, self.key, self.area, self.account = stream, key, area, account
+    def __init__(self, stream: Stream, relations: Spool[Relation], wanted: Wanted, account: Account) -> None:
+        self.stream, self.relations, self.wanted, self.account = stream, relations, wanted, account
+        self.key, self.area = wanted.key, wanted.area
         self.taken: list[np.ndarray] = []
         self.highest = 0
+        self.noted: set[int] = set()
         # Ways that are no thing of their own, or have been dealt with.
         self.spoken_for: set[int] = set()
+
+    def note_relation(self, relation: osmium.osm.Relation) -> None:
+        if self.wanted.as_lines or relation.id in self.noted:
+            return
+        value, count = relation.tags.get(self.key), len(relation.tags)
+        # Running off the end of one of osmium's lists costs more than reading it.
+        if value == "no" or not (
+            value or rings.is_bare(tag.k for tag in itertools.islice(relation.tags, count))
+        ):
+            return
+        members = itertools.islice(relation.members, len(relation.members))
+        if ways := [(each.ref, each.role) for each in members if each.type == "w"]:
+            tags = {tag.k: tag.v for tag in itertools.islice(relation.tags, count) if tag.k != "type"}
+            self.relations.add((relation.id, tags, ways))
+            self.noted.add(relation.id)
 
     def lines(self, progress: Progress) -> Iterator[Found]:
         for given in self.stream.ways(self.key, np.array([], int), progress):
             ways = self._near(given.where(np.array([",area=yes," not in f",{t}," for t in given.tags])))
-            is_whole = ~ways.any(np.isnan(ways.corners[:, 0])) & (
-                ways.bounds[:, :2] != ways.bounds[:, 2:]
-            ).any(1)
-            for number in ways.ids[~is_whole & self._touch(ways.bounds)].tolist():
+            has_length = (ways.bounds[:, :2] != ways.bounds[:, 2:]).any(axis=1)
+            is_whole = has_length & ~ways.any(np.isnan(ways.corners[:, 0]))
+            for number in ways.ids[~is_whole][self._touch(ways.bounds[~is_whole])].tolist():
                 self.account.skip(_name("way", number), rings.MISSING)
-            ways = ways.where(is_whole)
-            yield self._inside(ways, _lines(shapely.linestrings, ways))
+            yield self._inside(ways.where(is_whole))
 
     def areas(self, progress: Progress) -> Iterator[Found]:
         """Plain rings are made in bulk. The rest wait on disk until every way has been seen."""
-        members = _members(self._relations())
+        members = _members(self.relations)
         with Spool[Ways]() as waiting:
             for given in self.stream.ways(self.key, members, stage(progress, 0, 0.9)):
                 is_member = np.isin(given.ids, members)
                 ways = self._near(given.where(~is_member))
-                is_ring = _are_rings(ways)
-                closed = ways.where(is_ring)
-                shapes = shapely.polygons(_lines(shapely.linearrings, closed))
-                is_valid = shapely.is_valid(shapes)
-                for each in (given.where(is_member), ways.where(~is_ring), closed.where(~is_valid)):
+                is_plain = _are_plain_rings(ways)
+                for each in (given.where(is_member), ways.where(~is_plain)):
                     if len(each.ids):
                         waiting.add(each)
-                yield self._inside(closed.where(is_valid), shapes[is_valid])
+                yield self._inside(ways.where(is_plain))
             yield from self._multipolygons(waiting, stage(progress, 0.9, 1))
             yield from self._odd_ways(waiting)
-
-    def _relations(self) -> Iterator[Relation]:
-        seen = set()
-        for number, tags, ways in self.stream.relations():
-            if (
-                ways
-                and number not in seen
-                and tags.get(self.key, "yes" if rings.is_bare(tags) else "no") != "no"
-            ):
-                seen.add(number)
-                yield number, tags, ways
 
     def _touch(self, bounds: np.ndarray) -> np.ndarray:
         """Whether each box touches the area. One that lies nowhere does not."""
@@ -111,22 +123,30 @@ class _Reader:
         self.highest = ways.ids.max(initial=self.highest)
         return ways
 
-    def _inside(self, ways: Ways, shapes: np.ndarray) -> Found:
-        is_inside = shapely.intersects(self.area, shapes)
-        self.account.leave_out(shapes[~is_inside])
-        names = [_name("way", number) for number in ways.ids[is_inside].tolist()]
-        return Found(names, shapes[is_inside], list(map(functools.cache(parse_tags), ways.tags[is_inside])))
+    def _inside(self, ways: Ways) -> Found:
+        """A way's first corner nearly always settles it."""
+        as_rings = not self.wanted.as_lines
+        is_inside = shapely.intersects_xy(self.area, *ways.firsts.T)
+        doubtful = _packed(ways.where(~is_inside), as_rings).shapes()
+        is_inside[~is_inside] = reach_in = shapely.intersects(self.area, doubtful)
+        self.account.leave_out(doubtful[~reach_in])
+        ways = ways.where(is_inside)
+        names, shapes = [f"way/{number}" for number in ways.ids.tolist()], _packed(ways, as_rings)
+        new = np.flatnonzero(ways.ids >= UNSAVED).tolist()
+        for at, name in zip(new, fingerprints(shapes.only(new).shapes()), strict=True):
+            names[at] = name
+        return Found(names, shapes, some_tags(ways.tags, self.wanted.keeps))
 
     def _multipolygons(self, waiting: Spool[Ways], progress: Progress) -> Iterator[Found]:
         is_near = self._near_relations(waiting)
-        members = _members(itertools.compress(self._relations(), is_near))
+        members = _members(itertools.compress(self.relations, is_near))
         with Spool[Way]() as spool:
             places = {
                 way.id: spool.add(way)
                 for ways in waiting
                 for way in _as_objects(ways.where(np.isin(ways.ids, members)))
             }
-            relations = itertools.compress(self._relations(), is_near)
+            relations = itertools.compress(self.relations, is_near)
             while batch := list(itertools.islice(relations, RELATIONS_AT_ONCE)):
                 progress(0, "Assembling multipolygons")
                 outlines = []
@@ -141,7 +161,7 @@ class _Reader:
         """Whether the bounds of each relation's ways touch the area. Place 0 stands for a missing way."""
         ids, first = np.unique(np.concatenate([[0], *(each.ids for each in waiting)]), return_index=True)
         bounds = np.vstack([[np.nan] * 4, *(each.bounds for each in waiting)])[first]
-        found, relations = list[bool](), self._relations()
+        found, relations = list[bool](), iter(self.relations)
         while batch := list(itertools.islice(relations, RELATIONS_AT_ONCE)):
             numbers = np.array([way for *_, own in batch for way, _role in own])
             at = np.searchsorted(ids, numbers).clip(max=len(ids) - 1)
@@ -177,28 +197,34 @@ class _Reader:
             if isinstance(result, str):
                 self.account.skip(name, result)
             elif self.area.intersects(shape := repaired(result)):
-                names.append(name)
+                names.append(name or fingerprint(shape))
                 shapes.append(shape)
                 tags.append(outline.tags)
             else:
                 self.account.leave_out(as_array([shape]))
-        return Found(names, as_array(shapes), tags)
+        return Found(names, Packed.of(as_array(shapes)), tags)
 
 
-def _are_rings(ways: Ways) -> np.ndarray:
-    """Closed, complete, with no corner twice in a row, and not across the antimeridian."""
-    lon, lat = ways.corners.T
-    is_odd = np.isnan(lon)
-    is_odd[1:] |= (lon[1:] == lon[:-1]) & (lat[1:] == lat[:-1])
-    is_odd[ways.starts] = np.isnan(lon[ways.starts])
+def _packed(ways: Ways, as_rings: bool) -> Packed:
+    return Packed.of_paths(ways.corners, ways.sizes, ways.bounds, as_rings)
+
+
+def _are_plain_rings(ways: Ways) -> np.ndarray:
+    """Closed, complete and valid, with no corner twice in a row, and not across the antimeridian."""
+    places = ways.corners @ (1, 1j)
+    steps = np.diff(places, prepend=0)
+    steps[ways.starts] = 1
     is_closed = ways.nodes[ways.starts] == ways.nodes[ways.starts + ways.sizes - 1]
-    return is_closed & (ways.sizes > 3) & ~ways.any(is_odd) & (ways.bounds[:, 2] - ways.bounds[:, 0] < 180)
-
-
-def _lines(make: Callable[..., np.ndarray], ways: Ways) -> np.ndarray:
-    if not len(ways.ids):
-        return as_array([])
-    return make(ways.corners, indices=np.repeat(np.arange(len(ways.ids)), ways.sizes))
+    is_plain = is_closed & (ways.sizes > 3) & ~ways.any(np.isnan(places) | (steps == 0))
+    is_plain &= ways.bounds[:, 2] - ways.bounds[:, 0] < 180
+    # Most have four corners. If they all turn one way, it cannot cross itself.
+    is_doubtful = is_plain.copy()
+    four = np.flatnonzero(is_plain & (ways.sizes == 5))
+    sides = steps[ways.starts[four, None] + np.arange(1, 5)]
+    turns = (sides.conj() * np.roll(sides, 1, axis=1)).imag
+    is_doubtful[four] = (turns.min(axis=1) < LEAST_TURN) & (turns.max(axis=1) > -LEAST_TURN)
+    is_plain[is_doubtful] = shapely.is_valid(_packed(ways.where(is_doubtful), as_rings=True).shapes())
+    return is_plain
 
 
 def _members(relations: Iterable[Relation]) -> np.ndarray:

@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import osmium
@@ -14,7 +14,7 @@ MISSING = "skipped: missing nodes"
 NOT_CLOSED = "skipped: not closed"
 CROSSING = "skipped: the outline crosses or doubles itself"
 # Tags that say nothing of what a multipolygon is.
-NEUTRAL = ("source", "note", "created_by", "test:")
+NEUTRAL = ("type", "source", "note", "created_by", "test:")
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ class Outline:
         return [way for way, _role in self.members if way]
 
 
-def is_bare(tags: dict[str, str]) -> bool:
+def is_bare(keys: Iterable[str]) -> bool:
     """In the older style, a multipolygon leaves its tags on its outer ways."""
-    return all(key.startswith(NEUTRAL) for key in tags)
+    return all(key.startswith(NEUTRAL) for key in keys)
 
 
 def with_tags(relation: Outline, key: str) -> Outline | None:

@@ -10,9 +10,10 @@ import functools
 import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
@@ -30,10 +31,8 @@ LARGEST_BLOCK = 32 << 20
 BLOCK_SIZE = re.compile(rb"\x18([\x80-\xff]{0,4}[\x00-\x7f])\Z")
 # An entry of osmium's sparse_file_array. It fills spare room with entries whose id is 0.
 NODE = np.dtype([("id", "u8"), ("place", "u8")])
+ESCAPE = re.compile("%([0-9a-f]+)%")
 NODES_AS_ROWS = bytes.maketrans(b"N,xy", b"\n\n  ")
-
-# A multipolygon's id and tags, and the id and role of each of its ways.
-Relation = tuple[int, dict[str, str], list[tuple[int, str]]]
 
 
 @dataclass(frozen=True)
@@ -55,6 +54,10 @@ class Ways:
     def bounds(self) -> np.ndarray:
         return np.hstack([each.reduceat(self.corners, self.starts) for each in (np.fmin, np.fmax)])
 
+    @functools.cached_property
+    def firsts(self) -> np.ndarray:
+        return self.corners[self.starts]
+
     def any(self, of_nodes: np.ndarray) -> np.ndarray:
         """For each way, whether this holds of any of its nodes."""
         return np.logical_or.reduceat(of_nodes, self.starts)
@@ -73,8 +76,18 @@ def parse_tags(text: str) -> dict[str, str]:
     return {_unescaped(key): _unescaped(value) for key, _sign, value in pairs}
 
 
+def some_tags(texts: np.ndarray, is_wanted: Callable[[str], bool]) -> list[dict[str, str]]:
+    """Those that come out alike share one dictionary."""
+    is_kept, parsed = functools.cache(lambda key: is_wanted(_unescaped(key))), functools.cache(parse_tags)
+    found = {
+        text: parsed(",".join([tag for tag in text.split(",") if is_kept(tag.partition("=")[0])]))
+        for text in set(texts)
+    }
+    return [found[text] for text in texts]
+
+
 def _unescaped(text: str) -> str:
-    return re.sub("%([0-9a-f]+)%", lambda code: chr(int(code[1], 16)), text) if "%" in text else text
+    return ESCAPE.sub(lambda code: chr(int(code[1], 16)), text) if "%" in text else text
 
 
 class Stream:
@@ -82,20 +95,24 @@ class Stream:
 
     def __init__(self, path: Path, folder: Path) -> None:
         self.path, self.folder = path, folder
-        self.places, self.relations_file = folder / "places", folder / "relations.opl"
+        self.places = folder / "places"
         self.node_count = 0
-        self.pool = osmium.io.ThreadPool()
+        self.pool = osmium.io.ThreadPool(2)
 
-    def read_nodes(self, progress: Progress) -> None:
-        """Note where each node is, and put the multipolygons aside."""
+    def read_nodes(self, on_relation: Callable[[osmium.osm.Relation], None], progress: Progress) -> None:
+        """Note where each node is, and pass on each multipolygon."""
         kinds = osmium.filter.TagFilter(("type", "multipolygon"), ("type", "boundary"))
-        only = osmium.filter.EntityFilter(osmium.osm.RELATION)
+        handlers = (
+            osmium.filter.EntityFilter(osmium.osm.RELATION),
+            kinds,
+            SimpleNamespace(relation=on_relation),
+        )
         is_sorted = True
-        with self._text(self.relations_file) as writer:
-            for run in self._runs(NODE_BLOCKS, progress):
-                require_room(self.folder, 0)
-                self._apply(run, osmium.osm.NODE | osmium.osm.RELATION, only, kinds, writer, locate=True)
-                is_sorted &= self._count_nodes()
+        for reader in self._readers(osmium.osm.NODE | osmium.osm.RELATION, NODE_BLOCKS, progress):
+            require_room(self.folder, 0)
+            with self._locator() as locator:
+                osmium.apply(reader, *locator, *handlers)
+            is_sorted &= self._count_nodes()
         os.truncate(self.places, self.node_count * NODE.itemsize)
         if not is_sorted:
             table = np.memmap(self.places, NODE)
@@ -109,34 +126,37 @@ class Stream:
         self.node_count = start + count
         return bool(np.all(np.diff(ids[:count].view(np.int64)) >= 0))
 
-    def relations(self) -> Iterator[Relation]:
-        with self.relations_file.open(encoding="utf-8", newline="\n") as file:
-            for line in file:
-                name, tags, members = line.rstrip("\n").split(" ")
-                ways = [(int(way), role) for way, role in re.findall("[M,]w([0-9]+)@([^,]*)", members)]
-                yield int(name[1:]), {k: v for k, v in parse_tags(tags[1:]).items() if k != "type"}, ways
-
     def ways(self, key: str, also: np.ndarray, progress: Progress) -> Iterator[Ways]:
         """The ways with this tag or one of these ids."""
-        path = self.folder / "ways.opl"
-        for run in self._runs(WAY_BLOCKS, progress):
-            with self._text(path) as writer:
-                filters = [] if len(also) else [osmium.filter.KeyFilter(key)]
-                # A file with no nodes may have their places on its ways, as Overpass's "out geom" does.
-                self._apply(run, osmium.osm.WAY, *filters, writer, locate=self.node_count > 0)
-            if path.stat().st_size and (found := _parse_ways(path, key, also)):
-                yield found
-
-    def _text(self, path: Path) -> osmium.SimpleWriter:
+        filters = [] if len(also) else [osmium.filter.KeyFilter(key)]
+        path, text = self.folder / "ways.opl", b""
         file = osmium.io.File(str(path), "opl,add_metadata=false,locations_on_ways=true")
-        return osmium.SimpleWriter(file, 1 << 18, overwrite=True, thread_pool=self.pool)
+        for reader in self._readers(osmium.osm.WAY, WAY_BLOCKS, progress):
+            with osmium.SimpleWriter(file, 1 << 18, overwrite=True, thread_pool=self.pool) as writer:
+                # A file with no nodes may have their places on its ways, as Overpass's "out geom" does.
+                with self._locator() if self.node_count else contextlib.nullcontext([]) as locator:
+                    osmium.apply(reader, *locator, *filters, writer)
+                # osmium's threads write this run while the one before is dealt with.
+                yield from _parse_ways(text, key, also)
+            text = path.read_bytes()
+        yield from _parse_ways(text, key, also)
 
-    def _apply(self, run: bytes, kinds: Any, *handlers: object, locate: bool) -> None:
-        with (
-            self._locator() if locate else contextlib.nullcontext([]) as first,
-            osmium.io.Reader(osmium.io.FileBuffer(run, "pbf"), kinds, self.pool) as reader,
-        ):
-            osmium.apply(reader, *first, *handlers)
+    def _readers(self, kinds: Any, length: int, progress: Progress) -> Iterator[osmium.io.Reader]:
+        """One for each run. Each is opened a turn early, so that it has unpacked its blocks by then."""
+        opened = (
+            (run, osmium.io.Reader(osmium.io.FileBuffer(run, "pbf"), kinds, self.pool))
+            for run in self._runs(length, progress)
+        )
+        following = next(opened, None)
+        try:
+            while following:
+                (_run, reader), following = following, None
+                with reader:
+                    following = next(opened, None)
+                    yield reader
+        finally:
+            if following:
+                following[1].close()
 
     @contextlib.contextmanager
     def _locator(self) -> Iterator[list[osmium.NodeLocationsForWays]]:
@@ -178,11 +198,13 @@ def _block(file: io.BufferedReader) -> bytes:
     return lead + header + body
 
 
-def _parse_ways(path: Path, key: str, also: np.ndarray) -> Ways | None:
+def _parse_ways(text: bytes, key: str, also: np.ndarray) -> Iterator[Ways]:
     import pyarrow
     import pyarrow.compute as compute
 
-    rows = _split(path.read_bytes(), id="string", tags="string", nodes="binary")
+    if not text:
+        return
+    rows = _split(text, id="string", tags="string", nodes="binary")
     ids = compute.utf8_slice_codeunits(rows["id"], 1).cast("int64").to_numpy()
     sizes = compute.count_substring(rows["nodes"], "n").to_numpy()
     # Many ways have the very same tags.
@@ -193,11 +215,11 @@ def _parse_ways(path: Path, key: str, also: np.ndarray) -> Ways | None:
     has_key = compute.and_not(yes, no).to_numpy(zero_copy_only=False)[which]
     wanted = (has_key | np.isin(ids, also)) & (sizes > 0)
     if not wanted.any():
-        return None
+        return
     text = b"".join(rows["nodes"].filter(pyarrow.array(wanted)).to_numpy()).translate(NODES_AS_ROWS, b"n")
     nodes = _split(text, id="int64", x="double", y="double")
     corners = np.column_stack([nodes["x"].to_numpy(), nodes["y"].to_numpy()])
-    return Ways(ids[wanted], texts[which[wanted]], sizes[wanted], nodes["id"].to_numpy(), corners)
+    yield Ways(ids[wanted], texts[which[wanted]], sizes[wanted], nodes["id"].to_numpy(), corners)
 
 
 def _split(text: bytes, **columns: str) -> Any:

@@ -1,15 +1,12 @@
 """The spatial index on SQLite: an R*Tree for each indexed field, kept up by triggers."""
 
-import contextlib
-from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 from django.apps import apps
 from django.db import connections, transaction
 
 
-def _name(field: Any) -> str:
+def index_name(field: Any) -> str:
     return f"rtree_{field.model._meta.db_table}_{field.column}"
 
 
@@ -18,7 +15,7 @@ def narrowing(connection: Any, column: Any, extent: tuple[float, ...]) -> tuple[
     tests = "west <= %s AND east >= %s AND south <= %s AND north >= %s"
     west, south, east, north = extent
     rows = f"{connection.ops.quote_name(column.alias)}.rowid"
-    return f"{rows} IN (SELECT id FROM {_name(column.target)} WHERE {tests})", [east, west, north, south]
+    return f"{rows} IN (SELECT id FROM {index_name(column.target)} WHERE {tests})", [east, west, north, south]
 
 
 def ensure_indexes(using: str, **kwargs: object) -> None:
@@ -33,28 +30,17 @@ def ensure_indexes(using: str, **kwargs: object) -> None:
         for model in apps.get_models():
             for field in model._meta.fields:
                 indexed = getattr(field, "spatial_index", False) and model._meta.db_table in tables
-                if indexed and f"{_name(field)}_insert" not in triggers:
+                if indexed and f"{index_name(field)}_insert" not in triggers:
                     for statement in _statements(field):
                         cursor.execute(statement)
 
 
-@contextlib.contextmanager
-def adding(cursor: Any, field: Any, bounds: np.ndarray) -> Iterator[None]:
-    """Index the rows that the block inserts by these bounds. Only its transaction lacks the trigger."""
-    trigger = next(each for each in _statements(field) if "AFTER INSERT" in each)
-    cursor.execute(f"DROP TRIGGER {_name(field)}_insert")
-    yield
-    cursor.execute("SELECT last_insert_rowid()")
-    (last,) = cursor.fetchone()
-    rows = zip(range(last - len(bounds) + 1, last + 1), *bounds.T.tolist(), strict=True)
-    cursor.executemany(
-        f"INSERT INTO {_name(field)} (id, west, south, east, north) VALUES (%s, %s, %s, %s, %s)", list(rows)
-    )
-    cursor.execute(trigger)
+def insert_trigger(field: Any) -> str:
+    return next(each for each in _statements(field) if "AFTER INSERT" in each)
 
 
 def _statements(field: Any) -> list[str]:
-    index, table = _name(field), field.model._meta.db_table
+    index, table = index_name(field), field.model._meta.db_table
 
     def entry(row: str) -> str:
         return ", ".join([f"{row}.rowid", *(f"shape_bound({row}.{field.column}, {n})" for n in (0, 2, 1, 3))])

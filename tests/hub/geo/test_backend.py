@@ -1,13 +1,16 @@
 """The same spatial queries give the same answers on both databases."""
 
+import itertools
 import random
 
+import numpy as np
 import pytest
 import shapely
 from django.core.management import call_command
 from django.db import connection
 
 from hub.footprints.models import Footprint
+from hub.geo.bulk import Packed, insert_shapes
 from hub.geo.sqlite.rtree import ensure_indexes
 
 
@@ -66,3 +69,27 @@ def test_the_index_is_rebuilt_after_a_migration_remakes_its_table(project):
 
 def test_migrations_match_the_models(db):
     call_command("makemigrations", "--check", "--dry-run", verbosity=0)
+
+
+def test_rows_added_in_bulk_are_found_like_any_others(project):
+    dice, common, shapes = np.random.default_rng(0), Footprint(project=project), {}
+    for count in (3, 1000, 4000, 20, 1500):
+        corners = dice.uniform(-60, 60, (count, 2))
+        boxes = shapely.box(*corners.T, *(corners + dice.uniform(0, 2, (count, 2))).T)
+        new, packed = {f"{count}/{n}": box for n, box in enumerate(boxes)}, Packed.of(boxes)
+        insert_shapes(
+            common, ["source_id", "geometry"], list(zip(new, packed.values, strict=True)), packed.bounds
+        )
+        gone = list(new)[::50]
+        project.footprints.filter(source_id__in=gone).delete()
+        shapes |= {name: box for name, box in new.items() if name not in gone}
+    for window in (shapely.box(-5, -5, 9, 9), *(shapely.Point(box.bounds[2:]) for box in boxes[1:9])):
+        found = project.footprints.filter(geometry__intersects=window).values_list("source_id", flat=True)
+        assert set(found) == set(
+            itertools.compress(shapes, shapely.intersects(window, list(shapes.values())))
+        )
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            assert cursor.execute("SELECT rtreecheck('rtree_footprints_footprint_geometry')").fetchone() == (
+                "ok",
+            )

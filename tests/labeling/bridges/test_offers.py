@@ -40,7 +40,7 @@ def test_only_what_it_lacks_goes_and_the_offset_is_undone(project, task, mapper,
     call_command("osm", "export", "town", "--out", tmp_path / "new.osm")
     assert "Left out 1 label" in capsys.readouterr().out
     ((name, shape, tags),) = osm_things(tmp_path / "new.osm", "building")[0]
-    assert (name, tags) == (None, {"building": "yes", "roof:shape": "flat", "source": "Generated"})
+    assert (name[:6], tags) == ("shape/", {"building": "yes", "roof:shape": "flat", "source": "Generated"})
     assert apart(shape, shifted(new, -3, 2)) < 1
     assert (withheld(project), Layer((tmp_path / "new.osm").read_bytes()).root.get("upload")) == (1, "never")
 
