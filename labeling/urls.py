@@ -7,6 +7,7 @@ from labeling.pages import editor, examples, manage, offset, practice, projects,
 from labeling.tasks.models import Lease
 
 urlpatterns = [
+    path("", include("labeling.deliveries.urls")),
     path("api/projects/<slug:slug>/claim/", leases.Claim.as_view(), name="api-claim"),
     path("api/leases/<uuid:lease_id>/start/", leases.Start.as_view()),
     path("api/leases/<uuid:lease_id>/ask/", questions.Ask.as_view()),

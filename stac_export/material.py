@@ -43,7 +43,8 @@ def material_of_release(release: Release) -> Material:
     classes = np.array([names.index(row["class"]) for row in labels.properties])
     ground = polygonal(joined(known) - joined(list(shapes[withheld])))
     examples = Examples(list(shapes[~withheld]), classes[~withheld].tolist(), ground).within(ground)
-    licences = {*release.summary["label_licences"], release.summary["imagery"]["licence"]} - {""}
+    imagery = [release.summary["imagery"], *release.summary["deliveries"]]
+    licences = {*release.summary["label_licences"], *(each["licence"] for each in imagery)} - {""}
     return Material(
         Place(layer_of(release.project), examples),
         names,

@@ -11,7 +11,7 @@ from hub.files import replacing
 from hub.geo.geojson import Feature
 from hub.geo.plane import to_lonlat, to_plane
 from hub.geo.polygons import joined, polygon_parts
-from hub.imagery.models import Imagery
+from hub.imagery.models import stack_of
 from hub.progress import Progress
 from hub.projects.models import Project
 from hub.spreadsheets import csv_bytes
@@ -52,7 +52,7 @@ def predictions(project: Project, progress: Progress) -> Iterator[Feature]:
 
         yield from predicted_grades(champion, progress)
         return
-    ground = project.area & project.layers.get(role=Imagery.Role.CURRENT).coverage
+    ground = project.area & stack_of(project)[0].coverage
     for found in Predictor(champion).find(joined(polygon_parts(ground)), progress):
         yield (
             None,

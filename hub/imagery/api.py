@@ -55,7 +55,7 @@ class ImageryChangeSerializer(ImageryFactsSerializer):
     key = serializers.CharField(required=False, max_length=48, help_text="A delivery's, in place of a role.")
 
 
-class SearchSerializer(serializers.Serializer):
+class ImagerySearchSerializer(serializers.Serializer):
     area = PolygonField()
     catalog = serializers.CharField(required=False, max_length=2000, help_text="Default: OpenAerialMap.")
     since = serializers.DateField(required=False)
@@ -76,10 +76,10 @@ class SceneSerializer(serializers.Serializer):
 class ImagerySearch(APIView):
     permission_classes = [OrganisersOnly]
 
-    @extend_schema(request=SearchSerializer, responses=SceneSerializer(many=True))
+    @extend_schema(request=ImagerySearchSerializer, responses=SceneSerializer(many=True))
     def post(self, request: Request) -> Response:
         """Find imagery of an area in OpenAerialMap or another STAC API, newest first."""
-        given = validated(SearchSerializer, request)
+        given = validated(ImagerySearchSerializer, request)
         return Response(SceneSerializer(search(repaired(given.pop("area")), **given), many=True).data)
 
 

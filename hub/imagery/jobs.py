@@ -15,7 +15,7 @@ from hub.imagery.describing import describe
 from hub.imagery.importing import import_imagery, require_fit
 from hub.imagery.models import Imagery, imagery_of
 from hub.imagery.scenes import gathering, with_sidecars
-from hub.imagery.sources import ITEM_SUFFIXES, Source
+from hub.imagery.sources import Source, read_item
 from hub.jobs.kinds import job_kind
 from hub.jobs.models import Job
 from hub.jobs.queue import enqueue
@@ -38,13 +38,6 @@ def queue_imagery(project: Project, role: str = Imagery.Role.CURRENT, **given: A
         return enqueue(imagery, project, order=order, role=role)
 
 
-def queue_scenes(
-    project: Project, scenes: list[dict[str, Any]], area: shapely.Geometry, role: str = "current"
-) -> Job:
-    """Not needed: pass the scenes' addresses to `queue_imagery`, which takes their terms from the items."""
-    return queue_imagery(project, role, urls=[each["url"] for each in scenes], area=area)
-
-
 @contextlib.contextmanager
 def ordered(
     project: Project,
@@ -56,8 +49,12 @@ def ordered(
     credit: str = "",
     date: datetime.date | None = None,
     bands: Sequence[int] = (),
+    has_area: bool = False,
 ) -> Iterator[Order]:
-    """What a job needs to import this. Whatever can be refused at once is."""
+    """What a job needs to import this. Whatever can be refused at once is.
+
+    `has_area` says that the job will know where tiles are wanted, even if no area is given.
+    """
     describe(Imagery(), licence, credit, date)
     with keep_uploads(files, project.folder) as uploads:
         facts = {"licence": licence, "credit": credit, "date": date and date.isoformat(), "bands": [*bands]}
@@ -69,11 +66,11 @@ def ordered(
             "facts": facts,
         }
         source = _source(order)
-        source.check()
+        source.check(has_area)
+        for path in source.item_files:
+            read_item(path)
         with gathering(crs) as found:
-            scenes = found.scenes_among(
-                [each for each in source.files if each.suffix.lower() not in ITEM_SUFFIXES]
-            )
+            scenes = found.scenes_among(source.raster_files)
         if scenes:
             require_fit([scene[0] for scene in scenes], project.recipe, Source(crs=crs))
         yield order

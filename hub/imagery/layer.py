@@ -36,7 +36,6 @@ class Layer:
     look: Look
     paths: list[Path]
     coverage: shapely.STRtree
-    imagery_id: int
     # A delivery is shown on its own ground, and elsewhere whatever was shown before it came.
     ground: shapely.Geometry | None = None
     under: "Layer | None" = None
@@ -59,16 +58,6 @@ class Layer:
             return below
         is_own = geometry_mask([own], (height, width), from_bounds(*bounds, width, height), invert=True)
         return np.where(is_own, draw(self, bounds, width, height), below)
-
-    def shown_at(self, shape: shapely.Geometry) -> "Layer":
-        """The one layer that a task with this ground, in longitude and latitude, is mapped on."""
-        if (
-            self.under is None
-            or self.ground is None
-            or self.ground.contains(to_plane(shape.point_on_surface()))
-        ):
-            return self
-        return self.under.shown_at(shape)
 
     def own_picture(self, bounds: Bounds, width: int, height: int) -> np.ndarray:
         picture = np.zeros((4, height, width), np.uint8)
@@ -166,7 +155,6 @@ def open_layer(key: str) -> Layer:
         key=key,
         # Models keep the scale that they were trained at.
         resolution=under.resolution if under else imagery.resolution,
-        imagery_id=imagery.pk,
         ground=ground,
         under=under,
         look=Look(**imagery.look),

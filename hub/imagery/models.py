@@ -1,3 +1,4 @@
+import shapely
 from django.db import models
 
 from hub.accounts.models import new_token
@@ -63,3 +64,10 @@ def stack_of(project: Project | int, role: str = Imagery.Role.CURRENT) -> models
     """The layers that are shown as one, from the top down. The top one's key names the whole."""
     roles = [role, *[Imagery.Role.DELIVERY] * (role == Imagery.Role.CURRENT)]
     return Imagery.objects.filter(project=project, role__in=roles).defer("ground").order_by("-pk")
+
+
+def imagery_under(project: Project | int, ground: shapely.Geometry | None) -> int | None:
+    """The id of the one layer that a task with this ground is mapped on. A batch's is the first."""
+    inside = ground and ground.point_on_surface()
+    layers = stack_of(project).values_list("pk", "ground")
+    return next((pk for pk, shown in layers if shown is None or (inside and shown.contains(inside))), None)

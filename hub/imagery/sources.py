@@ -45,7 +45,15 @@ class Source:
         urls = [text for text in texts if "://" in text]
         return cls([Path(text) for text in texts if text not in urls], urls, area, crs, is_operators=True)
 
-    def check(self) -> None:
+    @property
+    def item_files(self) -> list[Path]:
+        return [path for path in self.files if path.suffix.lower() in ITEM_SUFFIXES and not self.are_scenes]
+
+    @property
+    def raster_files(self) -> list[Path]:
+        return [path for path in self.files if path.suffix.lower() not in ITEM_SUFFIXES]
+
+    def check(self, has_area: bool = False) -> None:
         """Refuse what can be seen to be wrong without fetching or reading anything."""
         if not (self.files or self.urls):
             raise HubError(_("Choose the imagery's files, or give its address."))
@@ -53,7 +61,7 @@ class Source:
             raise HubError(_("Import at most %(most)s addresses at a time.") % {"most": MOST_URLS})
         for url in self.urls:
             origin_of(_an_address(url))
-        if self.area is None and any(map(is_template, self.urls)):
+        if not (has_area or self.area) and any(map(is_template, self.urls)):
             raise HubError(_("A tile address does not say where it has imagery. Give the area with it."))
         if self.crs:
             parse_crs(self.crs)
@@ -62,15 +70,16 @@ class Source:
 @contextlib.contextmanager
 def gathered(source: Source, recipe: Recipe, progress: Progress) -> Iterator[Gathering]:
     source.check()
-    items = [path for path in source.files if path.suffix.lower() in ITEM_SUFFIXES]
     with gathering(source.crs) as found:
         if source.are_scenes:
-            found.paths, items = list(source.files), []
+            found.paths = list(source.files)
         else:
-            found.add_files([path for path in source.files if path not in items], progress)
-        for path in items:
+            found.add_files(source.raster_files, progress)
+        for path in source.item_files:
             with Fetcher() as fetcher:
-                _Copier(found, fetcher, source.area, progress).item_file(path)
+                _Copier(found, fetcher, source.area, progress).item(
+                    read_item(path), path.name, "", path.resolve().parent
+                )
         for index, url in enumerate(map(str.strip, source.urls)):
             span = stage(progress, index / len(source.urls), (index + 1) / len(source.urls))
             with Fetcher(typed=_an_address(url) if source.is_operators else "") as fetcher:
@@ -82,6 +91,20 @@ def gathered(source: Source, recipe: Recipe, progress: Progress) -> Iterator[Gat
                 else:
                     _Copier(found, fetcher, source.area, span).address(web_address(url))
         yield found
+
+
+def read_item(path: Path) -> Item:
+    require_file(path)
+    with path.open("rb") as file:
+        return _checked(file.read(LARGEST_DOCUMENT), path.name)
+
+
+def _checked(body: bytes, name: str) -> Item:
+    item = parsed(Item, body, name)
+    if not pictures_in(item.assets):
+        text = _("%(file)s is not a STAC item with a GeoTIFF or JPEG 2000 picture. Give the imagery itself.")
+        raise HubError(text % {"file": name})
+    return item
 
 
 def _an_address(url: str) -> str:
@@ -99,24 +122,13 @@ class _Copier:
         remote = RemoteFile(self.fetcher, url)
         if remote.head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
             body, base = self.fetcher.read(url, LARGEST_DOCUMENT)
-            self._item(body, remote.name, base)
+            self.item(_checked(body, remote.name), remote.name, base)
         else:
             self.found.add_files(self._copy(remote), self.progress)
 
-    def item_file(self, path: Path) -> None:
-        require_file(path)
-        with path.open("rb") as file:
-            self._item(file.read(LARGEST_DOCUMENT), path.name, "", path.resolve().parent)
-
-    def _item(self, body: bytes, name: str, base: str, folder: Path | None = None) -> None:
-        item = parsed(Item, body, name)
-        if not (assets := pictures_in(item.assets)):
-            text = _(
-                "%(file)s is not a STAC item with a GeoTIFF or JPEG 2000 picture. Give one item's address."
-            )
-            raise HubError(text % {"file": name})
+    def item(self, item: Item, name: str, base: str, folder: Path | None = None) -> None:
         copies = {}
-        for key, asset in assets.items():
+        for key, asset in pictures_in(item.assets).items():
             href = urljoin(base, web_address(asset.href))
             is_beside = folder is not None and not urlsplit(href).scheme
             copies[key] = (

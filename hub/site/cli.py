@@ -21,6 +21,7 @@ Run a hub
 
 Work on a project
   project create       import imagery and cut it into tasks
+  imagery              search for imagery, note a request for it, or add it to a project
   footprints import    add known buildings from OpenStreetMap or a vector file
   footprints osm       add those that OpenStreetMap has in the area now, by Overpass
   footprints detect    add the buildings that another project's model finds

@@ -73,6 +73,7 @@ INSTALLED_APPS = [
     "labeling",
     "labeling.tasks",
     "labeling.reviews",
+    "labeling.deliveries",
     "labeling.practice",
     "labeling.events",
     "labeling.volunteers",
@@ -190,6 +191,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SCHEMA_PATH_PREFIX": "/api/",
     "ENUM_NAME_OVERRIDES": {
+        "ImageryRoleEnum": ["current", "before"],
         "AttachmentKind": "hub.attachments.models.Kind",
         "ImageryRole": "hub.imagery.models.Imagery.Role",
         "JobState": "hub.jobs.models.Job.State",

@@ -4,6 +4,7 @@ from typing import Any
 
 import shapely
 from django import forms
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -13,7 +14,7 @@ from hub.geo.places import parse_place
 from hub.imagery.models import Imagery
 from hub.imagery.tiles import map_config
 from hub.licences import COMMON, spdx
-from hub.pages.forms import OneFileField, as_field_error
+from hub.pages.forms import OneFileField, as_field_error, bind
 from hub.projects.models import Project
 from hub.recipes.choosing import RecipeChoice, by_topic
 
@@ -24,10 +25,10 @@ AREA_HELP = _("GeoJSON, KML, KMZ, GeoPackage, a zipped Shapefile, GeoParquet, or
 RADIUS_KM = 1
 
 
-def date_field(label: Any) -> forms.DateField:
+def date_field(label: Any, required: bool = False) -> forms.DateField:
     # A date input reads only this format, whatever the language.
     widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-    return forms.DateField(label=label, required=False, input_formats=["%Y-%m-%d"], widget=widget)
+    return forms.DateField(label=label, required=required, input_formats=["%Y-%m-%d"], widget=widget)
 
 
 class SettingsForm(forms.ModelForm):
@@ -73,6 +74,18 @@ class ImageryFactsForm(forms.Form):
     def clean_licence(self) -> str:
         with as_field_error():
             return spdx(self.cleaned_data["licence"])
+
+
+def facts_form(request: HttpRequest, layer: Imagery) -> ImageryFactsForm:
+    """One of several on a page, which has the list of licences itself."""
+    known = {
+        "licence": layer.licence,
+        "credit": layer.credit,
+        "date": None if layer.date_is_assumed else layer.date,
+    }
+    form = bind(ImageryFactsForm, request, prefix=f"imagery-{layer.pk}-facts", initial=known)
+    form.template_name = "hub/form.html"
+    return form
 
 
 class ExampleForm(forms.Form):

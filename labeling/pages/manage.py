@@ -1,5 +1,7 @@
 """A running project's settings and imports."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -8,7 +10,8 @@ from django.views.decorators.http import require_POST
 
 from hub.footprints.jobs import queue_footprints, queue_overpass
 from hub.imagery.describing import describe_imagery
-from hub.imagery.models import Imagery
+from hub.imagery.jobs import queue_imagery
+from hub.imagery.models import Imagery, imagery_of
 from hub.imagery.tiles import map_config
 from hub.pages.access import organisers_only, reach_notice
 from hub.pages.forms import bind, errors_on
@@ -21,9 +24,9 @@ from labeling.pages.forms import (
     AreaForm,
     ExampleForm,
     FootprintsForm,
-    ImageryFactsForm,
     LabelsForm,
     SettingsForm,
+    facts_form,
 )
 from labeling.tasks.areas import prioritise
 from labeling.tasks.models import Submission
@@ -34,8 +37,8 @@ from labeling.tasks.unmatched import unmatched_file
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug)
     require_tasks(project)
-    first_layers = project.layers.exclude(role=Imagery.Role.DELIVERY).defer("coverage")
-    layers = {layer.role: _facts_form(request, layer) for layer in first_layers}
+    before = imagery_of(project, Imagery.Role.BEFORE)
+    earlier = before and facts_form(request, before)
     settings = bind(SettingsForm, request, prefix="settings", instance=project_for(request, slug))
     footprints = bind(FootprintsForm, request, prefix="footprints")
     labels = bind(AnswersForm if project.is_table else LabelsForm, request, prefix="labels")
@@ -49,12 +52,11 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         change_project(project, **settings.cleaned_data)
         messages.success(request, _("The settings are saved."))
         return redirect(project)
-    for role, imagery in layers.items():
-        if imagery.is_valid():
-            with errors_on(imagery):
-                describe_imagery(project, role=role, **imagery.cleaned_data)
-                messages.success(request, _("The imagery's details are saved."))
-                return redirect(project)
+    if earlier and earlier.is_valid():
+        with errors_on(earlier):
+            describe_imagery(project, role=Imagery.Role.BEFORE, **earlier.cleaned_data)
+            messages.success(request, _("The imagery's details are saved."))
+            return redirect(project)
     if footprints.is_valid():
         with errors_on(footprints):
             return redirect(queue_footprints(project, **footprints.cleaned_data))
@@ -64,8 +66,8 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "project": project,
         "settings": settings,
-        "imagery": layers.get(Imagery.Role.CURRENT),
-        "earlier": layers.get(Imagery.Role.BEFORE),
+        "imagery": not project.is_table,
+        "earlier": earlier,
         "has_work": Submission.objects.filter(task__project=project).exists(),
         "footprints": footprints,
         "labels": labels,
@@ -75,25 +77,12 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "labeling/manage.html", context)
 
 
-def _facts_form(request: HttpRequest, layer: Imagery) -> ImageryFactsForm:
-    known = {
-        "licence": layer.licence,
-        "credit": layer.credit,
-        "date": None if layer.date_is_assumed else layer.date,
-    }
-    if layer.role == Imagery.Role.CURRENT:
-        return bind(ImageryFactsForm, request, prefix="imagery", initial=known)
-    form = bind(ImageryFactsForm, request, prefix="earlier", initial=known)
-    # The page has the list of licences already.
-    form.template_name = "hub/form.html"
-    return form
-
-
 @organisers_only
 def earlier_imagery(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug)
     require_area(project)
-    job, context = sources.choose(request, project, Imagery.Role.BEFORE)
+    queue = partial(queue_imagery, project, Imagery.Role.BEFORE)
+    job, context = sources.choose(request, sources.Aim(project, queue, project.area, asks_place=False))
     return redirect(job) if job else render(request, "labeling/earlier_imagery.html", context)
 
 

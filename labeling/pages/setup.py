@@ -1,5 +1,6 @@
 """From a name to open tasks, in steps: the project, its imagery, its area."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -53,7 +54,7 @@ def _imagery(request: HttpRequest, project: Project) -> HttpResponse:
     job = jobs_of(project, jobs.imagery).first()
     context: dict[str, Any] = {"project": project, "job": job, "step": "imagery"}
     if not (job and job.is_active):
-        begun, choices = sources.choose(request, project, Imagery.Role.CURRENT)
+        begun, choices = sources.choose(request, sources.Aim(project, partial(jobs.queue_imagery, project)))
         if begun:
             return redirect("set-up-project", project.slug)
         context |= choices
@@ -108,7 +109,7 @@ def preview_area(request: HttpRequest, slug: str) -> HttpResponse:
         with errors_on(form):
             given = form.cleaned_data
             area = received_area(project, given["area"], given["area_file"], remarks)
-            if imagery_of(project):
+            if imagery_of(project) and not project.has_tasks:
                 test_area = received_area(project, None, given["test_area_file"], remarks)
                 planned = preview(project, area, test_area)
     problems = [problem for each in form.errors.values() for problem in each]

@@ -1,6 +1,8 @@
 """Choosing imagery: from files, from an address, or from a search of a catalog."""
 
 import datetime
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import shapely
@@ -11,7 +13,6 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from hub.errors import HubError
-from hub.imagery.jobs import queue_imagery
 from hub.imagery.scenes import RASTERS, SIDECARS
 from hub.imagery.search import Scene, search
 from hub.jobs.models import Job
@@ -23,6 +24,17 @@ from labeling.tasks.areas import received_area
 from labeling.tasks.preview import outline_json
 
 MOST_SHOWN = 50
+
+
+@dataclass(frozen=True)
+class Aim:
+    """What the imagery is for."""
+
+    project: Project
+    queue: Callable[..., Job]
+    usual_area: shapely.Geometry | None = None
+    """Where to look, unless a place is given."""
+    asks_place: bool = True
 
 
 class UploadForm(ImageryFactsForm):
@@ -44,15 +56,14 @@ class UploadForm(ImageryFactsForm):
     )
     field_order = ["files"]
 
-    def act(self, project: Project, role: str) -> Job:
-        return queue_imagery(project, role=role, **self.cleaned_data)
+    def act(self, aim: Aim) -> Job:
+        return aim.queue(**self.cleaned_data)
 
 
 class RemoteForm(PlaceForm):
-    def area_for(self, project: Project) -> shapely.Geometry | None:
-        """A project that has its area needs imagery of no other ground."""
-        given = received_area(project, self.cleaned_data["area"], self.cleaned_data["area_file"], [])
-        return project.area if given is None else given
+    def area_for(self, aim: Aim) -> shapely.Geometry | None:
+        given = received_area(aim.project, self.cleaned_data["area"], self.cleaned_data["area_file"], [])
+        return aim.usual_area if given is None else given
 
 
 class AddressForm(ImageryFactsForm, RemoteForm):
@@ -68,10 +79,10 @@ class AddressForm(ImageryFactsForm, RemoteForm):
         ),
     )
 
-    def act(self, project: Project, role: str) -> Job:
+    def act(self, aim: Aim) -> Job:
         facts = {name: self.cleaned_data[name] for name in ImageryFactsForm.base_fields}
         urls = [line.strip() for line in self.cleaned_data["urls"].splitlines() if line.strip()]
-        return queue_imagery(project, urls=urls, area=self.area_for(project), role=role, **facts)
+        return aim.queue(urls=urls, area=self.area_for(aim), **facts)
 
 
 class SearchForm(RemoteForm):
@@ -90,8 +101,8 @@ class SearchForm(RemoteForm):
     found = forms.CharField(required=False, widget=forms.HiddenInput)
     chosen = forms.Field(required=False, widget=forms.MultipleHiddenInput)
 
-    def act(self, project: Project, role: str) -> Job | None:
-        area, given = self.area_for(project), self.cleaned_data
+    def act(self, aim: Aim) -> Job | None:
+        area, given = self.area_for(aim), self.cleaned_data
         if area is None:
             raise HubError(gettext("Say where to look: type the place, draw the area, or upload it."))
         if "import" not in self.data:
@@ -104,7 +115,7 @@ class SearchForm(RemoteForm):
         urls = [each["url"] for each in self.results().get("scenes", ()) if each["is_chosen"]]
         if not urls:
             raise HubError(gettext("Tick the imagery to import."))
-        return queue_imagery(project, urls=urls, area=area, role=role)
+        return aim.queue(urls=urls, area=area)
 
     def results(self) -> dict[str, Any]:
         try:
@@ -130,21 +141,23 @@ def _plain(scene: Scene) -> dict[str, Any]:
 FORMS = {"upload": UploadForm, "address": AddressForm, "search": SearchForm}
 
 
-def choose(request: HttpRequest, project: Project, role: str) -> tuple[Job | None, dict[str, Any]]:
+def choose(request: HttpRequest, aim: Aim) -> tuple[Job | None, dict[str, Any]]:
     """The import, if this request began one, and otherwise what `labeling/sources.html` needs."""
+    project = aim.project
     draft = drafts.recall(request, project)
     source = request.GET["from"] if request.GET.get("from") in FORMS else draft.get("source", "upload")
     form: Any = bind(FORMS[source], request, initial=draft)  # type: ignore[arg-type]
     job = None
     if form.is_valid():
         with errors_on(form):
-            job = form.act(project, role)
+            job = form.act(aim)
         drafts.remember(request, project, form, source=source)
     results = form.results() if isinstance(form, SearchForm) else {}
     footprints = [each["footprint"] for each in results.get("scenes", ())]
     return job, {
         "project": project,
         "form": form,
+        "asks_place": aim.asks_place,
         "source": source,
         "sources": {name: each.title for name, each in FORMS.items()},  # type: ignore[attr-defined]
         "results": results,

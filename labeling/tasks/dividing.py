@@ -24,6 +24,7 @@ INHERITED = (
     "zoom",
     "x",
     "y",
+    "wave",
     "block",
     "split",
     "in_test_area",
@@ -83,7 +84,8 @@ def hand_down(submission: Submission, kind: Submission.Kind) -> None:
     if task.is_batch:
         hand_to_batches(submission, kind)
         return
-    heirs = list(task.project.tasks.filter(x=task.x, y=task.y, split=task.split, part__startswith=task.part))
+    tile = {name: getattr(task, name) for name in ("x", "y", "split", "wave")}
+    heirs = list(task.project.tasks.filter(**tile, part__startswith=task.part))
     labels = list(submission.labels.filter(footprint__placement__batch=None).order_by("pk"))
     found = owners([label.geometry for label in labels], heirs)
     for heir in heirs:

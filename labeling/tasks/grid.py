@@ -58,17 +58,17 @@ def lay_out(ground: shapely.Geometry, zoom: int, test_area: shapely.Geometry | N
     require_few_tiles(ground, zoom)
     sides = [ground] if test_area is None else [ground - test_area, ground & test_area]
     tiles, cuts = zip(*(_tiles_of(side, zoom) for side in sides), strict=True)
-    _require_few(sum(map(len, tiles)))
+    require_few(sum(map(len, tiles)))
     in_test_area = np.repeat([False, True][: len(sides)], [len(each) for each in tiles])
     return Grid(zoom, np.concatenate(tiles), in_test_area, np.concatenate(cuts))
 
 
 def require_few_tiles(ground: shapely.Geometry, zoom: int) -> None:
     """Refuse at once ground whose size alone is too much."""
-    _require_few(to_plane(ground).area / (WORLD / 2**zoom) ** 2)
+    require_few(to_plane(ground).area / (WORLD / 2**zoom) ** 2)
 
 
-def _require_few(count: float) -> None:
+def require_few(count: float) -> None:
     if count > MOST_TASKS:
         raise HubError(
             gettext("The area would make more than %(most)s tasks or cells. Split it into several projects.")
@@ -92,7 +92,7 @@ def _tiles_of(ground: shapely.Geometry, zoom: int) -> tuple[np.ndarray, np.ndarr
         is_inside = shapely.contains_properly(ground, boxes)
         on_edge = np.flatnonzero(shapely.intersects(ground, boxes) & ~is_inside)
         inside = np.concatenate([inside, edge[is_inside]])
-        _require_few(len(inside) * 4 ** (zoom - level) + len(on_edge))
+        require_few(len(inside) * 4 ** (zoom - level) + len(on_edge))
         edge, pieces = edge[on_edge], _clipped(pieces[on_edge // 4], boxes[on_edge])
 
     pieces = _without_slivers(pieces)

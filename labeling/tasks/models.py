@@ -64,6 +64,7 @@ class Task(models.Model):
     geometry: Any = ShapeField(null=True)
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="quarters")
     part = models.CharField(max_length=2, blank=True, help_text="A letter for each time that it was divided.")
+    wave = models.PositiveSmallIntegerField(default=0, help_text="Which delivery of imagery added it.")
     has_work = models.BooleanField(default=True, help_text="False where there is nothing to grade.")
     block: Any = models.PositiveIntegerField(
         null=True, help_text="Tiles of one block were drawn into a split together."
@@ -125,6 +126,16 @@ class Task(models.Model):
     @property
     def is_blind(self) -> bool:
         return self.split != Split.TRAIN
+
+
+class TestArea(models.Model):
+    """As the organiser gave it. It may reach over ground that gets imagery only later."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    geometry = ShapeField(spatial_index=False)
+
+    def __str__(self) -> str:
+        return f"Test area of {self.project}"
 
 
 class Placement(models.Model):
@@ -213,6 +224,8 @@ class Submission(AppendOnly):
         CORRECTION = "correction", _("Correction")
         UNUSABLE = "unusable", _("Marked as bad imagery")
         DIVIDED = "divided", _("Split into smaller tasks")
+        # The task begins again. Nothing that came before was drawn on its present imagery.
+        REIMAGED = "reimaged", _("Reopened on new imagery")
         # Work for the next mapper to start from.
         UNFINISHED = "unfinished", _("Left unfinished")
         # It came after the task had gone to someone else. It decides nothing, but a validator is shown it.

@@ -19,7 +19,7 @@ from hub.imagery.models import imagery_of
 from hub.projects.models import Project
 from hub.rows import insert_rows
 from labeling.tasks import grading, grid
-from labeling.tasks.models import Task
+from labeling.tasks.models import Task, TestArea
 from labeling.tasks.priorities import interleaved
 from labeling.tasks.splits import number_blocks
 
@@ -127,6 +127,8 @@ def _first_tasks(
                 _("%(project)s already has its tasks, and their splits are permanent.") % {"project": project}
             )
         yield
+        if test_area is not None:
+            TestArea.objects.create(project=project, geometry=test_area)
         Footprint.objects.bulk_create(cells, batch_size=1000)
         grading.find_work(project)
         project.area, project.area_km2 = area, area_km2(area)

@@ -7,7 +7,7 @@ from django.utils.translation import ngettext
 
 from hub.errors import HubError
 from hub.geo.polygons import EMPTY
-from hub.imagery.models import Imagery
+from hub.imagery.models import imagery_under
 from labeling.tasks.answers import Answer, labels_from
 from labeling.tasks.models import Label, Lease, Placement, Submission, Task
 from labeling.tasks.surroundings import Surroundings, unanswered
@@ -47,12 +47,11 @@ def record_answer(
 
 def record(task: Task, labels: Sequence[Label], **fields: Any) -> Submission:
     """With no `ground`, the submission finishes none. A batch is finished by its own, which is None."""
-    imagery = Imagery.objects.only("pk").filter(project=task.project_id, role=Imagery.Role.CURRENT).first()
     if "ground" not in fields:
         fields |= {"ground": EMPTY, "is_whole": False}
     elif task.is_batch:
         fields["ground"] = EMPTY
-    submission = task.submissions.create(imagery=imagery, **fields)
+    submission = task.submissions.create(imagery_id=imagery_under(task.project_id, task.geometry), **fields)
     for label in labels:
         label.submission = submission
     Label.objects.bulk_create(labels, batch_size=1000)

@@ -21,17 +21,21 @@ class Block:
     split: Split
 
 
-def draw_blocks(pieces: list[Piece], seed: str) -> list[Block]:
+def draw_blocks(pieces: list[Piece], seed: str, draws_test: bool = True) -> list[Block]:
     """Blocks with their splits, in random order."""
     tiles = np.array([(piece.x, piece.y) for piece in pieces], np.int64).reshape(-1, 2)
-    numbers, splits = number_blocks(tiles, np.array([piece.in_test_area for piece in pieces], bool), seed)
+    numbers, splits = number_blocks(
+        tiles, np.array([piece.in_test_area for piece in pieces], bool), seed, draws_test
+    )
     blocks = [Block([], split) for split in splits]
     for piece, number in zip(pieces, numbers, strict=True):
         blocks[number].pieces.append(piece)
     return blocks
 
 
-def number_blocks(tiles: np.ndarray, in_test_area: np.ndarray, seed: str) -> tuple[np.ndarray, list[Split]]:
+def number_blocks(
+    tiles: np.ndarray, in_test_area: np.ndarray, seed: str, draws_test: bool = True
+) -> tuple[np.ndarray, list[Split]]:
     """The block of each tile, and the split of each block. Blocks are numbered at random."""
     side = next((s for s in BLOCK_SIDES if len(np.unique(_squares(tiles, s))) >= FEWEST_BLOCKS), 1)
     keys, groups = np.unique(_squares(tiles, side) + IN_TEST_AREA * in_test_area, return_inverse=True)
@@ -39,7 +43,7 @@ def number_blocks(tiles: np.ndarray, in_test_area: np.ndarray, seed: str) -> tup
     random.Random(seed).shuffle(order)
 
     is_chosen = keys[order] >= IN_TEST_AREA
-    drawn = iter(_splits(int(np.sum(~is_chosen)), with_test=not is_chosen.any()))
+    drawn = iter(_splits(int(np.sum(~is_chosen)), with_test=draws_test and not is_chosen.any()))
     return np.argsort(order)[groups], [Split.TEST if chosen else next(drawn) for chosen in is_chosen]
 
 

@@ -41,6 +41,9 @@ def derive(task: Task, history: Iterable[tuple[Submission, Outcome]]) -> Derived
     """A task's state from its submissions, oldest first."""
     result, is_begun = Derived(), False
     for submission, outcome in history:
+        if submission.kind == Kind.REIMAGED:
+            result, is_begun = Derived(latest_id=submission.pk), False
+            continue
         result.is_second_try |= outcome.is_reopened
         if submission.kind in ASIDE or not outcome.counts:
             continue

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from hub.geo.geojson import write_collection
-from hub.imagery.layer import open_layer
 from hub.progress import Progress
 from labeling.tasks.exporting import grade_property
 from labeling.tasks.models import Split
@@ -58,11 +57,12 @@ def write_chips(contents: Contents, annotations: coco.Annotations, progress: Pro
 
 def _written(draft: Draft) -> Iterator[Written]:
     """Only this thread reads the database, whose snapshot it holds. The others work on pixels."""
-    layers = {Kind.SOURCE: draft.imagery} | draft.layers
-    sources = {kind: rasters.Source(open_layer(imagery.key)) for kind, imagery in layers.items()}
+    opened = {each: rasters.Source(each) for each in [*draft.stack(), *draft.stack(Kind.BEFORE)]}
     pending: deque[Future[Written]] = deque()
     with ThreadPoolExecutor(THREADS) as pool:
         for chip in cut_chips(draft):
+            layers = draft.layers | {Kind.SOURCE: chip.imagery}
+            sources = {kind: opened[imagery] for kind, imagery in layers.items()}
             pending.append(pool.submit(_write, draft, sources, chip))
             if len(pending) > THREADS:
                 yield pending.popleft().result()

@@ -13,6 +13,7 @@ from hub.geo.lines import body, cut_to, is_line
 from hub.geo.matching import as_array
 from hub.geo.plane import Bounds, tile_bounds
 from hub.geo.polygons import joined, polygon_parts
+from hub.imagery.models import Imagery, imagery_under
 from hub.projects.models import Project
 from labeling.tasks.exporting import exported_features, label_features
 from labeling.tasks.finished import batch_labels, batched_ground, truth
@@ -31,6 +32,8 @@ class Chip:
     """A task's map tile. Geometry is in longitude and latitude."""
 
     task: Task
+    imagery: Imagery
+    """What its labels were drawn on."""
     side: int
     kind: str
     """Of the accepted submission, or BATCHED."""
@@ -45,9 +48,10 @@ class Chip:
 
     @property
     def key(self) -> str:
-        # A tile has several tasks where the test area's edge runs through it, or a mapper has divided it.
+        # A tile has several tasks where the test area's edge runs through it, or imagery's did, or a mapper
+        # has divided it.
         task = self.task
-        return f"{task.split}_{task.zoom}_{task.x}_{task.y}{task.part}"
+        return f"{task.split}_{task.zoom}_{task.x}_{task.y}{task.part}" + f"_{task.wave}" * bool(task.wave)
 
     @property
     def bounds(self) -> Bounds:
@@ -77,6 +81,7 @@ def finished_tiles(project: Project) -> QuerySet[Task]:
 
 def cut_chips(draft: Draft) -> Iterator[Chip]:
     tasks = finished_tiles(draft.project).annotate(ground=F("accepted__ground"), kind=F("accepted__kind"))
+    layers: dict[int | None, Imagery] = {each.pk: each for each in draft.stack()}
     for task in tasks.order_by("y", "x", "pk").iterator(200):
         if batched := batched_ground(draft.project, [task.split], task.geometry):
             parts = (shape & task.geometry for shape in batched)
@@ -87,14 +92,16 @@ def cut_chips(draft: Draft) -> Iterator[Chip]:
         # Asking for this split alone withholds the test split's labels from the others.
         found = truth(draft.project, [task.split], within=task.ground)
         labels = Label.objects.filter(pk__in=[label.pk for label in found.labels])
+        imagery = layers[imagery_under(draft.project, task.geometry)]
         west, _, east, _ = tile_bounds(task.zoom, task.x, task.y)
         regions = [(body(label.geometry), label.class_name) for label in found.labels]
         # Graders say nothing of the ground between the footprints, where there may be others.
         is_graded = draft.project.recipe.shape == "grade"
         yield Chip(
             task=task,
+            imagery=imagery,
             kind=task.kind or BATCHED,
-            side=min(max(1, round((east - west) / draft.imagery.resolution)), LARGEST_SIDE),
+            side=min(max(1, round((east - west) / imagery.resolution)), LARGEST_SIDE),
             ground=task.ground,
             known=joined([shape for shape, _ in regions]) & found.ground if is_graded else found.known,
             features=list(_clipped(_licensed(draft, label_features(draft.project, labels)), task.ground)),

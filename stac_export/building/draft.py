@@ -25,6 +25,8 @@ class Draft:
     current: Imagery | None
     """None for a project on a table."""
     before: Imagery | None
+    deliveries: list[Imagery]
+    """Oldest first. Some chips are cut from these."""
     terms: Terms
     created_at: datetime
 
@@ -71,6 +73,14 @@ class Draft:
         return current | (
             {Collection.Kind.BEFORE: self.before} if self.before and self.terms.with_before else {}
         )
+
+    def stack(self, kind: Collection.Kind = Collection.Kind.SOURCE) -> list[Imagery]:
+        """All the imagery that a collection's chips, or their labels, were made on."""
+        return [
+            *filter(
+                None, [self.before] if kind == Collection.Kind.BEFORE else [self.current, *self.deliveries]
+            )
+        ]
 
     @property
     def captured_at(self) -> datetime:

@@ -38,6 +38,7 @@ def facts_of(draft: Draft) -> dict[str, Any]:
         "label_licences": draft.terms.label_licences,
         "label_credits": draft.terms.label_credits,
         "imagery": draft.current and _described(draft.current, Collection.Kind.SOURCE in draft.layers),
+        "deliveries": [_described(each, Collection.Kind.SOURCE in draft.layers) for each in draft.deliveries],
         "before": draft.before and _described(draft.before, Collection.Kind.BEFORE in draft.layers),
         "policy": project.policy,
         "people": work.aggregate(count=Count("author", distinct=True))["count"],

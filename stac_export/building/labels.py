@@ -16,7 +16,7 @@ from stac_export.formats.geopackage import write_geopackage
 from stac_export.models import Collection
 
 KIND = Collection.Kind.LABELS
-TASK_FIELDS = ("split", "block", "in_test_area", "zoom", "x", "y", "part")
+TASK_FIELDS = ("split", "block", "in_test_area", "zoom", "x", "y", "part", "wave")
 # Of a line that was joined from stretches that differ.
 MIXED = "mixed"
 

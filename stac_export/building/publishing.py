@@ -111,6 +111,7 @@ def report(release: Release) -> str:
 def _draft(project: Project, folder: str, public: bool) -> Draft:
     layers = {each.role: each for each in project.layers.defer("coverage")}
     imagery, before = layers.get(Imagery.Role.CURRENT), layers.get(Imagery.Role.BEFORE)
+    deliveries = list(project.layers.filter(role=Imagery.Role.DELIVERY).defer("coverage").order_by("pk"))
     label_licences = set(project.labels.values_list("licence", flat=True).distinct())
     return Draft(
         project=project,
@@ -119,8 +120,9 @@ def _draft(project: Project, folder: str, public: bool) -> Draft:
         is_public=public,
         current=imagery,
         before=before,
+        deliveries=deliveries,
         terms=terms_for(
-            imagery,
+            [*filter(None, [imagery]), *deliveries],
             label_licences,
             public,
             before,
@@ -145,7 +147,7 @@ def _described(contents: Contents, folder: str, inputs: str) -> Release:
         summary=contents.summary,
         notes=contents.notes,
         submission_ids=sorted(accepted_tasks(draft.project).values_list("accepted", flat=True)),
-        layer_keys={kind: imagery.key for kind, imagery in draft.layers.items()},
+        layer_keys={kind: draft.stack(kind)[-1].key for kind in draft.layers},
         fingerprint=inputs,
         size=sum(path.stat().st_size for path in draft.root.glob(f"{draft.name}_*/**/*") if path.is_file()),
         created_at=draft.created_at,

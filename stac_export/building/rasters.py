@@ -11,8 +11,9 @@ import shapely
 from rasterio.features import rasterize
 
 from hub.geo.plane import to_plane
-from hub.imagery.layer import PLANE, Layer
+from hub.imagery.layer import PLANE, open_layer
 from hub.imagery.look import data_bands
+from hub.imagery.models import Imagery
 from stac_export.building.chips import Chip
 
 BACKGROUND = 0
@@ -22,9 +23,9 @@ UNKNOWN = 255
 class Source:
     """A layer, with what its rasters say about their bands."""
 
-    def __init__(self, layer: Layer) -> None:
-        self.layer = layer
-        with rasterio.open(layer.paths[0]) as raster:
+    def __init__(self, imagery: Imagery) -> None:
+        self.imagery, self.layer = imagery, open_layer(imagery.key)
+        with rasterio.open(self.layer.paths[0]) as raster:
             self.bands = data_bands(raster)
             self.dtype, self.nodata = raster.dtypes[0], raster.nodata
             self.band_facts = {

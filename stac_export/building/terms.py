@@ -48,7 +48,7 @@ def sources_of(model: Model) -> list[dict[str, Any]]:
 
 
 def terms_for(
-    imagery: Imagery | None,
+    imagery: Sequence[Imagery],
     of_labels: Collection[str],
     public: bool,
     before: Imagery | None = None,
@@ -60,9 +60,10 @@ def terms_for(
             f"Some labels are licensed {closed[0]}, which is not known to allow redistribution. "
             "Publish a private release instead."
         )
-    layers = {name: each for name, each in [("imagery", imagery), ("earlier imagery", before)] if each}
+    named = [*(("imagery", each) for each in imagery), ("earlier imagery", before)]
+    layers = [(name, each) for name, each in named if each]
     carried = max(
-        (licences.carried(each.licence) for each in layers.values()),
+        (licences.carried(each.licence) for _name, each in layers),
         key=lambda each: ("-SA-" in each, each),
         default="",
     )
@@ -70,7 +71,7 @@ def terms_for(
     strict = sorted(found - set(PERMISSIVE))
     loosest = next((each for each in PERMISSIVE if each in found), licences.LABELS_DEFAULT)
     from_osm = licences.OSM in found
-    restricted = {name: each.licence for name, each in layers.items() if not SHAREABLE.match(each.licence)}
+    restricted = {name: each.licence for name, each in layers if not SHAREABLE.match(each.licence)}
 
     notes = [_restriction(name, licence, public) for name, licence in restricted.items()]
     if from_osm:

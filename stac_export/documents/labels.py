@@ -10,7 +10,7 @@ from hub.recipes.recipe import Recipe
 from labeling.tasks.exporting import grade_property
 from stac_export import layout
 from stac_export.building.chips import Chip
-from stac_export.building.draft import Draft
+from stac_export.building.draft import Draft, captured_at
 from stac_export.building.numbers import statistics_of
 from stac_export.building.rasters import BACKGROUND, UNKNOWN
 from stac_export.documents import parts
@@ -83,7 +83,7 @@ def labels_item(draft: Draft, chip: Chip, labels: Path, mask: Path, known_share:
         KIND,
         chip.key,
         shape=chip.ground,
-        moment=draft.captured_at,
+        moment=captured_at(chip.imagery),
         extensions=["label", "projection", "ml-aoi", *([] if recipe.number else ["classification"])],
         properties={
             "label:type": "vector",

@@ -14,7 +14,7 @@ from hub.imagery.layer import PLANE
 from labeling.tasks.models import Split
 from stac_export import layout
 from stac_export.building.chips import Chip
-from stac_export.building.draft import Draft
+from stac_export.building.draft import Draft, captured_at
 from stac_export.models import Collection
 
 Document = dict[str, Any]
@@ -78,7 +78,7 @@ def chip_fields(draft: Draft, chip: Chip) -> Document:
         "proj:transform": list(chip.transform)[:6],
         "proj:bbox": list(chip.bounds),
         "trainathon:task": chip.task.pk,
-        "trainathon:date_is_assumed": draft.imagery.date_is_assumed,
+        "trainathon:date_is_assumed": chip.imagery.date_is_assumed,
     }
 
 
@@ -122,13 +122,15 @@ def collection(
     links: Sequence[Document] = (),
 ) -> Document:
     name = draft.collection(kind)
+    later = draft.deliveries if kind in (Collection.Kind.SOURCE, Collection.Kind.LABELS) else []
+    moments = [moment, *map(captured_at, later)]
     document = pystac.Collection(
         id=name,
         title=f"{draft.title}: {title}",
         description="\n\n".join(filter(None, [description, draft.project.description])),
         extent=pystac.Extent(
             pystac.SpatialExtent([list(extent.bounds if extent else NO_PLACE)]),
-            pystac.TemporalExtent([[moment, moment]]),
+            pystac.TemporalExtent([[min(moments), max(moments)]]),
         ),
         keywords=draft.tags,
         stac_extensions=_schemas(["version", "scientific", "file"]),

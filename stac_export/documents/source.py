@@ -6,7 +6,6 @@ from pathlib import Path
 import shapely
 
 from hub.geo.plane import units_per_metre
-from hub.imagery.look import RGB
 from hub.imagery.models import Imagery
 from stac_export.building.chips import Chip
 from stac_export.building.draft import Draft, captured_at
@@ -19,21 +18,24 @@ TITLES = {Collection.Kind.SOURCE: "imagery", Collection.Kind.BEFORE: "earlier im
 
 
 def source_collection(draft: Draft, kind: Collection.Kind, extent: shapely.Geometry) -> Document:
-    imagery = draft.layers[kind]
     return parts.collection(
         draft,
         kind,
         title=TITLES[kind],
         description=f"One chip of {TITLES[kind]} for each task with finished ground, in Web Mercator.",
         extent=extent,
-        moment=captured_at(imagery),
-        fields=_facts(imagery),
+        moment=captured_at(draft.layers[kind]),
+        fields=_facts(*draft.stack(kind)),
     )
 
 
 def source_item(draft: Draft, kind: Collection.Kind, chip: Chip, image: Path, source: Source) -> Document:
-    imagery = draft.layers[kind]
-    fields = {"ml-aoi:role": "feature", "data_type": source.dtype, "bands": _bands(source)}
+    imagery = source.imagery
+    fields = {
+        "ml-aoi:role": "feature",
+        "data_type": source.dtype,
+        "bands": [{"name": n} for n in imagery.bands],
+    }
     if source.nodata is not None:
         fields["nodata"] = source.nodata if math.isfinite(source.nodata) else str(source.nodata)
     return parts.item(
@@ -52,17 +54,9 @@ def source_item(draft: Draft, kind: Collection.Kind, chip: Chip, image: Path, so
     )
 
 
-def _bands(source: Source) -> list[Document]:
-    facts = zip(
-        source.bands, source.band_facts["descriptions"], source.band_facts["colorinterp"], strict=True
-    )
-    return [
-        {"name": name or (colour.name if colour in RGB else f"band{number}")}
-        for number, name, colour in facts
-    ]
-
-
-def _facts(imagery: Imagery) -> Document:
-    licence, credit = imagery.licence, imagery.credit
-    terms = parts.licence_fields([licence] if licence else [], [credit] if credit else [])
-    return terms | {"trainathon:date_is_assumed": imagery.date_is_assumed}
+def _facts(*stack: Imagery) -> Document:
+    """If any of it has no known licence, the whole has none."""
+    licences = list(dict.fromkeys(each.licence for each in stack))
+    credits = list(dict.fromkeys(each.credit for each in stack if each.credit))
+    terms = parts.licence_fields(licences if all(licences) else [], credits)
+    return terms | {"trainathon:date_is_assumed": any(each.date_is_assumed for each in stack)}

@@ -189,7 +189,8 @@ def _changes(changes: Summary) -> Iterator[str]:
 
 def _credit(summary: Summary) -> Iterator[str]:
     yield " ".join([f"Labels: {' and '.join(summary['label_licences'])}.", *summary["label_credits"]])
-    for name, layer in [("Imagery", summary["imagery"]), ("Earlier imagery", summary["before"])]:
+    later = [("Further imagery", each) for each in summary["deliveries"]]
+    for name, layer in [("Imagery", summary["imagery"]), *later, ("Earlier imagery", summary["before"])]:
         if layer:
             when = f"{'imported' if layer['date_is_assumed'] else 'captured'} {layer['date']}"
             facts = [

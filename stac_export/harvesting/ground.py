@@ -32,6 +32,7 @@ class Stated(BaseModel):
     x: int = Field(ge=0, lt=2**26)
     y: int = Field(ge=0, lt=2**26)
     part: str = Field("", pattern="^[a-d]{0,2}$")
+    wave: int = Field(0, ge=0, lt=10_000)
 
 
 def read_tasks(source: Opened, holding: Holding) -> list[Task]:
@@ -75,7 +76,7 @@ def unfinished_parts(tasks: list[Task], holding: Holding) -> list[shapely.Geomet
 
 def _are_tiles(tasks: list[Task]) -> bool:
     shapes = as_array([task.geometry for task in tasks])
-    keys = {(task.split, task.x, task.y, task.part) for task in tasks}
+    keys = {(task.split, task.x, task.y, task.part, task.wave) for task in tasks}
     if len(keys) < len(tasks) or len({task.zoom for task in tasks}) > 1:
         return False
     x, y = np.array([(task.x, task.y) for task in tasks]).T

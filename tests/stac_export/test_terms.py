@@ -22,18 +22,18 @@ BY, NC, NC_SA, ODBL = "CC-BY-4.0", "CC-BY-NC-4.0", "CC-BY-NC-SA-4.0", "ODbL-1.0"
     ],
 )
 def test_licences_follow_the_data(imagery, labels, expected):
-    assert terms_for(Imagery(licence=imagery), labels, public=True).label_licences == expected
+    assert terms_for([Imagery(licence=imagery)], labels, public=True).label_licences == expected
 
 
 @pytest.mark.parametrize("licence", ["", "LicenseRef-proprietary", "CC-BY-ND-4.0", "CC-BY-NC-ND-4.0"])
 def test_imagery_that_may_not_be_passed_on_is_in_private_releases_only(licence):
     imagery = Imagery(licence=licence)
-    assert [terms_for(imagery, [BY], public).with_imagery for public in (True, False)] == [False, True]
+    assert [terms_for([imagery], [BY], public).with_imagery for public in (True, False)] == [False, True]
 
 
 def test_labels_that_may_not_be_passed_on_cannot_be_public():
     with pytest.raises(HubError, match="Publish a private release instead"):
-        terms_for(Imagery(licence=BY), [BY, "LicenseRef-proprietary"], public=True)
+        terms_for([Imagery(licence=BY)], [BY, "LicenseRef-proprietary"], public=True)
 
 
 def test_a_public_release_says_that_it_left_out_imagery_of_unknown_licence(worked, anyone):

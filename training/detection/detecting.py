@@ -16,7 +16,7 @@ from hub.geo.matching import as_array, on_free_ground
 from hub.geo.plane import to_lonlat, to_plane, units_per_metre
 from hub.geo.polygons import joined, polygon_parts
 from hub.imagery.layer import open_layer
-from hub.imagery.models import Imagery
+from hub.imagery.models import Imagery, stack_of
 from hub.progress import Progress, stage
 from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
@@ -54,7 +54,7 @@ def detect_footprints(project: Project, source: str, progress: Progress) -> list
     from training import workshop
 
     model = find_detector(project, source)
-    imagery = project.layers.filter(role=Imagery.Role.BEFORE).first() or project.layers.get()
+    imagery = stack_of(project, Imagery.Role.BEFORE).first() or stack_of(project)[0]
     size = model.object_size / units_per_metre(model.project.area) * units_per_metre(project.area)
     ground = joined(polygon_parts(project.area & imagery.coverage))
     shop, fitted = workshop.Workshop(open_layer(imagery.key)), workshop.load(model, size)

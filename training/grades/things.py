@@ -12,7 +12,7 @@ from hub.attachments.photos import photo_paths
 from hub.cache import cache_dir
 from hub.geo.matching import as_array
 from hub.geo.plane import to_plane
-from hub.imagery.layer import open_layer
+from hub.imagery.layer import layer_of
 from hub.imagery.models import Imagery
 from hub.progress import Progress, stage
 from hub.projects.models import Project
@@ -51,7 +51,8 @@ class Things:
         rows = list(project.footprints.order_by("pk").values_list("pk", "geometry", "columns"))
         self.ids = np.array([row[0] for row in rows], np.int64)
         self.geometry, self.columns = as_array([row[1] for row in rows]), [row[2] for row in rows]
-        self.layers = {role: open_layer(key) for role, key in project.layers.values_list("role", "key")}
+        roles = project.layers.exclude(role=Imagery.Role.DELIVERY).values_list("role", flat=True)
+        self.layers = {role: layer_of(project, role) for role in roles}
 
     @functools.cached_property
     def shapes(self) -> np.ndarray:

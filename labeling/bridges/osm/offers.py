@@ -2,6 +2,7 @@
 
 import contextlib
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db import transaction
 from django.http import Http404
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from hub import licences
 from hub.errors import Conflict, HubError
-from hub.imagery.models import Imagery
+from hub.imagery.models import stack_of
 from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
 from labeling.bridges.models import Offer
@@ -34,8 +35,16 @@ class Feed:
     rapid: str
 
 
-def imagery_in(project: Project) -> Imagery:
-    return project.layers.defer("coverage").get(role=Imagery.Role.CURRENT)
+class Traced(NamedTuple):
+    licence: str
+    credit: str
+
+
+def imagery_in(project: Project) -> Traced:
+    """Of all the imagery that people map on. The licence is a traceable one only if each has that one."""
+    terms, credits = zip(*stack_of(project).reverse().values_list("licence", "credit"), strict=True)
+    licence = " AND ".join(dict.fromkeys(each or "unknown" for each in terms)) if any(terms) else ""
+    return Traced(licence[: licences.LONGEST], "; ".join(dict.fromkeys(filter(None, credits))))
 
 
 def require_suitable(project: Project) -> None:

@@ -19,6 +19,22 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="TestArea",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="projects.project",
+                    ),
+                ),
+                ("geometry", hub.geo.fields.ShapeField(spatial_index=False, srid=4326)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Lease",
             fields=[
                 (
@@ -102,6 +118,7 @@ class Migration(migrations.Migration):
                             ("correction", "Correction"),
                             ("unusable", "Marked as bad imagery"),
                             ("divided", "Split into smaller tasks"),
+                            ("reimaged", "Reopened on new imagery"),
                             ("unfinished", "Left unfinished"),
                             ("late", "Sent late"),
                             ("combined", "Combined with late work"),
@@ -395,6 +412,12 @@ class Migration(migrations.Migration):
                         blank=True,
                         help_text="A letter for each time that it was divided.",
                         max_length=2,
+                    ),
+                ),
+                (
+                    "wave",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="Which delivery of imagery added it."
                     ),
                 ),
                 (

@@ -48,6 +48,14 @@ RULES = {
     **{f"{root}recipes/{part}": ORGANISER for root in ("", "api/") for part in ("", "<slug:name>/")},
     **{f"recipes/<slug:name>{part}": ORGANISER for part in (".toml", "/copy/", "/delete/")},
     "new-recipe/": ORGANISER,
+    **{f"{P}imagery/{part}": ORGANISER for part in ("", "add/", "request/")},
+    **{
+        f"{P}imagery/requests/<int:number>{part}": ORGANISER for part in (".geojson", "/deliver/", "/remove/")
+    },
+    **{
+        f"api/{P}imagery/{part}": ORGANISER for part in ("requests/", "requests/<int:number>/", "deliveries/")
+    },
+    "api/imagery/search/": ORGANISER,
     **{
         f"{P}{page}/": ORGANISER
         for page in ("set-up/preview", "set-up/other-imagery", "earlier-imagery", "fetch-osm")

@@ -50,7 +50,7 @@ def test_an_upload_that_is_no_imagery_is_refused_at_once(api, organiser, town, s
     client = api(organiser)
     client.post("/api/projects/", {"name": "p", "recipe": "buildings"})
     reply = upload(client, "/api/projects/p/imagery/", files=town / "labels.geojson")
-    assert "labels.geojson could not be read as imagery" in reply.json()["detail"]
+    assert "labels.geojson is not a STAC item" in reply.json()["detail"]
     assert not list(settings.MEDIA_ROOT.glob("projects/*/uploads/*"))
 
 
@@ -61,7 +61,7 @@ def test_a_bad_box_is_refused(project, api, mapper, box):
 
 def test_a_recipe_is_never_read_from_the_hubs_disk(api, organiser):
     reply = api(organiser).post("/api/projects/", {"name": "p", "recipe": "pyproject.toml"})
-    assert "not a valid choice" in reply.json()["detail"]
+    assert "no recipe named pyproject.toml" in reply.json()["detail"]
 
 
 def test_the_task_map_is_sent_again_only_when_it_has_changed(project, api, mapper):
