@@ -22,7 +22,8 @@ def summary(
 ) -> dict[str, Any]:
     figures, lines = [], [(PROBLEM, str(each)) for each in problems]
     if preview:
-        hours = number(max(preview.hours, 0.1), 1 if preview.hours < 10 else 0)
+        rough = max(0.1, float(f"{preview.hours:.2g}"))
+        hours = number(rough, 1 if rough < 10 else 0)
         figures = [
             (_("Tasks"), number(preview.tasks)),
             ("km²", _size(preview.km2)),

@@ -182,6 +182,11 @@ class BandsForm(forms.Form):
 
 class FootprintsForm(forms.Form):
     file = OneFileField(label=_("Footprints"), help_text=OSM_HELP)
+    whole = forms.BooleanField(
+        label=_("The extract has all that OpenStreetMap has in the area"),
+        required=False,
+        help_text=_("What it lacks is then taken to have been deleted there."),
+    )
 
 
 class AnswersForm(forms.Form):

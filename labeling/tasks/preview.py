@@ -1,5 +1,6 @@
 """What an area would come to, before its tasks are made."""
 
+import functools
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,7 +28,7 @@ class Preview:
     def tasks(self) -> int:
         return len(self.plan.pieces)
 
-    @property
+    @functools.cached_property
     def km2(self) -> float:
         return area_km2(self.plan.ground)
 

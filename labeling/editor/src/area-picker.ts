@@ -91,7 +91,8 @@ document.addEventListener("keydown", ({ key }) => key === "Escape" && setDrawing
 const target = byId("area-map");
 const map = config.imagery ? embeddedMap(target, config.imagery) : worldMap(target);
 if (config.scenes) showScenes(map, config.scenes);
-if (config.preview) keepPreviewed(map, input, config.preview, () => source.clear());
+const picker = { drawn: input, clearDrawn: () => source.clear(), hasImagery: Boolean(config.imagery) };
+if (config.preview) keepPreviewed(map, config.preview, picker);
 map.addLayer(new VectorLayer({ source, style: AREA_STYLE }));
 map.addInteraction(draw);
 map.addInteraction(modify);

@@ -159,7 +159,7 @@ export class ResumableFiles extends HTMLElement {
 
   private holdBack(event: SubmitEvent): void {
     const unfinished = this.rows.find((row) => row.state !== "done");
-    if (!unfinished || (event.submitter as HTMLButtonElement | null)?.formNoValidate) return;
+    if (!unfinished) return;
     event.preventDefault();
     this.submit = () => this.input.form!.requestSubmit(event.submitter);
     unfinished.element.scrollIntoView({ block: "nearest" });

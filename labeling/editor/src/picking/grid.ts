@@ -13,7 +13,7 @@ export interface Plan {
 }
 
 /** Lines any closer, in pixels, would only hide the imagery. */
-const CLOSEST = 5;
+const CLOSEST = 8;
 const LINE = "#ffd84d";
 
 /** Only the lines in view are drawn, so it costs the same for any number of tasks. */
@@ -41,13 +41,14 @@ class Pen {
 
   paint(ground: MultiPolygon, test: MultiPolygon | null, side: number): void {
     const [context, edge] = [this.context, this.path(ground)];
-    this.stroke(edge, 2);
+    this.stroke(edge, 2.5);
     context.clip(edge, "evenodd");
     if (test) {
       context.fillStyle = "rgba(86, 180, 233, 0.45)";
       context.fill(this.path(test), "evenodd");
     }
-    if (side * this.scale >= CLOSEST * this.ratio) return this.stroke(this.lines(side), 1);
+    const apart = (side * this.scale) / this.ratio;
+    if (apart >= CLOSEST) return this.stroke(this.lines(side), Math.min(2, apart / 15));
     context.fillStyle = "rgba(255, 216, 77, 0.25)";
     context.fill(edge, "evenodd");
   }
@@ -81,9 +82,9 @@ class Pen {
   }
 
   private stroke(path: Path2D, width: number): void {
-    const passes = { "rgba(0, 0, 0, 0.4)": width + 1.5, [LINE]: width };
+    const passes = { "rgba(0, 0, 0, 0.55)": 2 * width, [LINE]: width };
     for (const [strokeStyle, pixels] of Object.entries(passes)) {
-      Object.assign(this.context, { strokeStyle, lineWidth: pixels * this.ratio });
+      Object.assign(this.context, { strokeStyle, lineJoin: "round", lineWidth: pixels * this.ratio });
       this.context.stroke(path);
     }
   }

@@ -18,6 +18,7 @@ function sceneStyle(number: number, isChosen: boolean): Style {
     stroke: new Stroke({ color: "#56b4e9", width: isChosen ? 3 : 1.5 }),
     fill: isChosen ? new Fill({ color: "rgba(86, 180, 233, 0.35)" }) : undefined,
     text,
+    zIndex: Number(isChosen),
   });
 }
 

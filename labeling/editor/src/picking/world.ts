@@ -19,6 +19,8 @@ import { creditControl } from "../maps/imagery";
 const LAND = new Style({ fill: new Fill({ color: "#4b5862" }), stroke: new Stroke({ color: "#7d8b96" }) });
 /** Closer in, a coast this rough would put a harbour town in the sea. In metres a pixel. */
 const FINEST = 150;
+/** A country has its name once it is this wide on the screen. */
+const NAMED_PIXELS = 22;
 
 /** For finding a place before there is imagery. Everything on it comes from the hub itself. */
 export function worldMap(target: HTMLElement): OlMap {
@@ -56,13 +58,9 @@ async function addCountries(land: VectorSource, names: VectorSource): Promise<vo
     const shape = new MultiPolygon(parts.map((rings) => rings.map(projected)));
     const [largest] = shape.getPolygons().sort((one, other) => other.getArea() - one.getArea());
     const point = new Feature(largest.getInteriorPoint());
-    // Where two names would overlap, that of the larger country is shown.
-    point.setStyle(
-      new Style({
-        text: label({ text: name, padding: [4, 4, 4, 4] }),
-        zIndex: -Math.round(Math.log(largest.getArea())),
-      }),
-    );
+    const style = new Style({ text: label({ text: name, padding: [2, 2, 2, 2] }) });
+    const width = Math.sqrt(largest.getArea());
+    point.setStyle((_, resolution) => (width > NAMED_PIXELS * resolution ? style : undefined));
     land.addFeature(new Feature(shape));
     names.addFeature(point);
   }
@@ -84,7 +82,7 @@ function graticule(): Graticule {
     intervals: [30, 10, 5, 2, 1, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001],
     targetSize: 90,
     showLabels: true,
-    lonLabelFormatter: degrees,
+    lonLabelFormatter: (value) => degrees(value - 360 * Math.round(value / 360)),
     latLabelFormatter: degrees,
     lonLabelPosition: 0.09,
     latLabelPosition: 0.99,

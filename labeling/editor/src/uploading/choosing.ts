@@ -29,8 +29,8 @@ export function wantedIn<T extends Chosen>(folder: T[], suffixes: string[]): T[]
 }
 
 export function sizeText(bytes: number, language: string): string {
-  const units = ["byte", "kilobyte", "megabyte", "gigabyte"];
-  const step = Math.min(units.length - 1, Math.floor(Math.log2(bytes || 1) / 10));
-  const style = { style: "unit", unit: units[step], maximumFractionDigits: 1 } as const;
-  return (bytes / 1024 ** step).toLocaleString(language, style);
+  const units = ["kilobyte", "megabyte", "gigabyte"];
+  const step = bytes < 2 ** 20 ? 0 : bytes < 2 ** 30 ? 1 : 2;
+  const style = { style: "unit", unit: units[step], maximumFractionDigits: step === 2 ? 2 : 1 } as const;
+  return (bytes / 1024 ** (step + 1)).toLocaleString(language, style);
 }
