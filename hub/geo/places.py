@@ -73,8 +73,10 @@ def _circle(latitude: float, longitude: float, radius_km: float) -> shapely.Geom
     if abs(latitude) + radius_km / 110 > MAX_LATITUDE or abs(longitude) > 180:
         raise HubError(_("Latitude comes first, between -85 and 85. Longitude is between -180 and 180."))
     bearings = np.linspace(360, 0, CIRCLE_CORNERS, endpoint=False)
-    start = np.broadcast_arrays(longitude, latitude, bearings, 1000 * radius_km)
-    longitudes, latitudes, _back = Geod(ellps="WGS84").fwd(*(each.astype(float) for each in start))
+    each = np.ones(CIRCLE_CORNERS)
+    longitudes, latitudes, _back = Geod(ellps="WGS84").fwd(
+        longitude * each, latitude * each, bearings, 1000 * radius_km * each
+    )
     return repaired(shapely.Polygon(np.column_stack([longitudes, latitudes])))
 
 

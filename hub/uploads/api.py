@@ -41,7 +41,7 @@ class TusView(APIView):
         if request.method != "OPTIONS" and request.headers.get("Tus-Resumable") != VERSION:
             raise OtherVersion(_("Use a tus client, which sends the header Tus-Resumable: 1.0.0."))
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def options(self, request: Any, *args: Any, **kwargs: Any) -> Response:
         headers = {"Tus-Extension": "creation,expiration,termination", "Tus-Max-Size": str(store.MOST_BYTES)}
         return Response(status=204, headers=headers)
 

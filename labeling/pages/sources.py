@@ -1,5 +1,6 @@
 """Choosing imagery: from files, from an address, or from a search of a catalog."""
 
+import copy
 import datetime
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -108,9 +109,10 @@ class SearchForm(RemoteForm):
         if "import" not in self.data:
             scenes = search(area, given["catalog"], given["since"], given["until"])
             found = {"count": len(scenes), "scenes": [_plain(each) for each in scenes[:MOST_SHOWN]]}
-            self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data.setlist("chosen", [])  # type: ignore[attr-defined]
-            self.data["found"] = signing.dumps(found, compress=True)  # type: ignore[index]
+            data: Any = copy.copy(self.data)
+            data["found"] = signing.dumps(found, compress=True)
+            data.pop("chosen", None)
+            self.data = data
             return None
         urls = [each["url"] for each in self.results().get("scenes", ()) if each["is_chosen"]]
         if not urls:
@@ -138,7 +140,7 @@ def _plain(scene: Scene) -> dict[str, Any]:
     }
 
 
-FORMS = {"upload": UploadForm, "address": AddressForm, "search": SearchForm}
+FORMS: dict[str, Any] = {"upload": UploadForm, "address": AddressForm, "search": SearchForm}
 
 
 def choose(request: HttpRequest, aim: Aim) -> tuple[Job | None, dict[str, Any]]:
@@ -146,7 +148,7 @@ def choose(request: HttpRequest, aim: Aim) -> tuple[Job | None, dict[str, Any]]:
     project = aim.project
     draft = drafts.recall(request, project)
     source = request.GET["from"] if request.GET.get("from") in FORMS else draft.get("source", "upload")
-    form: Any = bind(FORMS[source], request, initial=draft)  # type: ignore[arg-type]
+    form = bind(FORMS[source], request, initial=draft)
     job = None
     if form.is_valid():
         with errors_on(form):
@@ -159,7 +161,7 @@ def choose(request: HttpRequest, aim: Aim) -> tuple[Job | None, dict[str, Any]]:
         "form": form,
         "asks_place": aim.asks_place,
         "source": source,
-        "sources": {name: each.title for name, each in FORMS.items()},  # type: ignore[attr-defined]
+        "sources": {name: each.title for name, each in FORMS.items()},
         "results": results,
         "picker": picker_config(project) | {"scenes": footprints},
     }
