@@ -26,7 +26,7 @@ class RecipeNameField(serializers.CharField):
 
 
 class RecipeSourceSerializer(serializers.Serializer):
-    source = serializers.CharField(trim_whitespace=False, help_text="TOML.")
+    source = serializers.CharField(trim_whitespace=False, help_text="TOML.")  # type: ignore[assignment]
 
 
 class RecipeSerializer(RecipeSourceSerializer):

@@ -41,7 +41,7 @@ class Draft:
         if self.number:
             for name in ("place", "aliases", "remove"):
                 self.classes[0].fields[name].widget = forms.HiddenInput()
-        attributes = [*shown["attributes"], *[{}] * SPARE_ATTRIBUTES]
+        attributes: list[dict[str, Any]] = [*shown["attributes"], *[{}] * SPARE_ATTRIBUTES]
         self.attributes = [
             self._form(AttributeForm, f"attribute{at}", e) for at, e in enumerate(attributes, 1)
         ]
@@ -70,7 +70,7 @@ class Draft:
             form: forms.Form | None = next((each for each in beside if name in each.fields), None)
             if form is None:
                 raise
-            form.add_error(name, error.details["problem"])
+            form.add_error(name, str(error.details["problem"]))
             return None
         # An uploaded file that was only looked over keeps its comments.
         return self.start if recipe == self.recipe else source

@@ -191,9 +191,8 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SCHEMA_PATH_PREFIX": "/api/",
     "ENUM_NAME_OVERRIDES": {
-        "ImageryRoleEnum": ["current", "before"],
         "AttachmentKind": "hub.attachments.models.Kind",
-        "ImageryRole": "hub.imagery.models.Imagery.Role",
+        "ImageryRole": "hub.imagery.api.ROLES",
         "JobState": "hub.jobs.models.Job.State",
         "TaskState": "labeling.tasks.models.Task.State",
     },

@@ -23,7 +23,7 @@ from hub.wording import counted
 from labeling.deliveries.asking import lacking, spoilt_tasks
 from labeling.deliveries.models import ImageryRequest
 from labeling.tasks import grading, grid, states
-from labeling.tasks.models import Split, Submission, Task, TestArea
+from labeling.tasks.models import Submission, Task, TestArea
 from labeling.tasks.planning import make_tasks
 from labeling.tasks.priorities import interleaved
 from labeling.tasks.recording import record
@@ -154,7 +154,7 @@ def _tasks_for(project: Project, pieces: list[grid.Piece], zoom: int, wave: int)
     ]
 
 
-def _are_blocks(known: list[tuple[int, int, bool, int, Split]], side: int) -> bool:
+def _are_blocks(known: list[tuple[int, int, bool, int, str]], side: int) -> bool:
     squares = {(x // side, y // side, is_chosen, block) for x, y, is_chosen, block, _split in known}
     return len(squares) == len({square[:3] for square in squares})
 

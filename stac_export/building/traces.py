@@ -1,6 +1,6 @@
 """A model of grades keeps traces of what it learned from, so it may go only where that could."""
 
-from hub.attachments.models import Kind, Removal
+from hub.attachments.models import Attachment, Kind, Removal
 from stac_export.building.draft import Draft
 from stac_export.building.terms import SHAREABLE
 from training.learners.objects.model import COLUMNS, IMAGERY, PHOTOS
@@ -37,7 +37,10 @@ def _has_closed_photos(model: Model) -> bool:
     attached = model.project.attachments.all()
     # A removal does not say of which kind it was.
     removed = Removal.objects.filter(project=model.project, removed_at__gte=model.created_at)
-    suspects = [*attached.filter(kind=Kind.PHOTOS), *removed.exclude(name__in=attached.values("name"))]
+    suspects: list[Attachment | Removal] = [
+        *attached.filter(kind=Kind.PHOTOS),
+        *removed.exclude(name__in=attached.values("name")),
+    ]
     return not all(SHAREABLE.match(each.licence) for each in suspects)
 
 

@@ -118,8 +118,8 @@ def _map(release: Release, main: Collection) -> dict[str, Any]:
         reverse("release-tile", args=[release, Kind.SOURCE, 0, 0, 0]),
         release.layer_keys.get(Kind.SOURCE),
     )
-    imagery = [release.summary["imagery"], *release.summary["deliveries"]] if key else []
-    credits = [*(each["credit"] for each in imagery), *release.summary["label_credits"]]
+    layers = [release.summary["imagery"], *release.summary["deliveries"]] if key else []
+    credits = [*(each["credit"] for each in layers), *release.summary["label_credits"]]
     imagery = {
         "tiles": first.replace("/0/0/0.", "/{z}/{x}/{y}."),
         "maxZoom": native_zoom(open_layer(key).resolution) + 1 if key else DEEPEST_ZOOM,

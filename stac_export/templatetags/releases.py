@@ -22,7 +22,7 @@ register.filter(score_rows)
 
 @register.filter
 def split_title(split: str) -> str:
-    return Split(split).label
+    return str(Split(split).label)
 
 
 @register.simple_tag

@@ -64,7 +64,7 @@ def assessment_by(model: Model) -> Assessment | None:
 def assessment_of(project: Project) -> Assessment | None:
     """The champion's."""
     champion = champion_of(project)
-    return champion and assessment_by(champion)
+    return assessment_by(champion) if champion else None
 
 
 @functools.lru_cache(maxsize=8)

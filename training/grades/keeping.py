@@ -46,7 +46,7 @@ def current_assessment(model: Model, progress: Progress) -> Assessment:
     if earlier and not model.is_borrowed:
         # It may have learned from these, and only the versions that training held them out of did not.
         kept = earlier.of(things.ids)
-        rows = np.isin(things.ids, model.project.labels.values_list("footprint", flat=True))
+        rows = np.isin(things.ids, list(model.project.labels.values_list("footprint", flat=True)))
         rows &= np.isin(things.ids, earlier.footprints)
         for name, array in vars(assessment).items():
             array[rows] = getattr(kept, name)[rows]

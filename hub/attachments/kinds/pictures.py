@@ -45,14 +45,14 @@ def files_in(path: Path) -> Iterator[dict[str, Opener]]:
         files: dict[str, Opener]
         if path.is_dir():
             found = (each for each in path.rglob("*") if each.is_file())
-            files = {each.relative_to(path).as_posix(): partial(each.open, "rb") for each in found}
+            files = {each.relative_to(path).as_posix(): partial(io.FileIO, each) for each in found}
         elif path.suffix.lower() == ".zip":
             archive = stack.enter_context(open_zip(path))
             members = (each for each in archive.infolist() if not each.is_dir())
             files = {each.filename.replace("\\", "/"): partial(archive.open, each) for each in members}
         else:
             require_file(path)
-            files = {path.name: partial(path.open, "rb")}
+            files = {path.name: partial(io.FileIO, path)}
         shown = {name: files[name] for name in sorted(files) if not is_hidden(name)}
         if len(shown) > MOST_FILES:
             raise HubError(

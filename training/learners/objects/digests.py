@@ -83,7 +83,7 @@ class Digests:
                 rows[np.compress(np.isnan(features[:, 0]), lot)] = np.nan
             return {"rows": rows}
 
-        identity = ["digests", source.key(range(len(source))), projection.mean.tobytes()]
+        identity: list[str | bytes] = ["digests", source.key(range(len(source))), projection.mean.tobytes()]
         return self._kept(identity, project)["rows"].astype(np.float32)
 
     def with_projection(self, source: Source, progress: Progress) -> tuple[np.ndarray, Projection]:

@@ -112,7 +112,7 @@ def _planes(graph: Graph, picture: str) -> str:
     light, eye = graph("Div", graph("Sum", red, green, blue), 3.0), np.eye(COLOUR_SIDE)
     slopes, bends = (
         [graph("MatMul", matrix, light), graph("MatMul", light, matrix.T)]
-        for matrix in (np.gradient(eye, axis=0), ndimage.correlate1d(eye, [1, -2, 1], axis=0))
+        for matrix in (np.asarray(np.gradient(eye, axis=0)), ndimage.correlate1d(eye, [1, -2, 1], axis=0))
     )
     slope = graph("Sqrt", graph("Add", *(graph("Mul", each, each) for each in slopes)))
     grain = [graph("Log", graph("Add", each, 1.0)) for each in (slope, graph("Abs", graph("Add", *bends)))]
