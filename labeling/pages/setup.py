@@ -88,7 +88,6 @@ def _area(request: HttpRequest, project: Project, imagery: Imagery) -> HttpRespo
 
 def _finish(request: HttpRequest, project: Project, footprints: Any, from_osm: bool, **areas: Any) -> None:
     messages.success(request, " ".join(make_tasks_from(project, **areas)))
-    drafts.forget(request)
     try:
         if footprints:
             queue_footprints(project, footprints)
@@ -113,7 +112,10 @@ def preview_area(request: HttpRequest, slug: str) -> HttpResponse:
                 test_area = received_area(project, None, given["test_area_file"], remarks)
                 planned = preview(project, area, test_area)
     problems = [problem for each in form.errors.values() for problem in each]
-    shapes = {"area": area and outline_json(area), "plan": planned and planned.for_map()}
+    shapes = {
+        "area": outline_json(area) if area and not problems else None,
+        "plan": planned and planned.for_map(),
+    }
     return JsonResponse(summary(project.recipe, area, planned, remarks, problems) | shapes)
 
 

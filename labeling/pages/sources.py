@@ -153,7 +153,7 @@ def choose(request: HttpRequest, aim: Aim) -> tuple[Job | None, dict[str, Any]]:
     if form.is_valid():
         with errors_on(form):
             job = form.act(aim)
-        drafts.remember(request, project, form, source=source)
+        drafts.remember(request, project, form, source=source, job=job and job.pk)
     results = form.results() if isinstance(form, SearchForm) else {}
     footprints = [each["footprint"] for each in results.get("scenes", ())]
     return job, {

@@ -91,8 +91,7 @@ document.addEventListener("keydown", ({ key }) => key === "Escape" && setDrawing
 const target = byId("area-map");
 const map = config.imagery ? embeddedMap(target, config.imagery) : worldMap(target);
 if (config.scenes) showScenes(map, config.scenes);
-const picker = { drawn: input, clearDrawn: () => source.clear(), hasImagery: Boolean(config.imagery) };
-if (config.preview) keepPreviewed(map, config.preview, picker);
+if (config.preview) keepPreviewed(map, config.preview, input, () => source.clear());
 map.addLayer(new VectorLayer({ source, style: AREA_STYLE }));
 map.addInteraction(draw);
 map.addInteraction(modify);

@@ -99,7 +99,7 @@ def test_numbers_are_french_for_people_but_not_for_programs(pages, organiser):
 
 def test_a_date_input_keeps_its_format_in_french(project, organiser):
     describe_imagery(project, date=datetime.date(2024, 5, 1))
-    assert 'value="2024-05-01"' in visit("/projects/town/manage/", organiser, "fr")
+    assert 'value="2024-05-01"' in visit("/projects/town/imagery/", organiser, "fr")
 
 
 def test_an_areas_refusals_and_repairs_are_in_the_readers_language(project, organiser, client):

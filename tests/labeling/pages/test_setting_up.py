@@ -99,7 +99,8 @@ def test_an_import_that_fails_gives_the_form_back_as_it_was(client, new, catalog
     # The same form, sent again from another tab, makes no tasks.
     client.post(STEP, typed)
     assert not new.tasks.exists()
-    assert "Addresses" in client.post(f"{STEP}other-imagery/", follow=True).text
+    page = client.post(f"{STEP}other-imagery/", follow=True)
+    assert (value(page, "place"), "Our drone" in page.text) == (middle["place"], False)
     assert not new.layers.exists()
 
 

@@ -19,18 +19,17 @@ interface Preview {
   readonly plan: Plan | null;
 }
 
-interface Picker {
-  readonly drawn: HTMLInputElement;
-  readonly clearDrawn: () => void;
-  readonly hasImagery: boolean;
-}
-
 const ASKED = ["area", "place", "radius", "area_file-held", "test_area_file-held"];
 /** A corner that is being dragged changes the area many times a second. */
 const PAUSE_MS = 250;
 
 /** Shows what the form's area comes to. Of drawing, typing and uploading, the last one used counts. */
-export function keepPreviewed(map: OlMap, url: string, { drawn, clearDrawn, hasImagery }: Picker): void {
+export function keepPreviewed(
+  map: OlMap,
+  url: string,
+  drawn: HTMLInputElement,
+  clearDrawn: () => void,
+): void {
   const form = drawn.form!;
   const field = (name: string) => form.elements.namedItem(name) as HTMLInputElement | null;
   const [place, file, summary] = [field("place")!, field("area_file-held")!, byId("area-summary")];
@@ -49,8 +48,8 @@ export function keepPreviewed(map: OlMap, url: string, { drawn, clearDrawn, hasI
     grid.show(preview.plan);
     const area = preview.area && !drawn.value ? outline(preview.area) : null;
     refill(given, area ? [new Feature(area)] : []);
-    // An area that misses the imagery or dwarfs it would take it out of sight.
-    const wanted = area && (hasImagery ? preview.plan && outline(preview.plan.ground) : area);
+    // An area that dwarfs the imagery would take it out of sight.
+    const wanted = area && preview.plan ? outline(preview.plan.ground) : area;
     if (!wanted || String(wanted.getExtent()) === fitted) return;
     fitted = String(wanted.getExtent());
     fitWhenShown(map, extentOf(wanted), PADDING);
