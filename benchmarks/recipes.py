@@ -3,15 +3,15 @@
 make bench NAME=recipes
 """
 
-import argparse
 import json
 import os
 import sys
-import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from benchmarks.parts import run_parts
 from benchmarks.scenes import area_in, features_in, score, timed
 from benchmarks.table import Table
 from hub.geo.matching import matches
@@ -144,18 +144,9 @@ class Bench:
         self.table.row("  training", seconds, "{:.0f} s")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"some of: {', '.join(PARTS)}")
-    parser.add_argument("--shared", type=Path, default=Path(__file__).parents[2] / "shared")
-    options, table = parser.parse_args(), Table()
-    if unknown := set(options.parts) - set(PARTS):
-        parser.error(f"there is no part {unknown.pop()}")
-    for part in options.parts or PARTS:
-        with tempfile.TemporaryDirectory() as folder:
-            getattr(Bench(options.shared.resolve(), Path(folder), table), part)()
-    sys.exit(table.exit_message())
+def measure(part: str, table: Table, shared: Path, folder: Path) -> None:
+    getattr(Bench(shared, folder, table), part)()
 
 
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, {part: partial(measure, part) for part in PARTS})

@@ -28,7 +28,7 @@ from hub.geo.vectors import require_overlap
 from hub.imagery.coverage import extent
 from hub.imagery.rasters import reading, require_plain
 from hub.imagery.scenes import MOST_BYTES
-from hub.imagery.storing import bands_of, rewrite
+from hub.imagery.storing import bands_of, part_of, rewrite
 from hub.progress import Progress, stage
 
 Result = TypeVar("Result")
@@ -105,7 +105,7 @@ class RemoteFile:
             share = sum(each.width * each.height for each in windows) / raster.width / raster.height
             if share > MOST_OF_IT:
                 return []
-            paths = [target.with_name(f"{target.stem}-{number + 1}.tif") for number in range(len(windows))]
+            paths = [part_of(target, number) for number in range(len(windows))]
             for number, (window, path) in enumerate(zip(windows, paths, strict=True)):
                 span = stage(progress, number / len(windows), (number + 1) / len(windows))
                 rewrite(bands_of(raster), path, window, progress=span)

@@ -12,7 +12,7 @@ from rasterio.windows import Window
 
 from hub.files import require_room
 from hub.geo.plane import tile_bounds
-from hub.imagery.storing import draft
+from hub.imagery.storing import draft, part_of
 from hub.progress import Progress
 
 Place = tuple[int, int]  # x, and y from the north
@@ -54,7 +54,7 @@ def write_sheets(
         )
         size = {"width": (right - left + 1) * side, "height": (bottom - top + 1) * side}
         grid = {"crs": "EPSG:3857", "transform": from_bounds(west, south, east, north, **size)}
-        paths.append(stem.with_name(f"{stem.name}-{index + 1}.tif"))
+        paths.append(part_of(stem, index))
         require_room(stem.parent, 0)
         colours = {"count": 4, "dtype": "uint8", "photometric": "RGB", "alpha": "YES"}
         with draft(paths[-1], first.format == "JPEG", **colours, **grid, **size) as sheet:

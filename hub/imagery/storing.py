@@ -57,6 +57,12 @@ def draft(path: Path, lossy: bool, **profile: Any) -> Iterator[DatasetWriter]:
         yield raster
 
 
+def part_of(whole: Path, number: int) -> Path:
+    """Where to draft one part. It has the name of the whole, which is what any message should say."""
+    (folder := whole.parent / f"part-{number}").mkdir()
+    return folder / whole.name
+
+
 def rewrite(
     bands: Sequence[tuple[Any, int]],
     target: Path,
