@@ -52,7 +52,8 @@ def rasters(table: Table, shared: Path, folder: Path) -> None:
             [Path(sys.executable).with_name("rio"), "cogeo", "create", "-q", image, cog], check=True
         )
         bare, cost = time.perf_counter() - started, create(f"plain-{megapixels}", image)
-        name = f"{image.stat().st_size / 1e9:.1f} GB of {dtype}: {cost.seconds:.1f} s, against rio cogeo's {bare:.1f}"
+        size = f"{image.stat().st_size / 1e9:.1f} GB of {dtype}"
+        name = f"{size}: {cost.seconds:.1f} s, against rio cogeo's {bare:.1f}"
         table.row(name, cost.seconds / bare, "{:.2f}x", 1.3)
         costs[megapixels] = cost
     small, large = costs[80], costs[800]
