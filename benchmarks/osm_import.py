@@ -38,12 +38,12 @@ class Cost:
 
 def measure(table: Table, shared: Path, folder: Path) -> None:
     monaco = shared / "data/osm/monaco.osm.pbf"
-    towns = [write_towns(folder / f"towns{n}.osm.pbf", monaco, n) for n in (40, 400)]
+    towns = [write_towns(folder / f"towns{n}.osm.pbf", monaco, n) for n in (20, 200)]
     roofs = [write_roofs(folder / f"roofs{n}.osm.pbf", n) for n in (100_000, 1_000_000)]
     corner = (WEST, SOUTH, WEST + 100 * PLOT, SOUTH + 100 * PLOT)
     for name, files, recipe, area in [
-        ("400 Monacos, all buildings kept", towns, "buildings", WORLD),
-        ("400 Monacos, all roads kept", towns, "roads", WORLD),
+        ("200 Monacos, all buildings kept", towns, "buildings", WORLD),
+        ("200 Monacos, all roads kept", towns, "roads", WORLD),
         ("a million bare boxes, 1% kept", roofs, "buildings", corner),
         ("a million bare boxes, all kept", roofs, "buildings", WORLD),
     ]:

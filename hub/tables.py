@@ -9,7 +9,7 @@ import unicodedata
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
@@ -23,11 +23,14 @@ from hub.files import require_file
 from hub.wording import number
 
 Value = float | int | str
+Picker = Callable[[Sequence[str]], Collection[int]]
 
 MOST_MEGABYTES = 200
 MOST_ROWS = 500_000
 MOST_COLUMNS = 500
 MOST_CELLS = 20_000_000
+# A cell of WKT may hold a whole district.
+csv.field_size_limit(MOST_MEGABYTES * 1_000_000)
 # How far down the header is looked for, below any titles.
 HEAD = 50
 SEPARATORS = ",;\t|"
@@ -87,7 +90,8 @@ def plain_name(text: str) -> str:
     return re.sub(r"[\s_-]+", "_", text.strip().casefold())
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path, as_written: Picker = lambda headings: ()) -> Table:
+    """`as_written` picks columns, by their places, whose texts are not to be taken for numbers."""
     require_file(path)
     _require_small(path.name, path.stat().st_size)
     with path.open("rb") as file:
@@ -95,9 +99,9 @@ def read_table(path: Path) -> Table:
     if start == b"PAR1":
         return _parquet(path)
     if start == b"PK\3\4":
-        return _typed(path.name, _sheet_rows(path), ".")
+        return _typed(path.name, _sheet_rows(path), ".", as_written)
     separator, rows = text_rows(path)
-    return _typed(path.name, rows, "," if separator == ";" else "")
+    return _typed(path.name, rows, "," if separator == ";" else "", as_written)
 
 
 def text_rows(path: Path) -> tuple[str, Iterator[list[str]]]:
@@ -105,11 +109,9 @@ def text_rows(path: Path) -> tuple[str, Iterator[list[str]]]:
     require_file(path)
     _require_small(path.name, path.stat().st_size)
     data = path.read_bytes()
-    guesses = (charset_normalizer.from_bytes(data, **each).best() for each in ENCODINGS)
-    found = next((each for each in guesses if each is not None), None)
-    if found is None or "\0" in data[:4096].decode(found.encoding, "ignore"):
+    encoding = encoding_of(data)
+    if encoding is None:
         raise _unreadable(path.name)
-    encoding = found.encoding.replace("utf_8", "utf_8_sig")
     lines = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
     head = list(itertools.islice(lines, HEAD))
     if stated := re.fullmatch(r'"?sep=(.)"?\s*', head[0] if head else "", re.IGNORECASE):
@@ -117,6 +119,15 @@ def text_rows(path: Path) -> tuple[str, Iterator[list[str]]]:
     else:
         separator = max(SEPARATORS, key=lambda each: _evenness(head, each))
     return separator, _split(path.name, itertools.chain(head, lines), separator)
+
+
+def encoding_of(data: bytes) -> str | None:
+    """None if it is not text."""
+    guesses = (charset_normalizer.from_bytes(data, **each).best() for each in ENCODINGS)
+    found = next((each for each in guesses if each is not None), None)
+    if found is None or "\0" in data[:4096].decode(found.encoding, "ignore"):
+        return None
+    return found.encoding.replace("utf_8", "utf_8_sig")
 
 
 def _evenness(lines: list[str], separator: str) -> tuple[int, int]:
@@ -169,7 +180,7 @@ def _parquet(path: Path) -> Table:
     import pyarrow.parquet
 
     try:
-        with pyarrow.parquet.ParquetFile(path) as file:
+        with path.open("rb") as stream, pyarrow.parquet.ParquetFile(stream) as file:
             schema, facts = file.schema_arrow, file.metadata
             _require_within(path.name, facts.num_rows, len(schema))
             sizes = (facts.row_group(each).total_byte_size for each in range(facts.num_row_groups))
@@ -195,12 +206,13 @@ def _parquet_value(cell: object) -> Value | None:
     return None if text.casefold() in MISSING else text
 
 
-def _typed(name: str, lines: Iterator[Sequence[str]], usual_mark: str) -> Table:
+def _typed(name: str, lines: Iterator[Sequence[str]], usual_mark: str, as_written: Picker) -> Table:
     header, rows = _header_and_rows(name, lines)
     notes = _trim(rows)
     columns = list(zip(*rows, strict=True))
     distinct = [{cell for cell in set(cells) if cell.casefold() not in MISSING} for cells in columns]
-    marks = [_marks(cells) for cells in distinct]
+    left = as_written(header)
+    marks = ["" if at in left else _marks(cells) for at, cells in enumerate(distinct)]
     # A column in which 1,234 could be read either way follows those that leave no doubt.
     evident = {each for each in marks if len(each) == 1}
     likely = evident.pop() if len(evident) == 1 else ""
@@ -210,7 +222,7 @@ def _typed(name: str, lines: Iterator[Sequence[str]], usual_mark: str) -> Table:
         if possible:
             mark = possible if len(possible) == 1 else likely or _usual(name, title, texts, usual_mark)
             values = {text: _number(text, mark) for text in texts}
-        elif 0 < len(words := _words(texts)) < len(texts) / 2:
+        elif len(typed) not in left and 0 < len(words := _words(texts)) < len(texts) / 2:
             notes.append(f"The column {title} is read as text, since it holds {words[0]}.")
         typed.append([values.get(cell) for cell in cells])
     table = _assembled(name, header, typed)
@@ -270,6 +282,9 @@ def _header_and_rows(name: str, lines: Iterator[Sequence[str]]) -> tuple[list[st
     start = next((at for at, count in enumerate(counts) if 2 * count > max(counts)), None)
     if start is None:
         raise _no_rows(name)
+    # Bare numbers are no names: decimal commas have made their row longer than the one above.
+    if start and counts[start - 1] > 1 and not _words(set(head[start][1]) - {""}):
+        start -= 1
     header, rows = head[start][1], []
     width = len(header)
     for line, row in itertools.chain(head[start + 1 :], filled):

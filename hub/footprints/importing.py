@@ -23,15 +23,26 @@ from hub.footprints.spool import Spool
 from hub.footprints.storing import OSM_NAME, TWICE, Rows, is_kept, store_footprints
 from hub.geo.bulk import Packed
 from hub.geo.matching import as_array
-from hub.geo.vectors import Shapes, listed, read_lines, read_polygons, require_overlap
+from hub.geo.plane import grown
+from hub.geo.vectors import (
+    Shapes,
+    lines_among,
+    listed,
+    polygons_among,
+    read_features,
+    require_overlap,
+    require_polygons,
+)
 from hub.progress import Progress, stage
 from hub.projects.lifecycle import require_area
 from hub.projects.models import Project
+from hub.recipes.recipe import Recipe
 from hub.wording import number
 
 MOST_FOOTPRINTS = 5_000_000
 MOST_NAMED = 50
 BATCH = 20_000
+POINT_METRES = 10
 
 
 def require_footprints(project: Project) -> None:
@@ -66,9 +77,9 @@ def import_footprints(
                 licences.OSM,
             )
         else:
-            file = read_lines(path) if project.recipe.shape == "line" else read_polygons(path)
+            file = _shapes_for(project.recipe, read_features(path))
             account, licence = (
-                Account(file.notes, file.remarks),
+                Account(file.notes, [file.summary, *file.remarks]),
                 licences.licence_of_file(file.properties, licence),
             )
             found = _from_shapes(file, project.area, account)
@@ -76,7 +87,8 @@ def import_footprints(
             return report
     if account.elsewhere and not account.broken:
         require_overlap(account.elsewhere, project.area, path.name, "the project's area")
-    raise HubError(" ".join([f"{path.name} holds no {project.recipe.things}.", *listed(account.notes)]))
+    nothing = f"{path.name} holds no {project.recipe.things}."
+    raise HubError(" ".join([nothing, *listed(account.notes), *account.remarks]))
 
 
 def import_from_overpass(project: Project, progress: Progress) -> list[str]:
@@ -119,6 +131,18 @@ def _from_osm(
     if broken := account.broken:
         more = f" and {len(broken) - MOST_NAMED:,} more" * (len(broken) > MOST_NAMED)
         account.remarks.append(f"Those skipped are {', '.join(broken[:MOST_NAMED])}{more}.")
+
+
+def _shapes_for(recipe: Recipe, given: Shapes) -> Shapes:
+    """A list of places can be graded. Traced outlines are never made up."""
+    if recipe.shape == "line":
+        return lines_among(given)
+    found = polygons_among(given)
+    if recipe.shape == "grade" and not found.shapes:
+        found = polygons_among(given, keep_points=True)
+        found.shapes = [grown(each, POINT_METRES / 2).envelope for each in found.shapes]
+        found.notes[f"repaired: a point became a square of {POINT_METRES} m"] += len(found.shapes)
+    return require_polygons(found)
 
 
 def _from_shapes(file: Shapes, area: shapely.Geometry, account: Account) -> Iterator[Found]:

@@ -13,7 +13,18 @@ from hub.geo.vectors import read_features
 from hub.tables import Table, Value, read_table
 from hub.wording import counted
 
-VECTOR_SUFFIXES = {".geojson", ".geojsonl", ".json", ".gpkg", ".kml", ".kmz", ".shp", ".zip", ".fgb"}
+VECTOR_SUFFIXES = {
+    ".geojson",
+    ".geojsonl",
+    ".json",
+    ".gpkg",
+    ".kml",
+    ".kmz",
+    ".shp",
+    ".zip",
+    ".fgb",
+    ".geoparquet",
+}
 MOST_NAMED = 30
 
 
@@ -28,7 +39,9 @@ def read_rows(path: Path) -> Rows:
         table = read_table(path)
         return Rows(table, [None] * len(table.rows))
     # A GeoPackage's row number tells a model nothing but the order of the file.
-    features = [(shape, {k: v for k, v in row.items() if k != "fid"}) for shape, row in read_features(path)]
+    file = read_features(path)
+    columns = ({k: v for k, v in row.items() if k != "fid"} for row in file.properties)
+    features = list(zip(file.shapes, columns, strict=True))
     rows = [
         {name.strip(): value for name, given in properties.items() if (value := _value(given)) is not None}
         for _shape, properties in features
@@ -36,6 +49,7 @@ def read_rows(path: Path) -> Rows:
     if not any(rows):
         raise HubError(_("%(file)s has no columns beside its shapes.") % {"file": path.name})
     table = Table(path.name, list(dict.fromkeys(name.strip() for _s, row in features for name in row)), rows)
+    table.notes.extend(file.remarks)
     shapes = [repaired(shape) or None for shape, _properties in features]
     if lost := sum(bool(given) and not kept for (given, _p), kept in zip(features, shapes, strict=True)):
         table.notes.append(

@@ -65,7 +65,7 @@ def import_labels(
     report = store_labels(project, incoming)
     if project.recipe.shape == "grade":
         keep_unmatched(project, incoming.unmatched)
-    return [*report, *remarks]
+    return [*report, found.summary, *found.remarks, *remarks]
 
 
 @transaction.atomic

@@ -15,10 +15,9 @@ from hub.errors import HubError
 from hub.footprints.identifiers import identifiers_in
 from hub.footprints.models import Footprint
 from hub.geo.geojson import Feature
-from hub.geo.lines import as_line, line_parts
 from hub.geo.plane import to_plane, units_per_metre
-from hub.geo.polygons import polygon_parts, reaches_into, repaired
-from hub.geo.vectors import NOT_A_POLYGON, REPAIRED, Shapes, read_features, require_overlap
+from hub.geo.polygons import reaches_into
+from hub.geo.vectors import Shapes, lines_among, polygons_among, read_features, require_overlap
 from hub.recipes.recipe import Recipe
 from hub.recipes.spellings import Spellings
 from labeling.tasks.grade_columns import grade_column
@@ -28,12 +27,7 @@ LICENCE_COLUMN = "license"
 # In width. If the typical shape of a file is larger, it holds areas and not objects.
 MOST_OF_A_TASK = 0.8
 WANTED = {"outline": "polygons", "line": "lines", "area": "polygons", "grade": "polygons or points"}
-UNWANTED = {
-    "outline": NOT_A_POLYGON,
-    "area": NOT_A_POLYGON,
-    "line": "skipped: not a line",
-    "grade": "skipped: not a polygon or a point",
-}
+NOT_A_GRADE = "skipped: not a polygon or a point"
 
 Row = tuple[shapely.Geometry | None, dict[str, Any]]
 
@@ -96,7 +90,7 @@ class Incoming:
 
 
 def read_shapes(path: Path, recipe: Recipe, area: shapely.Geometry) -> Shapes:
-    found = shapes_for(recipe, path.name, read_features(path))
+    found = shapes_for(recipe, read_features(path))
     if found.shapes:
         require_overlap(found.shapes, area, path.name, "the project's area")
     # A grade may be of a whole province. An area's file has no grades, and is refused for that.
@@ -105,22 +99,16 @@ def read_shapes(path: Path, recipe: Recipe, area: shapely.Geometry) -> Shapes:
     return found
 
 
-def shapes_for(recipe: Recipe, name: str, rows: list[Row]) -> Shapes:
+def shapes_for(recipe: Recipe, given: Shapes) -> Shapes:
     """The rows that have the kind of geometry which the recipe takes."""
-    found = Shapes(name)
-    for shape, properties in rows:
-        usable = as_line(line_parts(shape)) if recipe.shape == "line" else repaired(shape)
-        if recipe.shape == "grade" and shapely.get_num_coordinates(shape) == 1:
-            usable = shapely.centroid(shape)
-        if usable.is_empty:
-            found.notes[UNWANTED[recipe.shape]] += 1
-            continue
-        if not all(part.is_valid for part in polygon_parts(shape)):
-            found.notes[REPAIRED] += 1
-        found.shapes.append(usable)
-        found.properties.append(properties)
-    if rows and not found.shapes:
-        raise HubError(f"{name} holds no {WANTED[recipe.shape]}, so it cannot be labels of {recipe.things}.")
+    if recipe.shape == "line":
+        found = lines_among(given)
+    else:
+        found = polygons_among(given, True, NOT_A_GRADE) if recipe.shape == "grade" else polygons_among(given)
+    if given.shapes and not found.shapes:
+        raise HubError(
+            f"{given.name} holds no {WANTED[recipe.shape]}, so it cannot be labels of {recipe.things}."
+        )
     return found
 
 

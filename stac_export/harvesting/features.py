@@ -13,7 +13,7 @@ from hub.errors import HubError
 from hub.geo.matching import as_array
 from hub.geo.plane import MAX_LATITUDE
 from hub.geo.polygons import repaired
-from hub.geo.vectors import in_lonlat
+from hub.geo.systems import in_lonlat
 from hub.stac import Asset
 from labeling.tasks.incoming import Row
 from stac_export.harvesting.documents import Document

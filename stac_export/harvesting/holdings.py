@@ -9,6 +9,7 @@ from hub import licences
 from hub.errors import HubError
 from hub.geo.lines import body
 from hub.geo.polygons import joined
+from hub.geo.vectors import Shapes
 from hub.progress import Progress, stage
 from hub.recipes.recipe import Recipe, parse_recipe
 from hub.stac import Asset
@@ -55,7 +56,8 @@ class Holding:
             known = "none, since each thing has its own grade" if recipe.shape == "grade" else ""
             raise HubError(f"The class for all labels can be {known or ' or '.join(recipe.class_names)}.")
         rows = [(shape, row | {CLASS_COLUMN: as_class or _class_in(row, recipe)}) for shape, row in self.rows]
-        incoming = interpret(shapes_for(recipe, self.name, rows), recipe, self.ground(), keep_splits=True)
+        given = Shapes(self.name, [shape for shape, _row in rows], [row for _shape, row in rows])
+        incoming = interpret(shapes_for(recipe, given), recipe, self.ground(), keep_splits=True)
         return replace(incoming, unclear=list(self.unclear))
 
 

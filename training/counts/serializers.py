@@ -8,9 +8,7 @@ from training.counts.estimating import Footing
 class QuestionSerializer(serializers.Serializer):
     area = PolygonField(required=False)
     area_file = serializers.FileField(required=False, help_text=f"{FORMATS}. It takes the place of `area`.")
-    points_file = serializers.FileField(
-        required=False, help_text=f"One point for each structure: CSV, {FORMATS}."
-    )
+    points_file = serializers.FileField(required=False, help_text=f"One point for each structure: {FORMATS}.")
 
 
 class FigureSerializer(serializers.Serializer):

@@ -1,6 +1,5 @@
 """A table, joined to footprints by a key or by position."""
 
-import math
 import shutil
 import statistics
 from collections.abc import Sequence
@@ -18,8 +17,9 @@ from hub.attachments.models import Attachment
 from hub.errors import HubError
 from hub.files import stored_path
 from hub.footprints.identifiers import is_identifier
-from hub.geo.headings import position_columns
-from hub.geo.vectors import in_lonlat, require_overlap
+from hub.geo.headings import degrees, position_columns
+from hub.geo.systems import in_lonlat
+from hub.geo.vectors import require_overlap
 from hub.progress import Progress
 from hub.tables import Table, Value, plain_name, read_table
 
@@ -161,13 +161,6 @@ def _by_position(attachment: Attachment, table: Table) -> tuple[dict[int, list[R
 
 def _positions(table: Table, names: list[str]) -> tuple[list[Row], np.ndarray]:
     """The rows that have a position, and those positions. A phone with no fix writes 0, 0."""
-    lonlat = np.array([[_degrees(row.get(name)) for name in names] for row in table.rows])
+    lonlat = np.array([[degrees(row.get(name)) for name in names] for row in table.rows])
     known = np.isfinite(lonlat).all(axis=1) & lonlat.any(axis=1)
     return [row for row, is_known in zip(table.rows, known, strict=True) if is_known], lonlat[known]
-
-
-def _degrees(value: Value | None) -> float:
-    try:
-        return float(str(value).replace(",", ".").removesuffix("°"))
-    except ValueError:
-        return math.nan

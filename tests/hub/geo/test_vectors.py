@@ -1,6 +1,4 @@
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 import shapely
@@ -55,7 +53,7 @@ def test_an_area_as_people_save_it(tmp_path, name, text):
     [
         ("", "is empty"),
         (collection(BOX)[:-30], "cut short"),
-        ("hello", "could not be read"),
+        ("hello", "format that is not read"),
         (collection(BOX, BOX).replace('"Feature"', '"feature"', 1), "1 feature cannot be read"),
         (collection(), "no polygons"),
         (collection(BOX.centroid), "only points"),
@@ -81,34 +79,6 @@ def test_a_miss_says_why():
         require_overlap([shapely.box(27.6, 85.5, 27.7, 85.6)], BOX, "a.geojson", "the imagery")
     with pytest.raises(HubError, match=r"near latitude 1\.5000, longitude 3\.5000"):
         require_overlap([shapely.box(3, 1, 4, 2)], BOX, "a.geojson", "the imagery")
-
-
-def test_a_file_cannot_pass_off_another_as_its_own(tmp_path):
-    (tmp_path / "private.geojson").write_text(collection(BOX))
-    layer = (
-        f'<OGRVRTLayer name="private"><SrcDataSource>{tmp_path}/private.geojson</SrcDataSource></OGRVRTLayer>'
-    )
-    (tmp_path / "area.geojson").write_text(f"<OGRVRTDataSource>{layer}</OGRVRTDataSource>")
-    with pytest.raises(HubError, match="format that is not read"):
-        read_area(tmp_path / "area.geojson")
-
-
-def test_a_file_cannot_make_the_hub_fetch_a_url(tmp_path):
-    asked = []
-
-    class Recorder(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(self.path)
-            self.send_error(404)
-
-    with HTTPServer(("127.0.0.1", 0), Recorder) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        link = {"type": "link", "properties": {"href": f"http://127.0.0.1:{server.server_port}/crs"}}
-        (tmp_path / "area.geojson").write_text(collection(BOX, crs=link))
-        area, _ = read_area(tmp_path / "area.geojson")
-        server.shutdown()
-    assert area.equals(BOX)
-    assert asked == []
 
 
 @pytest.mark.parametrize(

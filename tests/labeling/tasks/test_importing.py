@@ -30,7 +30,11 @@ def as_standing(shapes):
 
 def test_an_import_finishes_the_tasks_and_repeats_without_duplicates(project, roofs, bring):
     for replaced in ([], [f"{len(roofs)} shapes of an earlier import replaced."]):
-        assert bring(roofs, project.area) == [f"Imported {len(roofs)} labels, finishing 12 tasks.", *replaced]
+        assert bring(roofs, project.area) == [
+            f"Imported {len(roofs)} labels, finishing 12 tasks.",
+            *replaced,
+            f"Read {len(roofs)} shapes from labels.geojson (GeoJSON).",
+        ]
         assert standing(project) == as_standing(roofs)
     assert set(project.tasks.values_list("state", "level")) == {("accepted", "unreviewed")}
     assert set(project.labels.values_list("origin", "licence")) == {("imported", "CC-BY-4.0")}

@@ -49,7 +49,7 @@ def test_polygons_and_points_join_footprints_and_keep_their_shape(project, task,
         (box_in(task, 45, 4).centroid, "minor damage"),
         licence="CC-BY-NC-4.0",
     )
-    assert report == ["Imported 3 labels, finishing 1 task."]
+    assert report[:-1] == ["Imported 3 labels, finishing 1 task."]
     assert grades(project) == {first.pk: "destroyed", second.pk: "no-damage", third.pk: "minor-damage"}
     label = project.labels.get(footprint=first)
     assert (label.geometry, label.licence) == (first.geometry, "CC-BY-NC-4.0 AND ODbL-1.0")
@@ -75,7 +75,7 @@ def test_what_has_no_grade_is_left_for_people(project, task, bring, mapper):
         (box_in(task, 40, 10).centroid, "destroyed"),
         (box_in(task, 2, 15, 25, 22), "destroyed"),
     )
-    assert set(report) == {
+    assert set(report[:-1]) == {
         "Imported 1 label, finishing 0 tasks and reaching into 1 more.",
         "1 shape skipped: no grade.",
         "1 shape skipped: unknown class 'un-classified'.",
@@ -95,7 +95,11 @@ def test_grades_that_join_nothing_change_nothing(project, task, bring):
         ((box_in(task, 5, 5), "flat"), "state", "has no grades in a column named damage.*It has state"),
         ((box_in(task, 5, 5), "flat"), "damage", "it has 'flat'"),
         ((box_in(task, 5, 5).centroid, "destroyed"), "damage", "No grade in grades.geojson could be stored"),
-        ((shapely.LineString(box_in(task, 5, 5).exterior), "destroyed"), "damage", "no polygons or points"),
+        (
+            (shapely.LineString(box_in(task, 5, 5).exterior.coords[:3]), "destroyed"),
+            "damage",
+            "no polygons or points",
+        ),
     ]:
         with pytest.raises(HubError, match=cause):
             bring(arguments, column=column)

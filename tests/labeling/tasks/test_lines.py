@@ -39,7 +39,10 @@ def test_each_task_answers_for_its_own_stretch_of_a_footprint(project, mapper, t
     west, east = task_at(project, 0, 1), task_at(project, 1, 1)
     road = line_in(west, (10, 30), (120, 30))
     file = geojson_file(tmp_path / "roads.geojson", [road, box_in(west, 5, 5)])
-    assert import_footprints(project, file, silent) == ["Added 1 footprint.", "1 shape skipped: not a line."]
+    assert import_footprints(project, file, silent)[:2] == [
+        "Added 1 footprint.",
+        "1 shape skipped: not a line.",
+    ]
     map_task(west, mapper, [Drawn(road, footprint=project.footprints.get().pk)])
 
     (stretch,) = assignment(claim(project, mapper, "map", east.pk)).footprints

@@ -36,10 +36,10 @@ def test_what_is_left_out_is_reported(tmp_path):
     ("text", "cause"),
     [
         ("a,b\n1,2\n", "needs a column named longitude"),
-        ("lon,lat\n", "holds no points"),
-        ("lon,lat\n85.5,27.6\nnan,27\n", "line 3, 'nan' is not in decimal degrees"),
+        ("lon,lat\n", "rows of values"),
+        ("lon,lat\n85.5,27.6\n85.5.1,27\n", "'85.5.1' in the column lon is not in degrees"),
         ("x,y\n354000,3057000\n", "not in longitude and latitude"),
-        ("lon,lat\n85,5,27,6\n", "line 2, there are more values than headings"),
+        ("lon,lat\n85,5,27,6\n", "row 2 has more values"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_cause(tmp_path, text, cause):
