@@ -1,7 +1,7 @@
 /** File fields that send their files ahead of the form, so that nothing need be sent twice. */
 
 import { button, element, setText } from "./dom";
-import { Refusal } from "./hub/requests";
+import { csrfToken, Refusal } from "./hub/requests";
 import { gettext, ngettext } from "./i18n";
 import { isSame, known, wantedIn, type Known } from "./uploading/choosing";
 import { Row } from "./uploading/row";
@@ -158,6 +158,8 @@ export class ResumableFiles extends HTMLElement {
   }
 
   private holdBack(event: SubmitEvent): void {
+    // Signing in again during a long upload changes the token.
+    this.input.form!.querySelector<HTMLInputElement>("[name=csrfmiddlewaretoken]")!.value = csrfToken();
     const unfinished = this.rows.find((row) => row.state !== "done");
     if (!unfinished) return;
     event.preventDefault();
