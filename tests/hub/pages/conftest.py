@@ -12,6 +12,7 @@ from hub.jobs.models import Job
 from hub.jobs.queue import enqueue, finish
 from hub.progress import silent
 from hub.projects.lifecycle import setting_up
+from labeling.deliveries.asking import ask
 from labeling.reviews.questions import answer
 from labeling.tasks.priorities import put_first
 from tests import play
@@ -57,10 +58,13 @@ def _labeling_pages(project, mapper, validator, organiser):
     answer(question, validator, "Yes")
     play.add_footprint(project, play.box_in(bare, 20, 30))
     put_first(project, bare.geometry)
+    asked = ask(project, timezone.now().date(), bare.geometry, "Kites")
     under = "/projects/town/"
+    imagery = [f"{under}imagery/{page}" for page in ("", "request/", f"requests/{asked.pk}/deliver/")]
     return {
         # An address has one reader here, so a query tells the mapper's visit from the organiser's.
         f"{under}?mapper": mapper,
+        **dict.fromkeys(imagery, organiser),
         **dict.fromkeys([mapped.get_absolute_url(), bare.get_absolute_url()], validator),
         **dict.fromkeys(["/", under, f"{under}manage/", f"{under}priority/", f"{under}offset/"], organiser),
     }
