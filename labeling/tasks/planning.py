@@ -12,12 +12,12 @@ from django.utils.translation import gettext as _
 
 from hub.errors import Conflict, HubError
 from hub.footprints.models import Footprint
+from hub.geo.bulk import Packed, insert_shapes
 from hub.geo.plane import area_km2
 from hub.geo.polygons import joined, polygon_parts
 from hub.geo.vectors import require_overlap
 from hub.imagery.models import imagery_of
 from hub.projects.models import Project
-from hub.rows import insert_rows
 from labeling.tasks import grading, grid
 from labeling.tasks.models import Task, TestArea
 from labeling.tasks.priorities import interleaved
@@ -25,7 +25,8 @@ from labeling.tasks.splits import number_blocks
 
 # Across a task. Areas are traced on imagery of any resolution, so on coarse imagery their tasks grow.
 FEWEST_PIXELS = 100
-BATCH = 2000
+# Each is packed into the spatial index by itself, so more batches make slower searches.
+BATCH = 10_000
 
 
 @dataclass(frozen=True)
@@ -82,16 +83,18 @@ def make_tasks(
         for start in range(0, len(order), BATCH):
             batch = slice(start, start + BATCH)
             chosen = order[batch]
-            insert_rows(
-                Task(project=project, zoom=pieces.zoom),
-                x=pieces.tiles[chosen, 0].tolist(),
-                y=pieces.tiles[chosen, 1].tolist(),
-                geometry=shapely.to_wkb(shapely.set_srid(pieces.shapes(chosen), 4326), include_srid=True),
-                block=blocks[chosen].tolist(),
-                split=[split.value for split in splits[batch]],
-                in_test_area=pieces.in_test_area[chosen].tolist(),
-                priority=priorities[batch],
-            )
+            shapes = Packed.of(pieces.shapes(chosen))
+            columns = {
+                "x": pieces.tiles[chosen, 0].tolist(),
+                "y": pieces.tiles[chosen, 1].tolist(),
+                "geometry": shapes.values,
+                "block": blocks[chosen].tolist(),
+                "split": [split.value for split in splits[batch]],
+                "in_test_area": pieces.in_test_area[chosen].tolist(),
+                "priority": priorities[batch],
+            }
+            rows = list(zip(*columns.values(), strict=True))
+            insert_shapes(Task(project=project, zoom=pieces.zoom), list(columns), rows, shapes.bounds)
     return len(pieces)
 
 
