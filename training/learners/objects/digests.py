@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 Arrays = dict[str, np.ndarray]
 # Raise it when a description of the same pictures changes.
-VERSION = "1"
-WIDTH = 512
+VERSION = "2"
+WIDTH = 1024
 SAMPLE = 3000
 FARTHEST_DEVIATIONS = 5
 

@@ -25,7 +25,7 @@ class Glance:
 
 PLANS: dict[str, tuple[Glance, ...]] = {
     "now": (Glance(CLOSE, 12, 4, has_spread=True), Glance(WIDE, 6, 2)),
-    "change": (Glance(CLOSE, 12, 4, has_spread=True), Glance(WIDE, 6, 2), Glance(View(2, 28, True), 6, 1)),
+    "change": (Glance(CLOSE, 12, 9, has_spread=True), Glance(WIDE, 6, 2), Glance(View(2, 28, True), 6, 1)),
     "forecast": (
         Glance(CLOSE, 6, 1),
         Glance(WIDE, 6, 2),
