@@ -23,7 +23,9 @@ class WithinForm(forms.Form):
     area_file = forms.FileField(
         label=_("Only inside this area"),
         required=False,
-        help_text=_("GeoJSON, KML, GeoPackage or a zipped Shapefile."),
+        help_text=_(
+            "GeoJSON, KML, KMZ, GeoPackage, a zipped Shapefile, GeoParquet, or a table with coordinates."
+        ),
     )
 
 

@@ -20,8 +20,8 @@ class QuestionForm(AreaForm):
         label=_("Points to check the count against"),
         required=False,
         help_text=_(
-            "One for each structure: CSV with longitude and latitude, "
-            "GeoJSON, KML, GeoPackage or a zipped Shapefile."
+            "One for each structure: a table with coordinates, "
+            "GeoJSON, KML, KMZ, GeoPackage, a zipped Shapefile or GeoParquet."
         ),
     )
 

@@ -40,7 +40,10 @@ COMPACT = {"separators": (",", ":")}
 class DistrictsForm(forms.Form):
     file = forms.FileField(
         label=_("Districts"),
-        help_text=_("Polygons with a column of names: GeoJSON, KML, GeoPackage or a zipped Shapefile."),
+        help_text=_(
+            "Polygons with a column of names: "
+            "GeoJSON, KML, KMZ, GeoPackage, a zipped Shapefile or GeoParquet."
+        ),
     )
 
 

@@ -1,5 +1,6 @@
 from rest_framework import serializers
 
+from hub.geo.vectors import FORMATS
 from training.counts.estimating import Footing
 from training.explorer.survey import DEFAULT_THRESHOLD
 
@@ -24,7 +25,7 @@ class ExportSerializer(ZonesSerializer):
 
 
 class DistrictsSerializer(serializers.Serializer):
-    file = serializers.FileField(help_text="GeoJSON, KML, GeoPackage or a zipped Shapefile.")
+    file = serializers.FileField(help_text=f"{FORMATS}.")
 
 
 class GradeFigureSerializer(serializers.Serializer):

@@ -2,6 +2,7 @@
 
 import bz2
 import contextlib
+import ctypes
 import gzip
 import re
 import zlib
@@ -21,10 +22,19 @@ SUFFIXES = (".osm", ".pbf", ".osm.gz", ".osm.bz2")
 MOST_GIGABYTES = 10
 # osmium takes no negative ids, which editors give to objects not yet uploaded. They are moved up here.
 UNSAVED = 2**40
-FAULTS = (RuntimeError, ValueError, LookupError, EOFError, zlib.error, expat.ExpatError)
+FAULTS = (
+    RuntimeError,
+    ValueError,
+    LookupError,
+    EOFError,
+    zlib.error,
+    expat.ExpatError,
+    osmium.InvalidLocationError,
+)
 EDITED = (b'id="-', b"id='-", b" action=", b'visible="false"')
 # Overpass answers 200, sends what it has, and then says so.
 GAVE_UP = re.compile(rb"<remark>\s*runtime error: ([^<]{0,200})")
+PLAIN_PBF = "pbf,pbf_compression=none,add_metadata=false,locations_on_ways=true"
 PIECE_BYTES = 1 << 20
 
 
@@ -59,9 +69,18 @@ def _objects(path: Path) -> osmium.FileProcessor:
     return osmium.FileProcessor(osmium.io.File(str(path.resolve()), _format(path)))
 
 
-def _writer(path: Path) -> osmium.SimpleWriter:
-    form = "pbf,pbf_compression=none,add_metadata=false,locations_on_ways=true"
-    return osmium.SimpleWriter(osmium.io.File(str(path), form))
+@contextlib.contextmanager
+def writing(path: Path, form: str, **options: Any) -> Iterator[osmium.SimpleWriter]:
+    writer = osmium.SimpleWriter(osmium.io.File(str(path), form), overwrite=True, **options)
+    try:
+        yield writer
+    finally:
+        try:
+            writer.close()
+        except Exception:
+            # One that has failed, as on text that is not UTF-8, aborts the process if it is ever freed.
+            ctypes.pythonapi.Py_IncRef(ctypes.py_object(writer))
+            raise
 
 
 @contextlib.contextmanager
@@ -93,7 +112,7 @@ def as_pbf(paths: Sequence[Path], folder: Path, progress: Progress) -> Path:
         _require_small(path.name, path.stat().st_size)
     if len(paths) == 1 and _format(paths[0]) == "pbf":
         return paths[0]
-    with _writer(folder / "all.pbf") as writer:
+    with writing(folder / "all.pbf", PLAIN_PBF) as writer:
         for path in paths:
             with in_order(path) if check_xml(path) else contextlib.nullcontext(path) as source:
                 # Only tagged objects come out of osmium: enough to notice that the job was cancelled.
@@ -129,13 +148,13 @@ def in_order(path: Path) -> Iterator[Path]:
     deleted = _deleted_in_editor(path)
     with scratch_folder() as folder:
         unsorted, ordered = folder / "unsorted.pbf", folder / "sorted.pbf"
-        with osmium.SimpleWriter(unsorted) as writer:
+        with writing(unsorted, "pbf") as writer:
             for item in _objects(path):
                 if getattr(item, "visible", False) and (item.type_str(), item.id) not in deleted:
                     writer.add(_with_positive_ids(item))
         sorter = osmium.MergeInputReader()
         sorter.add_file(str(unsorted))
-        with osmium.SimpleWriter(ordered) as writer:
+        with writing(ordered, "pbf") as writer:
             sorter.apply(writer)
         yield ordered
 

@@ -21,16 +21,19 @@ import osmium
 import psutil
 
 from hub.files import require_room
+from hub.footprints.osm.files import writing
 from hub.progress import Progress
 
 # A block has up to 8,000 objects. Runs of nodes may be longer, since nothing is made of them.
 NODE_BLOCKS, WAY_BLOCKS = 48, 3
-RUN_BYTES = 8 << 20
+RUN_BYTES = 3 << 20
 LARGEST_BLOCK = 32 << 20
-# The last field of a block's header is the block's size.
+# The last field of a block's header is the block's size. The block's own first is its size unpacked.
 BLOCK_SIZE = re.compile(rb"\x18([\x80-\xff]{0,4}[\x00-\x7f])\Z")
+UNPACKED_SIZE = re.compile(rb"\x10([\x80-\xff]{0,4}[\x00-\x7f])")
 # An entry of osmium's sparse_file_array. It fills spare room with entries whose id is 0.
 NODE = np.dtype([("id", "u8"), ("place", "u8")])
+OPL = "opl,add_metadata=false,locations_on_ways=true"
 ESCAPE = re.compile("%([0-9a-f]+)%")
 NODES_AS_ROWS = bytes.maketrans(b"N,xy", b"\n\n  ")
 
@@ -130,9 +133,8 @@ class Stream:
         """The ways with this tag or one of these ids."""
         filters = [] if len(also) else [osmium.filter.KeyFilter(key)]
         path, text = self.folder / "ways.opl", b""
-        file = osmium.io.File(str(path), "opl,add_metadata=false,locations_on_ways=true")
         for reader in self._readers(osmium.osm.WAY, WAY_BLOCKS, progress):
-            with osmium.SimpleWriter(file, 1 << 18, overwrite=True, thread_pool=self.pool) as writer:
+            with writing(path, OPL, bufsz=1 << 18, thread_pool=self.pool) as writer:
                 # A file with no nodes may have their places on its ways, as Overpass's "out geom" does.
                 with self._locator() if self.node_count else contextlib.nullcontext([]) as locator:
                     osmium.apply(reader, *locator, *filters, writer)
@@ -175,27 +177,33 @@ class Stream:
         """The file as small files, each with its header and up to this many blocks."""
         size = self.path.stat().st_size
         with self.path.open("rb") as file:
-            header = _block(file)
+            header, _size = _block(file)
             while True:
-                start, run = file.tell(), [header]
+                start, run, unpacked = file.tell(), [header], 0
                 progress(
                     start / size, f"Reading OpenStreetMap data: {start / 1e6:,.0f} of {size / 1e6:,.0f} MB"
                 )
-                while len(run) <= length and file.tell() - start < RUN_BYTES and file.tell() < size:
-                    run.append(_block(file))
+                while len(run) <= length and unpacked < RUN_BYTES and file.tell() < size:
+                    block, more = _block(file)
+                    run.append(block)
+                    unpacked += more
                 yield b"".join(run)
                 if file.tell() == size:
                     return
 
 
-def _block(file: io.BufferedReader) -> bytes:
+def _block(file: io.BufferedReader) -> tuple[bytes, int]:
+    """With its size once unpacked."""
     lead = file.read(4)
     header = file.read(min(int.from_bytes(lead), 1 << 16))
-    stated = BLOCK_SIZE.search(header)
-    size = sum((byte & 127) << 7 * place for place, byte in enumerate(stated[1])) if stated else 0
+    size = _number(BLOCK_SIZE.search(header))
     if not 0 < size <= LARGEST_BLOCK or len(body := file.read(size)) < size:
         raise ValueError("not a whole block")
-    return lead + header + body
+    return lead + header + body, max(size, _number(UNPACKED_SIZE.match(body)))
+
+
+def _number(found: re.Match[bytes] | None) -> int:
+    return sum((byte & 127) << 7 * place for place, byte in enumerate(found[1])) if found else 0
 
 
 def _parse_ways(text: bytes, key: str, also: np.ndarray) -> Iterator[Ways]:
@@ -228,7 +236,7 @@ def _split(text: bytes, **columns: str) -> Any:
 
     return csv.read_csv(
         pyarrow.py_buffer(text),
-        csv.ReadOptions(column_names=list(columns), use_threads=False),
+        csv.ReadOptions(column_names=list(columns), use_threads=False, block_size=len(text) + 1),
         csv.ParseOptions(delimiter=" ", quote_char=False),
         csv.ConvertOptions(column_types=columns),
     )

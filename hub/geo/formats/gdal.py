@@ -133,7 +133,7 @@ def _tables_in(path: Path, name: str) -> tuple[list[str], list[str]]:
                 require_no_paths(" ".join(map(str, row)), name)
             query = "SELECT table_name FROM gpkg_contents WHERE data_type = 'features'"
             layers = [str(each) for (each,) in file.execute(query)]
-    except sqlite3.Error as error:
+    except (sqlite3.Error, UnicodeError) as error:
         raise unreadable(name) from error
     plain = [each for each in layers if each.lower() in schema.keys() - computed]
     return plain, [each for each in layers if each not in plain]
@@ -166,7 +166,7 @@ def _read(source: str, layer: str | None, form: str, name: str, tally: Tally, **
             meta, ids, wkb, values = pyogrio.raw.read(
                 source, layer, force_2d=True, datetime_as_string=True, return_fids=True, **options
             )
-    except (errors.DataSourceError, errors.DataLayerError, ValueError, OverflowError) as error:
+    except (errors.DataSourceError, errors.DataLayerError, ValueError, LookupError, OverflowError) as error:
         raise unreadable(name) from error
     if wkb is None or len(wkb) < info["features"]:
         raise unreadable(name)

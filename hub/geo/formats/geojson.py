@@ -36,7 +36,7 @@ GAP = re.compile(r"[\s\x1e\ufeff\x1a]*")
 class Geometry(NamedTuple):
     """It stays text until all are made at once, since its lists of numbers take ten times the room."""
 
-    text: bytes
+    text: str
     crs: Any
 
 
@@ -77,12 +77,12 @@ def _documents(text: str, name: str, tally: Tally) -> Iterator[Any]:
         if kind == "Feature":
             tally.add(shapes=1)
         elif kind in KINDS and isinstance(item.get("coordinates"), list):
-            data = orjson.dumps({"type": kind, "coordinates": item["coordinates"]})
-            tally.add(vertices=data.count(b"],") + 1)
+            data = orjson.dumps({"type": kind, "coordinates": item["coordinates"]}).decode()
+            tally.add(vertices=data.count("],") + 1)
             return Geometry(data, item.get("crs"))
         elif kind in KINDS and isinstance(item.get("geometries"), list):
             parts = [orjson.Fragment(each.text) for each in item["geometries"] if isinstance(each, Geometry)]
-            return Geometry(orjson.dumps({"type": kind, "geometries": parts}), item.get("crs"))
+            return Geometry(orjson.dumps({"type": kind, "geometries": parts}).decode(), item.get("crs"))
         return item
 
     decoder, at = json.JSONDecoder(object_hook=noted, strict=False), 0
@@ -114,7 +114,7 @@ def _features(document: Any, name: str) -> list[Any]:
     raise other_format(name)
 
 
-def _leniently(text: bytes) -> shapely.Geometry | None:
+def _leniently(text: str) -> shapely.Geometry | None:
     """This closes a ring that was left open, and takes corners in quotation marks or with a time."""
     with contextlib.suppress(ValueError, TypeError, LookupError, shapely.errors.ShapelyError):
         given = orjson.loads(text)

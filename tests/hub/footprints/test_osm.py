@@ -132,10 +132,14 @@ def test_a_file_removes_only_what_it_draws_over_unless_it_is_whole(project, tmp_
 def test_damaged_unfinished_and_huge_files(roofs, tmp_path, monkeypatch):
     xml, pbf = (osm_file(tmp_path / name, roofs[:9]).read_bytes() for name in ("a.osm", "a.pbf"))
     entity = b'<!DOCTYPE osm [<!ENTITY e SYSTEM "a.osm">]><osm version="0.6">&e;</osm>'
+    with files.writing(tmp_path / "plain.pbf", files.PLAIN_PBF) as writer:
+        osmium.apply(tmp_path / "a.pbf", writer)
     monkeypatch.setattr(files, "MOST_GIGABYTES", 1e-3)
     for content, cause in [
         (pbf[:-9], "cut short"),
         (pbf[:-30] + bytes(30), "damaged"),
+        ((tmp_path / "plain.pbf").read_bytes().replace(b"yes", b"\xff\xffs"), "damaged"),
+        (xml.replace(b'lat="', b'lat="north '), "damaged"),
         (gzip.compress(xml)[:-40], "cut short"),
         (b"BZh9 and so on", "damaged"),
         (entity, "could not be read"),
