@@ -216,7 +216,7 @@ def _typed(name: str, lines: Iterator[Sequence[str]], usual_mark: str, as_writte
     # A column in which 1,234 could be read either way follows those that leave no doubt.
     evident = {each for each in marks if len(each) == 1}
     likely = evident.pop() if len(evident) == 1 else ""
-    typed = []
+    typed: list[list[Value | None]] = []
     for title, cells, texts, possible in zip(header, columns, distinct, marks, strict=False):
         values: dict[str, Value | None] = {text: text for text in texts}
         if possible:

@@ -15,9 +15,9 @@ from hub.geo.matching import as_array
 OUTSIDE = "left out: outside the project's area"
 
 
-def fingerprints(shapes: Sequence[shapely.Geometry]) -> list[str]:
+def fingerprints(shapes: Sequence[shapely.Geometry] | np.ndarray) -> list[str]:
     """Names for shapes that have none, the same whichever corner a ring starts from."""
-    plain = shapely.to_wkb(shapely.normalize(as_array(shapes)))
+    plain = shapely.to_wkb(shapely.normalize(as_array(list(shapes))))
     return ["shape/" + hashlib.sha256(each).hexdigest()[:24] for each in plain]
 
 

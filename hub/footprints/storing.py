@@ -5,7 +5,7 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import orjson
@@ -24,13 +24,12 @@ from hub.geo.vectors import listed
 from hub.projects.lifecycle import note_licence
 from hub.projects.models import Project
 from hub.recipes.recipe import Recipe
+from hub.runs import in_runs
 from hub.wording import counted
 
 OSM_NAME = re.compile(r"(way|relation)/[0-9]{1,18}")
 KNOWN, UPDATED, TWICE = "known already", "updated", "skipped: in the file twice"
 DETAILS = ["attributes", "identifiers", "tag"]
-# So many names go in one query.
-AT_ONCE = 5000
 # Two shapes are one thing if they share this much.
 SAME = 0.5
 
@@ -102,10 +101,6 @@ def store_footprints(
     ]
 
 
-def _runs(items: Sequence) -> Iterator[Sequence]:
-    return (items[start : start + AT_ONCE] for start in range(0, len(items), AT_ONCE))
-
-
 class _Store:
     def __init__(self, project: Project, licence: str, notes: Counter[str]) -> None:
         self.project, self.licence, self.notes = project, licence, notes
@@ -117,7 +112,7 @@ class _Store:
         self.has_osm = False
 
     def _named(self, names: Sequence[str], *fields: str) -> Iterator[tuple]:
-        for run in _runs(names):
+        for run in in_runs(names):
             # Given the project, SQLite would go through all of its footprints for each run.
             rows = Footprint.objects.filter(source_id__in=run).values_list("project", *fields)
             yield from (row[1:] for row in rows if row[0] == self.project.pk)
@@ -127,7 +122,7 @@ class _Store:
         runs = itertools.chain([broken], (rows.names for rows in given))
         named = np.fromiter((key for names in runs for (key,) in self._named(names, "pk")), int)
         stored = np.fromiter(self.project.footprints.values_list("pk", flat=True).iterator(), int)
-        for keys in _runs(np.setdiff1d(stored, named).tolist()):
+        for keys in in_runs(np.setdiff1d(stored, named).tolist()):
             rows = Footprint.objects.filter(pk__in=keys).values_list("pk", "source_id", "geometry")
             self.absent |= {key: (name, body(shape)) for key, name, shape in rows}
         self.keys = np.array(list(self.absent), int)
@@ -191,10 +186,10 @@ class _Store:
             return []
         gone = absent if is_all_of_osm else {key for key in absent if self.covered[key] > SAME}
         replies = footprints_leaving.send(Footprint, project=self.project, keys=sorted(gone))
-        in_use = {key for _receiver, keys in replies for key in keys}
-        for keys in _runs(sorted(gone - in_use)):
-            Footprint.objects.filter(pk__in=keys).delete()
-        sentences = {
+        in_use: set[Any] = {key for _receiver, keys in replies for key in keys or ()}
+        for run in in_runs(sorted(gone - in_use)):
+            Footprint.objects.filter(pk__in=run).delete()
+        sentences: dict[str, set[int]] = {
             "Removed {} that OpenStreetMap no longer has.": gone - in_use,
             "Kept {} that OpenStreetMap no longer has, since people have worked there.": in_use,
             "Kept {} from OpenStreetMap that this file lacks, since it may cover only a part.": absent - gone,

@@ -57,7 +57,7 @@ def insert_shapes(
     meta, quote = common._meta, connection.ops.quote_name
     rest = [each for each in meta.fields if each.name not in names and not each.primary_key]
     same = tuple(each.get_db_prep_save(each.pre_save(common, True), connection) for each in rest)
-    columns = ", ".join(quote(each) for each in [*names, *(each.column for each in rest)])
+    columns = ", ".join(quote(each) for each in [*names, *(str(each.column) for each in rest)])
     marks = ", ".join(["%s"] * (len(names) + len(rest)))
     is_sqlite = connection.vendor == "sqlite"
     with (

@@ -16,6 +16,7 @@ from hub.progress import Progress
 from hub.projects.lifecycle import change_project, note_licence
 from hub.projects.models import Project
 from hub.recipes.spellings import Spellings
+from hub.runs import in_runs
 from hub.tables import Table
 from hub.wording import counted, number
 from labeling.tables.answering import answer_column, answers_in, listed, store_answers
@@ -173,7 +174,7 @@ def _make_batches(
         lots[splits[each.group], each.pk in answered].append(each.pk)
     waiting = []
     for (split, is_answered), keys in lots.items():
-        batches = gathering.new_batches(project, list(gathering.in_runs(keys, gathering.SIZE)), split)
+        batches = gathering.new_batches(project, list(in_runs(keys, gathering.SIZE)), split)
         waiting += [] if is_answered else batches
     for batch, priority in zip(waiting, interleaved([each.split for each in waiting]), strict=True):
         batch.priority = priority

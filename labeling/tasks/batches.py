@@ -7,6 +7,7 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from hub.projects.models import Project
+from hub.runs import in_runs
 from labeling.tasks import gathering, grading, priorities
 from labeling.tasks.models import Label, Lease, Placement, Split, Submission, Task
 
@@ -24,7 +25,7 @@ def ask_about(project: Project, batches: Sequence[Sequence[int]]) -> list[Task]:
     project.lock()
     wanted = list(dict.fromkeys(key for batch in batches for key in batch))
     tile_of: dict[int, int | None] = {}
-    for keys in gathering.in_runs(wanted):
+    for keys in in_runs(wanted):
         tile_of |= dict(_askable(project).filter(pk__in=keys).values_list("pk", "tile"))
     tiles = set(tile_of.values())
     members = [[key for key in dict.fromkeys(batch) if tile_of.pop(key, 0) != 0] for batch in batches]
@@ -33,7 +34,7 @@ def ask_about(project: Project, batches: Sequence[Sequence[int]]) -> list[Task]:
     asked = gathering.new_batches(project, list(filter(None, members)), Split.TRAIN, is_asked=True)
     tiles |= _hand_back(project, Placement.objects.filter(batch__in=earlier))
     gathering.drop_empty(project)
-    for keys in gathering.in_runs(list(tiles)):
+    for keys in in_runs(list(tiles)):
         grading.note_what_is_left(project, project.tasks.filter(pk__in=keys))
     priorities.bring_forward(project, asked)
     return asked

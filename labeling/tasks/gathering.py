@@ -1,7 +1,7 @@
 """Putting footprints into batches, and taking them out. Whatever writes needs the project's lock."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import shapely
@@ -10,16 +10,11 @@ from django.utils import timezone
 
 from hub.geo.polygons import polygon_parts
 from hub.projects.models import Project
+from hub.runs import in_runs
 from labeling.tasks.models import Lease, Placement, Submission, Suggestion, Task
 
 # About five minutes of grading.
 SIZE = 20
-# So many ids go in one query.
-AT_ONCE = 5000
-
-
-def in_runs(items: Sequence[Any], size: int = AT_ONCE) -> Iterator[Sequence[Any]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def untouched_batches(project: Project) -> QuerySet[Task]:

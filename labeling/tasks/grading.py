@@ -8,9 +8,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from hub import licences
 from hub.footprints.models import Footprint
 from hub.projects.models import Project
+from hub.runs import in_runs
 from labeling.tasks import grid, states
 from labeling.tasks.answers import carried
-from labeling.tasks.gathering import in_runs
 from labeling.tasks.models import Label, Placement, Submission, Task
 from labeling.tasks.placing import place
 from labeling.tasks.recording import record

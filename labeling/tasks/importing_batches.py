@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
 
 from hub.projects.models import Project
+from hub.runs import in_runs
 from labeling.tasks import gathering
 from labeling.tasks.answers import carried
 from labeling.tasks.models import Label, Placement, Submission, Task
@@ -54,4 +55,4 @@ def _set_apart(project: Project, graded: Set[int]) -> None:
         if key in graded and batch in mixed:
             by_split[split].append(key)
     for split, keys in by_split.items():
-        gathering.new_batches(project, list(gathering.in_runs(keys, gathering.SIZE)), split)
+        gathering.new_batches(project, list(in_runs(keys, gathering.SIZE)), split)

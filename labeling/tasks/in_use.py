@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef
 from hub.footprints.models import Footprint
 from hub.geo.matching import as_array
 from hub.projects.models import Project
-from labeling.tasks.gathering import in_runs
+from hub.runs import in_runs
 from labeling.tasks.models import Label, Lease, Submission
 
 

@@ -11,6 +11,7 @@ from hub.geo.matching import as_array
 from hub.geo.plane import WORLD
 from hub.projects.models import Project
 from hub.recipes.recipe import Recipe
+from hub.runs import in_runs
 from labeling.tasks import gathering
 from labeling.tasks.borders import owners, tasks_under
 from labeling.tasks.models import Placement, Split
@@ -46,7 +47,7 @@ def place(project: Project, footprints: QuerySet[Footprint]) -> None:
         "-tile__priority"
     )
     for split in Split.values:
-        for run in gathering.in_runs(
+        for run in in_runs(
             list(districts.filter(tile__split=split).values_list("pk", "tile__priority")), gathering.SIZE
         ):
             gathering.shelve(project, [key for key, _ in run], split, priority=run[0][1])

@@ -4,6 +4,7 @@ import numpy as np
 
 from hub.progress import Progress, stage
 from hub.projects.models import Project
+from hub.runs import in_runs
 from labeling.tasks import gathering, leases
 from labeling.tasks.batches import ask_about, askable
 from labeling.tasks.models import Split
@@ -31,4 +32,4 @@ def ask_for_grades(project: Project, progress: Progress) -> int:
     # Enough for everyone at work to have another, before the next model asks afresh.
     batches = np.clip(2 * leases.live().filter(task__project=project).count(), FEWEST_BATCHES, MOST_BATCHES)
     chosen = things.ids[most_useful(looks, known, free, interest, batches * gathering.SIZE)].tolist()
-    return len(ask_about(project, list(gathering.in_runs(chosen, gathering.SIZE))))
+    return len(ask_about(project, list(in_runs(chosen, gathering.SIZE))))

@@ -136,7 +136,7 @@ class Stream:
         for reader in self._readers(osmium.osm.WAY, WAY_BLOCKS, progress):
             with writing(path, OPL, bufsz=1 << 18, thread_pool=self.pool) as writer:
                 # A file with no nodes may have their places on its ways, as Overpass's "out geom" does.
-                with self._locator() if self.node_count else contextlib.nullcontext([]) as locator:
+                with self._locator(is_needed=self.node_count > 0) as locator:
                     osmium.apply(reader, *locator, *filters, writer)
                 # osmium's threads write this run while the one before is dealt with.
                 yield from _parse_ways(text, key, also)
@@ -161,7 +161,10 @@ class Stream:
                 following[1].close()
 
     @contextlib.contextmanager
-    def _locator(self) -> Iterator[list[osmium.NodeLocationsForWays]]:
+    def _locator(self, is_needed: bool = True) -> Iterator[list[osmium.NodeLocationsForWays]]:
+        if not is_needed:
+            yield []
+            return
         held = [osmium.NodeLocationsForWays(osmium.index.create_map(f"sparse_file_array,{self.places}"))]
         held[0].ignore_errors()
         try:

@@ -61,7 +61,7 @@ def _shapes(column: Any, encoding: str) -> np.ndarray:
     column = getattr(column, "storage", column)
     if encoding == "WKB":
         return shapely.from_wkb(column.to_numpy(zero_copy_only=False), on_invalid="fix")
-    offsets, is_given = [], column.is_valid().to_numpy(zero_copy_only=False)
+    offsets, is_given = list[np.ndarray](), column.is_valid().to_numpy(zero_copy_only=False)
     column, shapes = column.drop_null(), np.full(len(is_given), None)
     while hasattr(column, "offsets"):
         offsets.insert(0, column.offsets.to_numpy().astype(np.int64) - column.offsets[0].as_py())

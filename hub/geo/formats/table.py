@@ -57,7 +57,9 @@ def _wkt_column(table: Table) -> str | None:
 def _points(table: Table, columns: Sequence[str], name: str) -> np.ndarray:
     """A row may have none. A phone with no fix writes 0, 0."""
     lonlat = np.array([[_degrees(row.get(each), each, name) for each in columns] for row in table.rows])
-    return np.where(np.isfinite(lonlat).all(axis=1) & lonlat.any(axis=1), shapely.points(lonlat), None)
+    points = shapely.points(lonlat)
+    points[np.isnan(lonlat).any(axis=1) | ~lonlat.any(axis=1)] = None
+    return points
 
 
 def _degrees(value: object, column: str, name: str) -> float:
