@@ -44,8 +44,8 @@ def measure(table: Table, shared: Path, folder: Path) -> None:
     for name, files, recipe, area in [
         ("200 Monacos, all buildings kept", towns, "buildings", WORLD),
         ("200 Monacos, all roads kept", towns, "roads", WORLD),
-        ("a million bare boxes, 1% kept", roofs, "buildings", corner),
-        ("a million bare boxes, all kept", roofs, "buildings", WORLD),
+        ("a million boxes, 1% kept", roofs, "buildings", corner),
+        ("a million boxes, all kept", roofs, "buildings", WORLD),
     ]:
         runs = [("bare", files[1]), ("import", files[1]), ("import", files[0])]
         rounds = [[_run(folder, way, file, recipe, area) for way, file in runs] for _ in range(REPEATS)]

@@ -4,12 +4,14 @@ import dataclasses
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
 import orjson
 import shapely
+from django.db import connection
+from django.db.models.expressions import RawSQL
 
 from hub import licences
 from hub.footprints.found import Account, Found
@@ -18,7 +20,7 @@ from hub.footprints.models import Footprint
 from hub.footprints.signals import footprints_imported, footprints_leaving
 from hub.geo.bulk import Packed, insert_shapes
 from hub.geo.lines import body
-from hub.geo.matching import as_array, covered_share, matches
+from hub.geo.matching import covered_share, matches
 from hub.geo.plane import shifted
 from hub.geo.vectors import listed
 from hub.projects.lifecycle import note_licence
@@ -30,6 +32,7 @@ from hub.wording import counted
 OSM_NAME = re.compile(r"(way|relation)/[0-9]{1,18}")
 KNOWN, UPDATED, TWICE = "known already", "updated", "skipped: in the file twice"
 DETAILS = ["attributes", "identifiers", "tag"]
+FIELDS = ["pk", "source_id", "geometry", *DETAILS, "licence"]
 # Two shapes are one thing if they share this much.
 SAME = 0.5
 
@@ -101,6 +104,13 @@ def store_footprints(
     ]
 
 
+def _decoded(row: Sequence[Any]) -> list[Any]:
+    """The same JSON can be written in several ways, and PostGIS gives its shapes in hexadecimal."""
+    name, geometry, attributes, identifiers, *rest = row
+    plain = bytes.fromhex(geometry) if isinstance(geometry, str) else geometry
+    return [name, plain, orjson.loads(attributes), orjson.loads(identifiers), *rest]
+
+
 class _Store:
     def __init__(self, project: Project, licence: str, notes: Counter[str]) -> None:
         self.project, self.licence, self.notes = project, licence, notes
@@ -111,18 +121,27 @@ class _Store:
         self.covered: Counter[int] = Counter()
         self.has_osm = False
 
-    def _named(self, names: Sequence[str], *fields: str) -> Iterator[tuple]:
-        for run in in_runs(names):
-            # Given the project, SQLite would go through all of its footprints for each run.
-            rows = Footprint.objects.filter(source_id__in=run).values_list("project", *fields)
-            yield from (row[1:] for row in rows if row[0] == self.project.pk)
+    def _named(self, names: Sequence[str]) -> dict[str, tuple[Any, ...]]:
+        """`FIELDS` as the database has them. Most will prove the same, so nothing is made of them yet."""
+        found = {}
+        with connection.cursor() as cursor:
+            for run in in_runs(names):
+                # Given the project, SQLite would go through all of its footprints for each run.
+                rows = Footprint.objects.filter(source_id__in=RawSQL(", ".join(["%s"] * len(run)), run))
+                cursor.execute(*rows.values_list("project", *FIELDS).query.sql_with_params())
+                found |= {row[2]: row[1:] for row in cursor.fetchall() if row[0] == self.project.pk}
+        return found
 
     def find_absent(self, given: Iterable[Rows], broken: list[str]) -> None:
+        """Names are compared by their hashes, which take an eighth of the room."""
         self.is_first = False
-        runs = itertools.chain([broken], (rows.names for rows in given))
-        named = np.fromiter((key for names in runs for (key,) in self._named(names, "pk")), int)
-        stored = np.fromiter(self.project.footprints.values_list("pk", flat=True).iterator(), int)
-        for keys in in_runs(np.setdiff1d(stored, named).tolist()):
+        named = np.fromiter(
+            map(hash, itertools.chain(broken, itertools.chain.from_iterable(rows.names for rows in given))),
+            int,
+        )
+        pairs = self.project.footprints.values_list("pk", "source_id").iterator()
+        stored = np.fromiter(((key, hash(name)) for key, name in pairs), "i8,i8")
+        for keys in in_runs(stored["f0"][~np.isin(stored["f1"], named)].tolist()):
             rows = Footprint.objects.filter(pk__in=keys).values_list("pk", "source_id", "geometry")
             self.absent |= {key: (name, body(shape)) for key, name, shape in rows}
         self.keys = np.array(list(self.absent), int)
@@ -142,28 +161,32 @@ class _Store:
 
     def _update(self, rows: Rows) -> Rows:
         """Gives those that are new."""
-        fields = ["pk", "source_id", "geometry", *DETAILS, "licence"]
-        stored = {row[1]: row for row in self._named(rows.names, *fields)}
+        stored = self._named(rows.names)
         former = self._recognise(rows, [at for at, name in enumerate(rows.names) if name not in stored])
-        by_name = {row[1]: row for row in self._named(list(former.values()), *fields)}
+        by_name = self._named(list(former.values()))
         stored |= {name: by_name[earlier] for name, earlier in former.items()}
-        known = [at for at, name in enumerate(rows.names) if name in stored]
-        had = Packed.of(as_array([stored[rows.names[at]][2] for at in known])).values
         changed = []
-        for at, geometry in zip(known, had, strict=True):
-            name, (attributes, identifiers, tag) = rows.names[at], rows.details[at]
-            key, earlier, _shape, *details = stored[name]
+        for name, geometry, details in zip(rows.names, rows.shapes.values, rows.details, strict=True):
+            if name not in stored:
+                continue
+            key, *had = stored[name]
             # The default licence is only a guess, and never replaces a known one.
-            licence = details[-1] if self.licence == licences.LABELS_DEFAULT else self.licence
-            now = [orjson.loads(attributes), orjson.loads(identifiers), tag, licence]
-            name = name if OSM_NAME.fullmatch(name) else earlier
-            if (name, rows.shapes.values[at], now) != (earlier, geometry, details):
-                values = zip(fields, [key, name, shapely.from_wkb(rows.shapes.values[at]), *now], strict=True)
-                changed.append(Footprint(project=self.project, **dict(values)))
+            licence = had[-1] if self.licence == licences.LABELS_DEFAULT else self.licence
+            now = [
+                name if name == had[0] or OSM_NAME.fullmatch(name) else had[0],
+                geometry,
+                *details,
+                licence,
+            ]
+            if now != had and (values := _decoded(now)) != _decoded(had):
+                values[1] = shapely.from_wkb(geometry)
+                changed.append(
+                    Footprint(project=self.project, **dict(zip(FIELDS, [key, *values], strict=True)))
+                )
         Footprint.objects.bulk_create(
-            changed, 1000, update_conflicts=True, unique_fields=["id"], update_fields=fields[1:]
+            changed, 1000, update_conflicts=True, unique_fields=["id"], update_fields=FIELDS[1:]
         )
-        self.notes.update({UPDATED: len(changed), KNOWN: len(known) - len(changed)})
+        self.notes.update({UPDATED: len(changed), KNOWN: len(stored) - len(changed)})
         return rows.only([at for at, name in enumerate(rows.names) if name not in stored])
 
     def _recognise(self, rows: Rows, new: list[int]) -> dict[str, str]:
