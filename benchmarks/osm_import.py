@@ -26,7 +26,6 @@ from benchmarks.table import Table
 
 WORLD = (-170, -80, 170, 80)
 WEST, SOUTH, PLOT = 85, 27, 0.0002
-REPEATS = 2
 
 
 @dataclass(frozen=True)
@@ -39,17 +38,18 @@ class Cost:
 def measure(table: Table, shared: Path, folder: Path) -> None:
     monaco = shared / "data/osm/monaco.osm.pbf"
     towns = [write_towns(folder / f"towns{n}.osm.pbf", monaco, n) for n in (20, 200)]
-    roofs = [write_roofs(folder / f"roofs{n}.osm.pbf", n) for n in (100_000, 1_000_000)]
-    corner = (WEST, SOUTH, WEST + 100 * PLOT, SOUTH + 100 * PLOT)
+    roofs = [write_roofs(folder / f"roofs{n}.osm.pbf", n) for n in (50_000, 500_000)]
+    corner = (WEST, SOUTH, WEST + 70 * PLOT, SOUTH + 70 * PLOT)
     for name, files, recipe, area in [
         ("200 Monacos, all buildings kept", towns, "buildings", WORLD),
         ("200 Monacos, all roads kept", towns, "roads", WORLD),
-        ("a million boxes, 1% kept", roofs, "buildings", corner),
-        ("a million boxes, all kept", roofs, "buildings", WORLD),
+        ("500,000 boxes, 1% kept", roofs, "buildings", corner),
+        ("500,000 boxes, all kept", roofs, "buildings", WORLD),
     ]:
-        runs = [("bare", files[1]), ("import", files[1]), ("import", files[0])]
-        rounds = [[_run(folder, way, file, recipe, area) for way, file in runs] for _ in range(REPEATS)]
-        bare, large, small = (min(each, key=lambda cost: cost.seconds) for each in zip(*rounds, strict=True))
+        # The better of two runs each, taken in turn.
+        rounds = [[_run(folder, way, files[1], recipe, area) for way in ("bare", "import")] for _ in range(2)]
+        bare, large = (min(each, key=lambda cost: cost.seconds) for each in zip(*rounds, strict=True))
+        small = _run(folder, "import", files[0], recipe, area)
         if area == WORLD and not math.isclose(large.count, bare.count, rel_tol=0.01):
             raise RuntimeError(
                 f"{name}: the import has {large.count} shapes, and the bare pass {bare.count}."

@@ -123,7 +123,7 @@ class _Store:
 
     def _named(self, names: Sequence[str]) -> dict[str, tuple[Any, ...]]:
         """`FIELDS` as the database has them. Most will prove the same, so nothing is made of them yet."""
-        found = {}
+        found: dict[str, tuple[Any, ...]] = {}
         with connection.cursor() as cursor:
             for run in in_runs(names):
                 # Given the project, SQLite would go through all of its footprints for each run.

@@ -47,7 +47,7 @@ def read_osm(
     with scratch_folder() as folder, Spool[Relation]() as relations, explained(name):
         stream = Stream(as_pbf(paths, folder, progress), folder)
         reader = _Reader(stream, relations, wanted, account)
-        stream.read_nodes(reader.note_relation, stage(progress, 0, 0.3))
+        stream.read_nodes(None if wanted.as_lines else reader.note_relation, stage(progress, 0, 0.3))
         yield from (reader.lines if wanted.as_lines else reader.areas)(stage(progress, 0.3, 1))
 
 
@@ -66,7 +66,7 @@ class _Reader:
         self.spoken_for: set[int] = set()
 
     def note_relation(self, relation: osmium.osm.Relation) -> None:
-        if self.wanted.as_lines or relation.id in self.noted:
+        if relation.id in self.noted:
             return
         value, count = relation.tags.get(self.key), len(relation.tags)
         # Running off the end of one of osmium's lists costs more than reading it.

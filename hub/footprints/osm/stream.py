@@ -7,7 +7,6 @@ would cost more than everything else.
 
 import contextlib
 import functools
-import io
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -21,16 +20,12 @@ import osmium
 import psutil
 
 from hub.files import require_room
+from hub.footprints.osm import blocks
 from hub.footprints.osm.files import writing
 from hub.progress import Progress
 
 # A block has up to 8,000 objects. Runs of nodes may be longer, since nothing is made of them.
 NODE_BLOCKS, WAY_BLOCKS = 48, 3
-RUN_BYTES = 3 << 20
-LARGEST_BLOCK = 32 << 20
-# The last field of a block's header is the block's size. The block's own first is its size unpacked.
-BLOCK_SIZE = re.compile(rb"\x18([\x80-\xff]{0,4}[\x00-\x7f])\Z")
-UNPACKED_SIZE = re.compile(rb"\x10([\x80-\xff]{0,4}[\x00-\x7f])")
 # An entry of osmium's sparse_file_array. It fills spare room with entries whose id is 0.
 NODE = np.dtype([("id", "u8"), ("place", "u8")])
 OPL = "opl,add_metadata=false,locations_on_ways=true"
@@ -102,16 +97,21 @@ class Stream:
         self.node_count = 0
         self.pool = osmium.io.ThreadPool(2)
 
-    def read_nodes(self, on_relation: Callable[[osmium.osm.Relation], None], progress: Progress) -> None:
-        """Note where each node is, and pass on each multipolygon."""
-        kinds = osmium.filter.TagFilter(("type", "multipolygon"), ("type", "boundary"))
-        handlers = (
-            osmium.filter.EntityFilter(osmium.osm.RELATION),
-            kinds,
-            SimpleNamespace(relation=on_relation),
-        )
+    def read_nodes(
+        self, on_relation: Callable[[osmium.osm.Relation], None] | None, progress: Progress
+    ) -> None:
+        """Note where each node is, and pass on each multipolygon if they are wanted."""
+        entities, kinds, handlers = osmium.osm.NODE, blocks.NODES, list[object]()
+        if on_relation:
+            entities, kinds = entities | osmium.osm.RELATION, kinds + blocks.RELATIONS
+            types = osmium.filter.TagFilter(("type", "multipolygon"), ("type", "boundary"))
+            handlers = [
+                osmium.filter.EntityFilter(osmium.osm.RELATION),
+                types,
+                SimpleNamespace(relation=on_relation),
+            ]
         is_sorted = True
-        for reader in self._readers(osmium.osm.NODE | osmium.osm.RELATION, NODE_BLOCKS, progress):
+        for reader in self._readers(entities, blocks.runs(self.path, kinds, NODE_BLOCKS, progress)):
             require_room(self.folder, 0)
             with self._locator() as locator:
                 osmium.apply(reader, *locator, *handlers)
@@ -133,7 +133,9 @@ class Stream:
         """The ways with this tag or one of these ids."""
         filters = [] if len(also) else [osmium.filter.KeyFilter(key)]
         path, text = self.folder / "ways.opl", b""
-        for reader in self._readers(osmium.osm.WAY, WAY_BLOCKS, progress):
+        for reader in self._readers(
+            osmium.osm.WAY, blocks.runs(self.path, blocks.WAYS, WAY_BLOCKS, progress)
+        ):
             with writing(path, OPL, bufsz=1 << 18, thread_pool=self.pool) as writer:
                 # A file with no nodes may have their places on its ways, as Overpass's "out geom" does.
                 with self._locator(is_needed=self.node_count > 0) as locator:
@@ -143,11 +145,10 @@ class Stream:
             text = path.read_bytes()
         yield from _parse_ways(text, key, also)
 
-    def _readers(self, kinds: Any, length: int, progress: Progress) -> Iterator[osmium.io.Reader]:
+    def _readers(self, entities: Any, runs: Iterator[bytes]) -> Iterator[osmium.io.Reader]:
         """One for each run. Each is opened a turn early, so that it has unpacked its blocks by then."""
         opened = (
-            (run, osmium.io.Reader(osmium.io.FileBuffer(run, "pbf"), kinds, self.pool))
-            for run in self._runs(length, progress)
+            (run, osmium.io.Reader(osmium.io.FileBuffer(run, "pbf"), entities, self.pool)) for run in runs
         )
         following = next(opened, None)
         try:
@@ -175,38 +176,6 @@ class Stream:
             for each in psutil.Process().open_files():
                 if each.path == str(self.places.resolve()):
                     os.close(each.fd)
-
-    def _runs(self, length: int, progress: Progress) -> Iterator[bytes]:
-        """The file as small files, each with its header and up to this many blocks."""
-        size = self.path.stat().st_size
-        with self.path.open("rb") as file:
-            header, _size = _block(file)
-            while True:
-                start, run, unpacked = file.tell(), [header], 0
-                progress(
-                    start / size, f"Reading OpenStreetMap data: {start / 1e6:,.0f} of {size / 1e6:,.0f} MB"
-                )
-                while len(run) <= length and unpacked < RUN_BYTES and file.tell() < size:
-                    block, more = _block(file)
-                    run.append(block)
-                    unpacked += more
-                yield b"".join(run)
-                if file.tell() == size:
-                    return
-
-
-def _block(file: io.BufferedReader) -> tuple[bytes, int]:
-    """With its size once unpacked."""
-    lead = file.read(4)
-    header = file.read(min(int.from_bytes(lead), 1 << 16))
-    size = _number(BLOCK_SIZE.search(header))
-    if not 0 < size <= LARGEST_BLOCK or len(body := file.read(size)) < size:
-        raise ValueError("not a whole block")
-    return lead + header + body, max(size, _number(UNPACKED_SIZE.match(body)))
-
-
-def _number(found: re.Match[bytes] | None) -> int:
-    return sum((byte & 127) << 7 * place for place, byte in enumerate(found[1])) if found else 0
 
 
 def _parse_ways(text: bytes, key: str, also: np.ndarray) -> Iterator[Ways]:
