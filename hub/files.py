@@ -5,7 +5,6 @@ import functools
 import os
 import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO
@@ -14,6 +13,7 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
+from filelock import FileLock, Timeout
 
 from hub.errors import HubError
 
@@ -36,9 +36,29 @@ def replacing(path: Path) -> Iterator[Path]:
 
 @contextlib.contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """On the data folder's disk, since the system's own temporary folder may be held in memory."""
-    with tempfile.TemporaryDirectory(prefix="scratch-", dir=settings.DATA_DIR) as folder:
-        yield Path(folder)
+    """On the data folder's disk, since the system's own temporary folder may be held in memory.
+
+    Each is locked while it is in use, so those that killed processes left can be told, and are removed.
+    """
+    parent = settings.DATA_DIR / "scratch"
+    parent.mkdir(exist_ok=True)
+    for left in parent.glob("*/"):
+        with contextlib.suppress(Timeout), _locked(left):
+            pass
+    with _locked(parent / secrets.token_hex(8)) as folder:
+        folder.mkdir()
+        yield folder
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[Path]:
+    """The folder is gone afterwards."""
+    with FileLock(folder.with_suffix(".lock"), timeout=0):
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.with_suffix(".lock").unlink(missing_ok=True)
 
 
 def require_room(folder: Path, size: int) -> None:

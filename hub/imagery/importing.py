@@ -165,18 +165,19 @@ def _take_facts(imagery: Imagery, found: Gathering, given: Facts) -> None:
 
 
 def _store(imagery: Imagery, found: Gathering, progress: Progress) -> Stored:
-    folder, kept = stored_path(imagery.folder), []
-    folder.mkdir(parents=True)
+    """The files are made in the gathering's own folder, so that a kill leaves none in the project's."""
+    folder, kept = found.new_path("stored"), []
+    folder.mkdir()
     # Graders go by footprints, and one that lies on a black collar is to be reported as not assessed.
     trims_collar = imagery.project.recipe.shape != "grade"
     for index, path in enumerate(found.paths):
         progress(index / len(found.paths), f"Importing imagery: file {index + 1} of {len(found.paths)}")
-        file = f"{imagery.folder}/{index}.tif"
-        store_as_cog(path, stored_path(file), found.crs)
-        with open_raster(stored_path(file), path.name) as raster:
+        cog, file = folder / f"{index}.tif", f"{imagery.folder}/{index}.tif"
+        store_as_cog(path, cog, found.crs)
+        with open_raster(cog, path.name) as raster:
             ground, size = coverage(raster, path.name, trims_collar), resolution(raster)
         if ground.is_empty:
-            stored_path(file).unlink()
+            cog.unlink()
         else:
             kept.append(
                 (size / units_per_metre(ground), size, Raster(imagery=imagery, file=file, coverage=ground))
@@ -186,6 +187,8 @@ def _store(imagery: Imagery, found: Gathering, progress: Progress) -> Stored:
         raise HubError(
             f"Every pixel of {subject} is blank or marked as no data. Use a scene that shows the ground."
         )
+    stored_path(imagery.folder).parent.mkdir(parents=True, exist_ok=True)
+    shutil.move(folder, stored_path(imagery.folder))
     kept.sort(key=lambda each: round(each[0], 2))
     rasters = [raster for *_sizes, raster in kept]
     imagery.metres_per_pixel, imagery.resolution = kept[0][:2]

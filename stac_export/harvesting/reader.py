@@ -8,20 +8,17 @@ import hashlib
 import itertools
 import re
 import shutil
-import tempfile
-import time
 from collections.abc import Iterator
 from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
 from hub.errors import HubError
 from hub.fetching import Fetcher, Refused
-from hub.files import require_room
+from hub.files import require_room, scratch_folder
 from hub.progress import Progress
 from hub.stac import Asset, plain
 from hub.wording import number
@@ -39,7 +36,6 @@ LOCAL = "file:///"
 GZIP = b"\x1f\x8b"
 # By the start of a multihash.
 DIGESTS = {"1220": "sha256", "1340": "sha512", "1114": "sha1", "d50110": "md5", "d510": "md5"}
-STALE_SECONDS = 2 * 24 * 3600
 
 
 class Reader:
@@ -203,7 +199,7 @@ def named(place: str) -> str:
 @contextlib.contextmanager
 def reading(source: Source, progress: Progress, documents_only: bool = False) -> Iterator[Reader]:
     typed = source.location if source.by_operator and not source.is_local else ""
-    with _scratch() as scratch, Fetcher(typed, source.key, source.location) as fetcher:
+    with scratch_folder() as scratch, Fetcher(typed, source.key, source.location) as fetcher:
         root = _root_of(source, scratch, progress, documents_only) if source.is_local else None
         yield Reader(source, fetcher, root, scratch)
 
@@ -217,16 +213,3 @@ def _root_of(source: Source, scratch: Path, progress: Progress, documents_only: 
     (folder := scratch / "unpacked").mkdir()
     unpack(path, folder, TOTAL_BYTES, progress, ".json" if documents_only else "")
     return folder.resolve()
-
-
-@contextlib.contextmanager
-def _scratch() -> Iterator[Path]:
-    """Not in the cache, which may be trimmed meanwhile. What killed imports left is cleared here."""
-    parent = settings.DATA_DIR / "harvesting"
-    parent.mkdir(exist_ok=True)
-    for left in parent.glob("tmp*"):
-        with contextlib.suppress(FileNotFoundError):
-            if time.time() - left.stat().st_mtime > STALE_SECONDS:
-                shutil.rmtree(left, ignore_errors=True)
-    with tempfile.TemporaryDirectory(dir=parent) as folder:
-        yield Path(folder)

@@ -1,11 +1,9 @@
 """A project in mid-play: simulated people have mapped and reviewed its first tasks from a scene's labels."""
 
-import tempfile
 from pathlib import Path
 
 import numpy as np
 import shapely
-from django.conf import settings
 from django.db import transaction
 from django.db.models import F, Q
 from django.utils.text import slugify
@@ -13,6 +11,7 @@ from django.utils.text import slugify
 from hub.accounts.models import Role, User
 from hub.accounts.people import create_team_member
 from hub.errors import HubError
+from hub.files import scratch_folder
 from hub.footprints.importing import import_footprints
 from hub.geo.geojson import write_collection
 from hub.geo.plane import to_plane, units_per_metre
@@ -60,16 +59,16 @@ def demo_project(folder: Path | None, progress: Progress) -> Project:
     slug = (slugify(folder.resolve().name)[:50] or "scene") if folder else "practice-town"
     if project := Project.objects.filter(slug=slug, area__isnull=False).first():
         return project
-    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as scratch:
+    with scratch_folder() as scratch:
         if folder:
-            return _seed(slug, Scene(folder), "Real imagery.", Path(scratch), progress)
+            return _seed(slug, Scene(folder), "Real imagery.", scratch, progress)
         progress(0, "Drawing the practice town")
-        write_town(Path(scratch))
+        write_town(scratch)
         return _seed(
             slug,
-            Scene(Path(scratch)),
+            Scene(scratch),
             "This town is generated: it is not a real place.",
-            Path(scratch),
+            scratch,
             progress,
         )
 

@@ -79,7 +79,7 @@ def test_a_server_that_goes_away_is_named_and_leaves_nothing(server, area, setti
     server.troubles = [None, *["drop"] * 9]
     with pytest.raises(HubError, match=r"big\.tif could not be fetched"):
         imported(f"{server.url}/files/big.tif", area=area)
-    assert (Project.objects.exists(), list(settings.DATA_DIR.glob("scratch-*"))) == (False, [])
+    assert (Project.objects.exists(), list(settings.DATA_DIR.glob("scratch/*"))) == (False, [])
 
 
 def test_an_address_names_its_fault(server, folder, area):

@@ -137,7 +137,7 @@ def test_a_spoilt_release_leaves_nothing_behind(dataset, folder, town, settings)
         for path, content in intact.items():
             path.write_bytes(content)
     assert (Project.objects.count(), len(list(stored_path("projects").iterdir()))) == (1, 1)
-    assert (Harvest.objects.count(), list(settings.DATA_DIR.glob("harvesting/tmp*"))) == (0, [])
+    assert (Harvest.objects.count(), list(settings.DATA_DIR.glob("scratch/*"))) == (0, [])
 
 
 def test_an_import_that_was_cut_off_can_be_made_again(dataset, monkeypatch):
