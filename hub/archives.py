@@ -38,7 +38,11 @@ def is_hidden(name: str) -> bool:
 def unpacked(path: Path, suffixes: Collection[str], most_bytes: int) -> Iterator[list[Path]]:
     """The members with these lower-case suffixes, as plain files in a temporary folder."""
     with open_zip(path) as archive, scratch_folder() as folder:
-        names = {_name(path, member): member for member in archive.infolist() if not member.is_dir()}
+        names = {
+            _name(path, member): member
+            for member in archive.infolist()
+            if member.filename and not member.is_dir()
+        }
         wanted = {
             folder / name: member
             for name, member in names.items()

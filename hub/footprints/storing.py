@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import operator
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -151,13 +152,10 @@ class _Store:
         if not self.is_first:
             self.has_osm = self.has_osm or any(map(OSM_NAME.fullmatch, rows.names))
             rows = self._update(rows)
-        values = [
-            (name, shape, *rest)
-            for name, shape, rest in zip(rows.names, rows.shapes.values, rows.details, strict=True)
-        ]
+        details = {name: map(operator.itemgetter(at), rows.details) for at, name in enumerate(DETAILS)}
         common = Footprint(project=self.project, licence=self.licence)
-        insert_shapes(common, ["source_id", "geometry", *DETAILS], values, rows.shapes.bounds)
-        self.added += len(values)
+        insert_shapes(common, rows.shapes, source_id=rows.names, **details)
+        self.added += len(rows.names)
 
     def _update(self, rows: Rows) -> Rows:
         """Gives those that are new."""

@@ -1,7 +1,8 @@
 """Inserting very many rows with shapes. A model instance for each would cost ten times as much."""
 
 import contextlib
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -45,26 +46,24 @@ class Packed:
         return type(self)([self.values[at] for at in places], self.bounds[list(places)])
 
 
-def insert_shapes(
-    common: models.Model, names: Sequence[str], rows: Sequence[Sequence[Any]], bounds: np.ndarray
-) -> None:
-    """Rows like `common`, but for the named fields, whose values are as the database takes them.
+def insert_shapes(common: models.Model, shapes: Packed, **columns: Iterable[Any]) -> None:
+    """A row like `common` for each `geometry`, but for the columns.
 
-    The shape is in the field `geometry`. Call it in a transaction.
+    Their values are as the database takes them. Call it in a transaction.
     """
-    if not rows:
+    if not shapes.values:
         return
     meta, quote = common._meta, connection.ops.quote_name
-    rest = [each for each in meta.fields if each.name not in names and not each.primary_key]
-    same = tuple(each.get_db_prep_save(each.pre_save(common, True), connection) for each in rest)
-    columns = ", ".join(quote(each) for each in [*names, *(str(each.column) for each in rest)])
-    marks = ", ".join(["%s"] * (len(names) + len(rest)))
-    is_sqlite = connection.vendor == "sqlite"
+    columns["geometry"] = shapes.values
+    for each in meta.fields:
+        if each.name not in columns and not each.primary_key:
+            value = each.get_db_prep_save(each.pre_save(common, True), connection)
+            columns[str(each.column)] = itertools.repeat(value, len(shapes.values))
+    names, marks = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
+    field, is_sqlite = meta.get_field("geometry"), connection.vendor == "sqlite"
     with (
         connection.cursor() as cursor,
-        indexing(cursor, meta.get_field("geometry"), bounds) if is_sqlite else contextlib.nullcontext(),
+        indexing(cursor, field, shapes.bounds) if is_sqlite else contextlib.nullcontext(),
     ):
-        cursor.executemany(
-            f"INSERT INTO {quote(meta.db_table)} ({columns}) VALUES ({marks})",
-            [(*row, *same) for row in rows],
-        )
+        rows: Any = zip(*columns.values(), strict=True)
+        cursor.executemany(f"INSERT INTO {quote(meta.db_table)} ({names}) VALUES ({marks})", rows)

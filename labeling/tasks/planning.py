@@ -87,14 +87,12 @@ def make_tasks(
             columns = {
                 "x": pieces.tiles[chosen, 0].tolist(),
                 "y": pieces.tiles[chosen, 1].tolist(),
-                "geometry": shapes.values,
                 "block": blocks[chosen].tolist(),
                 "split": [split.value for split in splits[batch]],
                 "in_test_area": pieces.in_test_area[chosen].tolist(),
                 "priority": priorities[batch],
             }
-            rows = list(zip(*columns.values(), strict=True))
-            insert_shapes(Task(project=project, zoom=pieces.zoom), list(columns), rows, shapes.bounds)
+            insert_shapes(Task(project=project, zoom=pieces.zoom), shapes, **columns)
     return len(pieces)
 
 

@@ -29,6 +29,8 @@ NODE_BLOCKS, WAY_BLOCKS = 48, 3
 # An entry of osmium's sparse_file_array. It fills spare room with entries whose id is 0.
 NODE = np.dtype([("id", "u8"), ("place", "u8")])
 OPL = "opl,add_metadata=false,locations_on_ways=true"
+# osmium's filter has a bit for every id near one that it is given: 250 MB at most, up to here.
+HIGHEST_FILTERED = 2_000_000_000
 ESCAPE = re.compile("%([0-9a-f]+)%")
 NODES_AS_ROWS = bytes.maketrans(b"N,xy", b"\n\n  ")
 
@@ -131,7 +133,7 @@ class Stream:
 
     def ways(self, key: str, also: np.ndarray, progress: Progress) -> Iterator[Ways]:
         """The ways with this tag or one of these ids."""
-        filters = [] if len(also) else [osmium.filter.KeyFilter(key)]
+        filters = _either(key, also)
         path, text = self.folder / "ways.opl", b""
         for reader in self._readers(
             osmium.osm.WAY, blocks.runs(self.path, blocks.WAYS, WAY_BLOCKS, progress)
@@ -176,6 +178,16 @@ class Stream:
             for each in psutil.Process().open_files():
                 if each.path == str(self.places.resolve()):
                     os.close(each.fd)
+
+
+def _either(key: str, ids: np.ndarray) -> list[object]:
+    """Filters that spare osmium writing most other ways."""
+    tagged, invert = osmium.filter.KeyFilter(key), osmium.filter.InvertFilter
+    if not len(ids):
+        return [tagged]
+    if ids.min() < 0 or ids.max() > HIGHEST_FILTERED:
+        return []
+    return [invert(invert(tagged), invert(osmium.filter.IdFilter(ids.tolist())))]
 
 
 def _parse_ways(text: bytes, key: str, also: np.ndarray) -> Iterator[Ways]:

@@ -81,10 +81,9 @@ def _append(cursor: Any, index: str, cells: np.ndarray) -> None:
         parts = (depth + len(each).to_bytes(2) + each.tobytes() for each in np.split(cells, starts[1:]))
         nodes = zip(numbers.tolist(), (each.ljust(len(root), b"\0") for each in parts), strict=True)
         cursor.executemany(f"REPLACE INTO {index}_node VALUES (%s, %s)", list(nodes))
-        homes = zip(cells["id"].tolist(), np.repeat(numbers, room).tolist(), strict=False)
-        cursor.executemany(
-            f"REPLACE INTO {index}_{'parent' if level else 'rowid'} VALUES (%s, %s)", sorted(homes)
-        )
+        order = np.argsort(cells["id"])
+        homes = zip(cells["id"][order].tolist(), numbers[order // room].tolist(), strict=True)
+        cursor.executemany(f"REPLACE INTO {index}_{'parent' if level else 'rowid'} VALUES (%s, %s)", homes)
         least, most = (each.reduceat(cells["box"], starts) for each in (np.minimum, np.maximum))
         cells, level = _cells(numbers, np.hstack([least[:, ::2], most[:, 1::2]])), level + 1
 

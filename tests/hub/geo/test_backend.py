@@ -76,10 +76,8 @@ def test_rows_added_in_bulk_are_found_like_any_others(project):
     for count in (3, 1000, 4000, 20, 1500):
         corners = dice.uniform(-60, 60, (count, 2))
         boxes = shapely.box(*corners.T, *(corners + dice.uniform(0, 2, (count, 2))).T)
-        new, packed = {f"{count}/{n}": box for n, box in enumerate(boxes)}, Packed.of(boxes)
-        insert_shapes(
-            common, ["source_id", "geometry"], list(zip(new, packed.values, strict=True)), packed.bounds
-        )
+        new = {f"{count}/{n}": box for n, box in enumerate(boxes)}
+        insert_shapes(common, Packed.of(boxes), source_id=new)
         gone = list(new)[::50]
         project.footprints.filter(source_id__in=gone).delete()
         shapes |= {name: box for name, box in new.items() if name not in gone}
