@@ -71,13 +71,13 @@ def _add(writer: osmium.SimpleWriter, text: str) -> None:
 
 
 def write_towns(path: Path, source: Path, copies: int) -> Path:
-    """Copies of a real extract, whole degrees apart. The letters A, B and C stand for what differs."""
+    """Copies of a real extract, whole degrees apart. Control codes stand for what differs."""
     with osmium.SimpleWriter(osmium.io.File(str(path) + ".opl", "opl,add_metadata=false")) as writer:
         osmium.apply(source, writer)
     text = Path(f"{path}.opl").read_text("utf-8")
-    ranks = {name: f"{name[0]}\1{rank:06}" for rank, name in enumerate(re.findall(r"(?m)^\w+", text))}
+    ranks = {name: f"{name[0]}\1{rank:05}" for rank, name in enumerate(re.findall(r"(?m)^\w+", text))}
     names = r"(?m)(^|(?<= [NM])|(?<=,))[nwr][0-9]+\b(?!=)"
-    text = re.sub(names, lambda name: ranks.get(name[0], f"{name[0][0]}\1{999_999}"), text)
+    text = re.sub(names, lambda name: ranks.get(name[0], f"{name[0][0]}\1{99_999}"), text)
     lines = re.sub(r" x7(\S*) y43", " x\2\\1 y\3", text).splitlines(keepends=True)
     with osmium.SimpleWriter(path) as writer:
         for kind in "nwr":
