@@ -19,7 +19,7 @@ SHARED = Path(__file__).parents[2] / "shared"
 LONGEST = ["test_loop.py", "test_serve.py", "test_prepare.py", "test_packaging.py", "test_model.py"]
 # These are about files, pictures, wording or sums. Other tests repeat the queries that lead up to them.
 ALIKE_ON_ANY_DATABASE = [
-    "hub/imagery/test_importing.py",
+    "hub/imagery/",
     "hub/pages/test_languages.py",
     "hub/site/test_prepare.py",
     "hub/site/test_schema.py",
@@ -69,6 +69,11 @@ def no_chance(monkeypatch):
     """Nothing is drawn at random for a review or an audit, unless a test asks for it."""
     monkeypatch.setattr("labeling.reviews.policy.RANDOM_SHARE", 0)
     monkeypatch.setattr("labeling.reviews.policy.AUDITED_SHARES", (0, 0))
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_busy_servers(monkeypatch):
+    monkeypatch.setattr("hub.fetching.WAITS", (0, 0, 0))
 
 
 @pytest.fixture(autouse=True)

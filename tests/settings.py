@@ -6,7 +6,7 @@ import tempfile
 os.environ["TRAINATHON_DATA_DIR"] = tempfile.mkdtemp(prefix="trainathon-tests-")
 atexit.register(shutil.rmtree, os.environ["TRAINATHON_DATA_DIR"], ignore_errors=True)
 # No address, so that a test that forgets its own server asks none.
-os.environ["TRAINATHON_OVERPASS"] = "none"
+os.environ["TRAINATHON_OVERPASS"] = os.environ["TRAINATHON_IMAGERY_CATALOG"] = "none"
 # Playwright keeps an event loop in the main thread, which Django takes for asynchronous code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

@@ -20,6 +20,9 @@ from training.tracing import scheduling as tracing
 
 REFUSAL = "No model learns from Town"
 
+# These need no model of the project's own.
+ELSEWHERE = "footprints/detect"
+
 
 @pytest.fixture
 def by_hand(project, mapper, validator):
@@ -39,7 +42,7 @@ def test_beat_asks_for_nothing(by_hand, mapper):
 def test_every_page_and_endpoint_refuses(by_hand, organiser, client):
     client.force_login(organiser)
     values = {"slug": "town", "lease_id": claim(by_hand, organiser, Lease.Purpose.MAP).pk}
-    for route in routes(get_resolver("training.urls")):
+    for route in (each for each in routes(get_resolver("training.urls")) if not re.search(ELSEWHERE, each)):
         address = "/" + re.sub(r"<\w+:(\w+)>", lambda match: str(values.get(match[1], 1)), route)
         replies = [
             getattr(client, method)(address, {"clicks": []}, content_type="application/json")

@@ -40,8 +40,7 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture
-def server(folder, settings, monkeypatch):
-    monkeypatch.setattr(fetching, "WAITS", (0, 0, 0))
+def server(folder, settings):
     with serving_imagery(folder, settings) as server:
         yield server
 

@@ -62,8 +62,8 @@ def test_a_bad_file_is_refused_and_its_name_stays_text(project, mapper, client, 
         return {field: SimpleUploadedFile("<b>.geojson", b"\xff\x00 not a map")}
 
     reply = api(mapper).post(API, upload(), format="multipart")
-    assert (reply.status_code, "could not be read" in reply.json()["detail"]) == (400, True)
+    assert (reply.status_code, "in a format that is not read here" in reply.json()["detail"]) == (400, True)
     client.force_login(mapper)
     page = client.post(PAGE, upload()).text
-    assert "could not be read" in page
+    assert "in a format that is not read here" in page
     assert "<b>" not in page
