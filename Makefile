@@ -29,7 +29,7 @@ test-editor: labeling/editor/node_modules
 
 test-postgis: .venv/dev .venv/mlhub/installed $(FRONT_END) $(CATALOGS)
 	tests/install-services.sh $(BIN)/python
-	$(BIN)/python -m tests.on_postgis --quiet -m database
+	$(BIN)/python -m tests.on_postgis --quiet --numprocesses 2 -m database
 
 # The round trip through a real server, which is too large for CI.
 test-label-studio: .venv/dev $(FRONT_END) $(STUDIO)/bin/label-studio

@@ -23,6 +23,7 @@ def demo(request, tmp_path):
         scene, environment = ["--scene", request.getfixturevalue("shared") / "data/banepa"], {}
     with Hub(tmp_path, **environment).serving("demo", *scene) as hub:
         yield hub
+    assert hub.process.returncode == 0
     assert "Traceback" not in hub.log.read_text()
 
 

@@ -99,7 +99,8 @@ def test_earlier_imagery_has_its_own_licence(damage, anyone, client, organiser):
     )
 
     client.force_login(organiser)
-    client.post("/projects/damage/manage/", {"earlier-licence": "CC0-1.0"})
+    earlier = damage.layers.get(role="before")
+    client.post("/projects/damage/manage/", {f"imagery-{earlier.pk}-facts-licence": "CC0-1.0"})
     assert set(publish(damage).layer_keys) == {"source", "before"}
 
 

@@ -20,8 +20,8 @@ from training.tracing import scheduling as tracing
 
 REFUSAL = "No model learns from Town"
 
-# These need no model of the project's own.
-ELSEWHERE = "footprints/detect"
+# Detection and the explorer need no model of the project's own.
+ELSEWHERE = "detect|explorer|totals|districts|scores|csv|gpkg"
 
 
 @pytest.fixture

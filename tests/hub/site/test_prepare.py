@@ -1,3 +1,5 @@
+import re
+
 import huggingface_hub
 import pytest
 from django.core.management import call_command
@@ -9,7 +11,7 @@ from hub.imagery import tiles
 from hub.imagery.layer import Layer
 from hub.imagery.stock import Batch, Stock
 from hub.progress import silent
-from hub.projects.lifecycle import setting_up
+from hub.projects.lifecycle import change_project, setting_up
 from labeling.tasks.importing import import_labels
 from tests.hubs import HURRIED, Hub
 from tests.play import new_project, small_project
@@ -21,11 +23,17 @@ from training.tracing.setups import setup_of
 from training.workshop import Workshop
 
 
+def by_hand(slug, town):
+    project = small_project(slug, town, "roads")
+    change_project(project, recipe_source=re.sub("learner = .*", "", project.recipe_source))
+    return project
+
+
 @pytest.fixture
 def roads(db, town, settings, tmp_path):
     """A project with no learner, on a hub with no weights."""
     settings.ENCODER = settings.TRACER = str(tmp_path / "no-weights")
-    return small_project("roads", town, "roads")
+    return by_hand("roads", town)
 
 
 def cached(settings):
@@ -77,7 +85,7 @@ def test_a_piece_that_could_not_be_written_is_not_ready(tmp_path):
 
 @pytest.mark.parametrize("kept", [None, 0, 0.5])
 def test_lost_or_damaged_imagery_is_named_and_other_projects_go_on(roads, town, capsys, kept):
-    small_project("other", town, "roads")
+    by_hand("other", town)
     file = stored_path(roads.layers.get().rasters.get().file)
     if kept is None:
         file.unlink()
@@ -132,14 +140,12 @@ def test_what_is_embedded_ahead_is_what_gets_read(transactional_db, hamlet, hurr
 @pytest.mark.learns
 def test_a_prepared_hub_trains_with_no_network(tmp_path, hamlet):
     online, offline = Hub(tmp_path), Hub(tmp_path, HF_HUB_OFFLINE="1", **HURRIED)
-    online.run("project", "create", "hamlet", "--recipe", "buildings", "--imagery", hamlet / "image.tif")
+    assert online.run("prepare").endswith("The hub is ready to go offline.\n")
+    offline.run("project", "create", "hamlet", "--recipe", "buildings", "--imagery", hamlet / "image.tif")
     bare = Hub(tmp_path, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path / "empty")).attempt("prepare")
     assert (bare.returncode, bare.stdout.count("could not be downloaded")) == (1, 2)
     assert bare.stderr.endswith("The hub is not ready to go offline.\n")
 
-    online.run("prepare")
-    assert offline.run("prepare", "--check").endswith("The hub is ready to go offline.\n")
     labels = ("labels", "import", "hamlet", hamlet / "labels.geojson")
     offline.run(*labels, "--complete-in", hamlet / "train.geojson")
-    offline.run("train", "hamlet")
-    assert '"models": 1' in offline.run("status", "hamlet", "--json")
+    assert "Model 1 learned" in offline.run("train", "hamlet")

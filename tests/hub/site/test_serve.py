@@ -1,10 +1,8 @@
 """`trainathon serve`, as real processes."""
 
 import re
-import signal
 
 import psutil
-import pytest
 import requests
 
 from tests.hubs import NO_TRACER, Hub, wait_for
@@ -14,21 +12,7 @@ def alive(processes):
     return [each for each in processes if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
-def test_no_process_is_left_behind(tmp_path, number):
-    with Hub(tmp_path).serving("serve") as hub:
-        children = hub.children()
-        assert len(children) >= 5
-        hub.process.send_signal(number)
-        code = hub.process.wait(30)
-    if number == signal.SIGKILL:
-        wait_for(lambda: not alive(children), 30)
-    else:
-        assert (code, alive(children)) == (0, [])
-        assert "Traceback" not in hub.log.read_text()
-
-
-def test_a_first_start_is_closed_to_the_network_prints_a_set_up_link_and_ends_on_ctrl_c(tmp_path):
+def test_a_first_start_is_closed_to_the_network_prints_a_set_up_link_and_ends_on_sigterm(tmp_path):
     with Hub(tmp_path).serving("serve") as hub:
         assert (
             "Create the organiser"
@@ -40,11 +24,12 @@ def test_a_first_start_is_closed_to_the_network_prints_a_set_up_link_and_ends_on
         assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
         assert "already running" in hub.attempt("serve", "--port", "0").stderr
         assert "already in use" in hub.attempt("serve", "--port", hub.url.rpartition(":")[2]).stderr
-    assert (hub.process.returncode, alive(children)) == (0, [])
+        hub.process.terminate()
+        assert (hub.process.wait(30), len(children) >= 5, alive(children)) == (0, True, [])
     assert "Traceback" not in hub.log.read_text().rpartition("ALLOWED_HOSTS")[2]
 
 
-def test_a_job_killed_halfway_runs_again(tmp_path, hamlet):
+def test_a_job_killed_halfway_runs_again_and_a_killed_hub_leaves_no_process(tmp_path, hamlet):
     hub = Hub(tmp_path, **NO_TRACER)
     hub.run("project", "create", "town", "--recipe", "buildings", "--imagery", hamlet / "image.tif")
     hub.run("labels", "import", "town", hamlet / "labels.geojson", "--complete-in", hamlet / "train.geojson")
@@ -64,3 +49,7 @@ def test_a_job_killed_halfway_runs_again(tmp_path, hamlet):
         organiser.post(f"{hub.url}/api/jobs/{again['id']}/cancel/")
         wait_for(lambda: training()["state"] == "cancelled")
         assert organiser.get(f"{hub.url}/api/projects/town/models/").json() == []
+
+        children = hub.children()
+        hub.process.kill()
+        wait_for(lambda: not alive(children), 30)

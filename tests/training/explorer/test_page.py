@@ -83,7 +83,7 @@ def test_an_analyst_gets_from_the_project_to_each_districts_damage(
 
     (tmp_path / "bad.geojson").write_text("nonsense")
     for path, shown in [
-        (tmp_path / "bad.geojson", "bad.geojson could not be read"),
+        (tmp_path / "bad.geojson", "bad.geojson is in a format that is not read"),
         (scene.districts(), "In no district"),
     ]:
         page.get_by_label("Districts", exact=True).set_input_files(path)
