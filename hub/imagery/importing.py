@@ -4,7 +4,9 @@ import contextlib
 import dataclasses
 import datetime
 import shutil
+import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -171,9 +173,11 @@ def _store(imagery: Imagery, found: Gathering, progress: Progress) -> Stored:
     # Graders go by footprints, and one that lies on a black collar is to be reported as not assessed.
     trims_collar = imagery.project.recipe.shape != "grade"
     for index, path in enumerate(found.paths):
-        progress(index / len(found.paths), f"Importing imagery: file {index + 1} of {len(found.paths)}")
+        share, doing = index / len(found.paths), f"Importing imagery: file {index + 1} of {len(found.paths)}"
+        progress(share, doing)
         cog, file = folder / f"{index}.tif", f"{imagery.folder}/{index}.tif"
-        store_as_cog(path, cog, found.crs)
+        with _telling_of(cog, progress, share, doing):
+            store_as_cog(path, cog, found.crs)
         with open_raster(cog, path.name) as raster:
             ground, size = coverage(raster, path.name, trims_collar), resolution(raster)
         if ground.is_empty:
@@ -182,6 +186,7 @@ def _store(imagery: Imagery, found: Gathering, progress: Progress) -> Stored:
             kept.append(
                 (size / units_per_metre(ground), size, Raster(imagery=imagery, file=file, coverage=ground))
             )
+    progress(1, "Importing imagery")
     if not kept:
         subject = found.paths[0].name if len(found.paths) == 1 else "the imagery"
         raise HubError(
@@ -197,6 +202,26 @@ def _store(imagery: Imagery, found: Gathering, progress: Progress) -> Stored:
     return Stored(
         imagery, rasters, found.notes + [f"Left out {counted(empty, 'scene')} with no data."] * bool(empty)
     )
+
+
+@contextlib.contextmanager
+def _telling_of(target: Path, progress: Progress, share: float, doing: str) -> Iterator[None]:
+    """GDAL says nothing while it converts a scene, but its files grow."""
+    is_done = threading.Event()
+
+    def watch() -> None:
+        while not is_done.wait(1):
+            # A job that is cancelled hears of it again after this scene.
+            with contextlib.suppress(HubError, FileNotFoundError):
+                size = sum(each.stat().st_size for each in target.parent.glob(f"{target.name}*"))
+                progress(share, f"{doing}, {size / 1e6:,.0f} MB written")
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(watch)
+        try:
+            yield
+        finally:
+            is_done.set()
 
 
 @transaction.atomic

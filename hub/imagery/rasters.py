@@ -26,6 +26,7 @@ MOST_PIXELS = 100_000_000_000
 MOST_BANDS = 500
 CACHE_BYTES = 256_000_000
 ZONE_DEGREES = 6
+FEWEST_CONTROL_POINTS = 3
 # No aerial pixel is a millimetre wide, so a world file with smaller steps is in degrees.
 LARGEST_DEGREE_STEP = 0.001
 
@@ -124,7 +125,7 @@ def _unplaced(name: str) -> Unplaced:
 
 
 def _frame(raster: DatasetReader, path: Path, crs: str) -> CRS:
-    if raster.transform.is_identity and not raster.gcps[0]:
+    if raster.transform.is_identity and len(raster.gcps[0]) < FEWEST_CONTROL_POINTS:
         raise _unplaced(path.name)
     frame = raster.gcps[1] if raster.transform.is_identity else raster.crs
     if frame and (frame.is_geographic or frame.is_projected):

@@ -3,6 +3,7 @@
 import contextlib
 import shutil
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,9 +33,11 @@ def store_as_cog(source: Path, target: Path, crs: str = "") -> None:
         # A file cut short still opens, but its last block is gone.
         file = original(raster)
         file.read(window=Window(file.width - 1, file.height - 1, 1, 1))
-        if _has_false_alpha(raster):
+        is_infrared = _has_false_alpha(raster)
+        if is_infrared or _has_odd_alpha(raster):
+            bands = [(raster, band) for band in raster.indexes] if is_infrared else bands_of(raster)
             with scratch_folder() as folder:
-                rewrite([(raster, band) for band in raster.indexes], folder / source.name, is_masked=False)
+                rewrite(bands, folder / source.name, is_masked=not is_infrared)
                 store_as_cog(folder / source.name, target)
         elif raster is file and _is_whole_cog(raster):
             shutil.copyfile(source, target)
@@ -77,7 +80,8 @@ def rewrite(
     dtype = np.result_type(*(raster.dtypes[band - 1] for raster, band in bands))
     grid = {"crs": finest.crs, "transform": finest.window_transform(window), "nodata": finest.nodata}
     size = {"width": window.width, "height": window.height, "count": len(bands), "dtype": dtype}
-    has_mask = is_masked and MaskFlags.per_dataset in finest.mask_flag_enums[0]
+    alpha = _alpha_band(finest)
+    has_mask = is_masked and (alpha or MaskFlags.per_dataset in finest.mask_flag_enums[0])
     # Left to itself, GDAL takes the fourth of four byte bands for transparency.
     with draft(target, is_lossy(finest), alpha="UNSPECIFIED", **grid, **size) as copy:
         _describe(copy, bands, names)
@@ -88,7 +92,8 @@ def rewrite(
             values = [each.read(band, window=each.window(*wanted), out_shape=shape) for each, band in bands]
             copy.write(np.stack(values, dtype=dtype), window=block)
             if has_mask:
-                copy.write_mask(finest.read_masks(1, window=_moved(block, window)) > 0, window=block)
+                read_mask = partial(finest.read, alpha) if alpha else partial(finest.read_masks, 1)
+                copy.write_mask(read_mask(window=_moved(block, window)) > 0, window=block)
 
 
 def bands_of(raster: Any) -> list[tuple[Any, int]]:
@@ -113,6 +118,22 @@ def _describe(copy: DatasetWriter, bands: Sequence[tuple[Any, int]], names: Sequ
         copy.write_colormap(1, bands[0][0].colormap(1))
     elif not names:
         copy.colorinterp = kinds
+
+
+def _alpha_band(raster: Any) -> int | None:
+    return (
+        raster.colorinterp.index(ColorInterp.alpha) + 1 if ColorInterp.alpha in raster.colorinterp else None
+    )
+
+
+def _has_odd_alpha(raster: Any) -> bool:
+    """GDAL heeds transparency only in a second or fourth band, where opaque is the type's largest value."""
+    if (band := _alpha_band(raster)) is None:
+        return False
+    if band != raster.count or band not in (2, 4) or raster.dtypes[0] not in ("uint8", "uint16"):
+        return True
+    rows = Window(0, raster.height // 2, raster.width, 1)
+    return 0 < raster.read(band, window=rows).max() < np.iinfo(raster.dtypes[0]).max
 
 
 def _has_false_alpha(raster: Any) -> bool:
@@ -147,6 +168,8 @@ def _cog_options(raster: Any) -> dict[str, Any]:
         "level": 3,
         "predictor": "NO" if palette else "YES",
         "sparse_ok": True,
+        # Packed values, such as those of 12 bits, would be kept so, and cannot be compressed this way.
+        "nbits": 8 * np.dtype(raster.dtypes[0]).itemsize,
     }
     # Pixels are kept exactly, unless they were lossy already and would only grow tenfold.
     is_photo = len(data_bands(raster)) == 3 and raster.dtypes[0] == "uint8" and raster.nodata is None

@@ -235,6 +235,27 @@ def test_a_collar_that_no_mask_marks_spoils_no_stretch_and_gets_no_task(db, tmp_
     assert 110 < np.median(whole(imagery)[:3]) < 160
 
 
+@pytest.mark.parametrize(
+    ("count", "dtype", "opaque"), [(4, "uint16", 255), (6, "uint16", 65535), (2, "float32", 1)]
+)
+def test_transparency_counts_however_it_is_stored(db, tmp_path, count, dtype, opaque):
+    values = noise(count, dtype, side=200)
+    values[-1, :, :100], values[-1, :, 100:] = opaque, 0
+    with rasterio.open(path := raster(tmp_path / "a.tif", values), "r+") as file:
+        file.colorinterp = [*file.colorinterp[:-1], ColorInterp.alpha]
+    imagery = imported(path)
+    assert area_km2(imagery.coverage) == pytest.approx(0.005, rel=0.02)
+    assert whole(imagery)[3, 8:-8, 8:-8].all()
+    assert np.array_equal(stored(imagery), values[:-1])
+
+
+@pytest.mark.parametrize(("dtype", "bits"), [("uint8", 4), ("uint16", 12)])
+def test_packed_bits_keep_their_values_and_are_not_black(db, tmp_path, dtype, bits):
+    values = noise(1, dtype, 1, 2**bits, 600)
+    imagery = imported(raster(tmp_path / "a.tif", values, nbits=bits))
+    assert (np.array_equal(stored(imagery), values), whole(imagery)[0].mean() > 90) == (True, True)
+
+
 def test_radar_in_linear_power_is_not_black(db, tmp_path):
     power = np.random.default_rng(0).lognormal(-3, 1.5, (1, 64, 64)).astype("float32")
     assert np.median(whole(imported(raster(tmp_path / "a.tif", power)))[0, 4:-4, 4:-4]) > 60
