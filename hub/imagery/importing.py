@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import datetime
+import itertools
 import shutil
 import threading
 from collections.abc import Iterator, Sequence
@@ -10,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import shapely
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -17,7 +19,7 @@ from django.utils.translation import gettext as _
 from hub import licences
 from hub.errors import Conflict, HubError
 from hub.files import stored_path
-from hub.geo.plane import units_per_metre
+from hub.geo.plane import grown, units_per_metre
 from hub.geo.polygons import joined
 from hub.geo.vectors import require_overlap
 from hub.imagery.coverage import coverage, extent, resolution
@@ -25,6 +27,7 @@ from hub.imagery.describing import describe, require_bands, set_look
 from hub.imagery.look import data_bands
 from hub.imagery.models import Imagery, Raster, imagery_of
 from hub.imagery.rasters import open_raster, open_upright
+from hub.imagery.remote import MARGIN_METRES
 from hub.imagery.scenes import Gathering
 from hub.imagery.sources import Source, gathered
 from hub.imagery.storing import store_as_cog
@@ -101,7 +104,8 @@ def storing(
     try:
         with gathered(source, project.recipe, stage(progress, 0, middle)) as found:
             _take_facts(imagery, found, facts)
-            require_fit(found.paths, project.recipe, source, facts.bands)
+            extents = require_fit(found.paths, project.recipe, source, facts.bands)
+            _leave_out_far_scenes(found, extents, source.area)
             stored = _store(imagery, found, stage(progress, middle, 1))
         set_look(imagery, stored.rasters, facts.bands)
         yield stored
@@ -110,8 +114,10 @@ def storing(
         raise
 
 
-def require_fit(paths: Sequence[Path], recipe: Recipe, source: Source, bands: Sequence[int] = ()) -> None:
-    """Refuse, before any slow work, files that cannot be opened, cannot make one layer, or are of no use."""
+def require_fit(
+    paths: Sequence[Path], recipe: Recipe, source: Source, bands: Sequence[int] = ()
+) -> list[shapely.Geometry]:
+    """Refuse, before any slow work, files that cannot make one useful layer. Gives where each lies."""
     kinds, palettes, extents = {}, {}, []
     for path in paths:
         with open_upright(path, source.crs) as raster:
@@ -144,8 +150,19 @@ def require_fit(paths: Sequence[Path], recipe: Recipe, source: Source, bands: Se
     if len(palettes) > 1:
         text = _("%(file)s and %(other_file)s have different palettes. Save them in RGB to make one layer.")
         raise HubError(text % dict(zip(("file", "other_file"), palettes.values(), strict=False)))
-    if source.area is not None and any(extents):
-        require_overlap([source.area], joined(extents), "The area", "the imagery")
+    return extents
+
+
+def _leave_out_far_scenes(
+    found: Gathering, extents: list[shapely.Geometry], area: shapely.Geometry | None
+) -> None:
+    if area is None or not any(extents):
+        return
+    require_overlap([area], joined(extents), "The area", "the imagery")
+    is_near = [area.intersects(grown(each, MARGIN_METRES)) for each in extents]
+    found.paths = list(itertools.compress(found.paths, is_near))
+    if far := is_near.count(False):
+        found.notes.append(f"Left out {counted(far, 'scene')} outside the area.")
 
 
 def _take_facts(imagery: Imagery, found: Gathering, given: Facts) -> None:

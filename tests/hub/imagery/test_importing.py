@@ -79,6 +79,10 @@ def test_a_folder_of_far_apart_scenes_is_one_layer(db, tmp_path):
     (tmp_path / "._a.tif").write_text("left by macOS")
     imagery = imported(tmp_path)
     assert area_km2(imagery.coverage) == pytest.approx(0.18, rel=0.005)
+    one = imported(
+        tmp_path / "a.tif", tmp_path / "B.TIF", area=imagery.coverage.geoms[0].centroid.buffer(1e-4)
+    )
+    assert (one.rasters.count(), "Left out 1 scene outside the area" in one.report) == (1, True)
 
 
 def vrt(path, town):
