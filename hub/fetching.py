@@ -88,12 +88,29 @@ class _PrivateAddress(Exception):
     """Not an OSError, which urllib3 would report as a failed connection."""
 
 
+def _public_addresses(host: str, port: int) -> list[str]:
+    addresses = [str(each[4][0]) for each in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
+    if not all(map(is_public, addresses)):
+        raise _PrivateAddress
+    return addresses
+
+
+def _is_listed(origin: Origin) -> bool:
+    hosts = {origin.host, f"[{origin.host}]"}
+    allowed = {each.casefold() for each in settings.ALLOWED_SOURCES}
+    return bool(allowed & {*hosts, *(f"{host}:{origin.port}" for host in hosts)})
+
+
+def checked_address(url: str) -> str | None:
+    """For another library's client: the address that it must connect to, or None if the host is allowed."""
+    origin = origin_of(url)
+    with _explained(origin, url):
+        return None if _is_listed(origin) else _public_addresses(origin.host, origin.port)[0]
+
+
 class _Checked(HTTPConnection):
     def _new_conn(self) -> socket.socket:
-        found = socket.getaddrinfo(self.host, self.port, type=socket.SOCK_STREAM)
-        addresses = [str(each[4][0]) for each in found]
-        if not all(map(is_public, addresses)):
-            raise _PrivateAddress
+        addresses = _public_addresses(self.host, self.port)
         for address in addresses[:-1]:
             with contextlib.suppress(OSError):
                 return socket.create_connection((address, self.port), SILENCE_SECONDS)
@@ -120,7 +137,6 @@ class Fetcher(contextlib.AbstractContextManager["Fetcher"]):
     ) -> None:
         """`typed` is an address from the operator. The key goes only to `key_for`'s server."""
         self._silence = silence
-        self._allowed = {each.casefold() for each in settings.ALLOWED_SOURCES}
         self._typed = origin_of(typed) if typed else None
         self._key, self._keyed = key, origin_of(key_for) if key else None
         # Adapters and not sessions: those would add cookies and .netrc, and read a redirect's whole body.
@@ -217,9 +233,7 @@ class Fetcher(contextlib.AbstractContextManager["Fetcher"]):
         return self._open.send(request, proxies=requests.utils.get_environ_proxies(url), **options)
 
     def _is_allowed(self, origin: Origin) -> bool:
-        hosts = {origin.host, f"[{origin.host}]"}
-        listed = self._allowed & {*hosts, *(f"{host}:{origin.port}" for host in hosts)}
-        return bool(listed or (self._typed and _is_same_server(origin, self._typed)))
+        return _is_listed(origin) or bool(self._typed and _is_same_server(origin, self._typed))
 
 
 def _request(url: str, form: Any, json: Any) -> requests.Request:
@@ -274,6 +288,6 @@ def _explained(origin: Origin, url: str) -> Iterator[None]:
     except (requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError):
         text = _("%(host)s took too long to send %(file)s. Try again later.")
         raise Unreachable(text % _named(url)) from None
-    except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError):
+    except (requests.RequestException, urllib3.exceptions.HTTPError, socket.gaierror, ValueError):
         text = _("%(file)s could not be fetched from %(host)s. Check the connection.")
         raise Unreachable(text % _named(url)) from None

@@ -15,6 +15,7 @@ class Studio(models.Model):
         User, models.CASCADE, related_name="+", help_text="Holds the sent tasks, and is the work's author."
     )
     url = models.CharField(max_length=200)
+    is_operators = models.BooleanField(default=False, help_text="A command gave it, so it may be private.")
     api_key = models.CharField(max_length=2000, help_text="Label Studio's. It is never shown or logged.")
     remote_id = models.BigIntegerField(help_text="The twin's number there.")
     hub_url = models.CharField(max_length=200, help_text="Where that server and its users reach the hub.")

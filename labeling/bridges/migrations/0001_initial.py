@@ -167,6 +167,13 @@ class Migration(migrations.Migration):
                 ),
                 ("url", models.CharField(max_length=200)),
                 (
+                    "is_operators",
+                    models.BooleanField(
+                        default=False,
+                        help_text="A command gave it, so it may be private.",
+                    ),
+                ),
+                (
                     "api_key",
                     models.CharField(
                         help_text="Label Studio's. It is never shown or logged.",

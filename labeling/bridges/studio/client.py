@@ -7,6 +7,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from hub.errors import HubError
+from hub.fetching import checked_address
+from labeling.bridges.models import Studio
 
 TIMEOUT_SECONDS = 120
 
@@ -20,7 +22,7 @@ class NotThere(StudioRefused):
 
 
 @contextlib.contextmanager
-def talking_to(url: str, api_key: str) -> Iterator[Any]:
+def talking_to(studio: Studio) -> Iterator[Any]:
     """Yield a client. Errors never quote the server or the SDK, whose messages can hold the key."""
     try:
         import httpx
@@ -32,10 +34,20 @@ def talking_to(url: str, api_key: str) -> Iterator[Any]:
             _("This needs the optional extra label-studio. Install it with: %(command)s")
             % {"command": "pip install -e '.[label-studio]'"}
         ) from None
+    url = studio.url
+    address = None if studio.is_operators else checked_address(url)
+
+    class Pinned(httpx.HTTPTransport):
+        def handle_request(self, request: httpx.Request) -> httpx.Response:
+            request.extensions["sni_hostname"] = request.url.host
+            request.url = request.url.copy_with(host=address)
+            return super().handle_request(request)
+
+    timeout, transport = httpx.Timeout(TIMEOUT_SECONDS, connect=10), Pinned() if address else None
     try:
         # A redirect would carry the key elsewhere, and a retry could import the same tasks twice.
-        with httpx.Client(timeout=httpx.Timeout(TIMEOUT_SECONDS, connect=10), follow_redirects=False) as http:
-            yield LabelStudio(base_url=url, api_key=api_key, httpx_client=http, max_retries=0)
+        with httpx.Client(timeout=timeout, follow_redirects=False, transport=transport) as http:
+            yield LabelStudio(base_url=url, api_key=studio.api_key, httpx_client=http, max_retries=0)
     except ApiError as error:
         raise _refusal(url, error.status_code) from None
     except (ParsingError, ValueError):

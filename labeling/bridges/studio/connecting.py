@@ -41,7 +41,7 @@ def require_suitable(project: Project) -> None:
         raise Conflict(_("A project that is checked by consensus cannot be mapped in Label Studio."))
 
 
-def connect(project: Project, url: str, api_key: str, hub_url: str) -> Studio:
+def connect(project: Project, url: str, api_key: str, hub_url: str, is_operators: bool = False) -> Studio:
     """Connecting again to the same server keeps the twin, and renews the token and the ML backend."""
     require_suitable(project)
     url, hub_url, api_key = _address(url), _address(hub_url), api_key.strip()
@@ -51,6 +51,7 @@ def connect(project: Project, url: str, api_key: str, hub_url: str) -> Studio:
     if studio.url != url:
         raise Conflict(_("This project is connected to %(url)s. Disconnect it first.") % {"url": studio.url})
     studio.api_key, studio.hub_url = api_key, hub_url
+    studio.is_operators |= is_operators
     if not (studio.pk and _is_there(studio)):
         studio.remote_id = _make_twin(studio)
     secret = new_token()
@@ -89,14 +90,14 @@ def _address(text: str) -> str:
 
 
 def _is_there(studio: Studio) -> bool:
-    with contextlib.suppress(NotThere), talking_to(studio.url, studio.api_key) as client:
+    with contextlib.suppress(NotThere), talking_to(studio) as client:
         return bool(client.projects.get(studio.remote_id))
     return False
 
 
 def _make_twin(studio: Studio) -> int:
     project = studio.project
-    with talking_to(studio.url, studio.api_key) as client:
+    with talking_to(studio) as client:
         twin = client.projects.create(
             title=f"{NAME}: {project.name}"[:LONGEST_TITLE],
             label_config=label_config(project.recipe),
@@ -127,7 +128,7 @@ def _add_backend(studio: Studio, secret: str) -> None:
         "send_payload": True,
         "is_active": True,
     }
-    with talking_to(studio.url, studio.api_key) as client:
+    with talking_to(studio) as client:
         for old in client.ml.list(project=studio.remote_id):
             if old.title == NAME:
                 client.ml.delete(old.id)

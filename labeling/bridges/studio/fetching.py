@@ -61,7 +61,7 @@ def fetch(studio: Studio, progress: Progress, take_back: bool = False) -> list[s
 
 def _export(studio: Studio) -> list[RemoteTask]:
     """In one piece: a task that slipped between two pages would be taken for deleted."""
-    with talking_to(studio.url, studio.api_key) as client:
+    with talking_to(studio) as client:
         return TypeAdapter(list[RemoteTask]).validate_python(
             client.projects.exports.as_json(studio.remote_id)
         )
@@ -87,7 +87,7 @@ def _is_stale(handout: Handout) -> bool:
 
 
 def _remove(studio: Studio, handout: Handout, remote_id: int) -> str:
-    with talking_to(studio.url, studio.api_key) as client:
+    with talking_to(studio) as client:
         # Someone may have begun since the export was made.
         now = client.tasks.get(str(remote_id))
         is_begun = bool(now.drafts or now.total_annotations)

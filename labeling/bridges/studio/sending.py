@@ -79,7 +79,7 @@ def _deliver(studio: Studio, batch: list[Handout]) -> None:
     version, credit = version_of(studio), (map_config(studio.project) or {})["credit"]
     rows = [_row(studio, each, version, credit) for each in batch]
     try:
-        with talking_to(studio.url, studio.api_key) as client:
+        with talking_to(studio) as client:
             client.projects.import_tasks(id=studio.remote_id, request=rows)
     except StudioRefused:
         holds_of(studio).filter(handout__in=batch).update(ended=True)

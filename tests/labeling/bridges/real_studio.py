@@ -126,7 +126,7 @@ def test_corners_stay_within_half_a_pixel(
         play.owned_by(task, roofs), key=lambda each: (len(each.exterior.coords), -each.area)
     )
     play.add_footprint(project, courtyard(known))
-    studio = connect(project, server.url, server.token, live_server.url)
+    studio = connect(project, server.url, server.token, live_server.url, is_operators=True)
     assert studio.is_backend
     label_studio.handler(project, silent, tasks=[task.pk])
     # These come after the task was sent, so only the ML backend can bring them.
@@ -178,7 +178,10 @@ def test_corners_stay_within_half_a_pixel(
     play.judge(task, validator, "accept")
     assert project.labels.count() == len(others) + 1
 
-    assert connect(project, server.url, server.token, live_server.url).remote_id == studio.remote_id
+    assert (
+        connect(project, server.url, server.token, live_server.url, is_operators=True).remote_id
+        == studio.remote_id
+    )
     assert len(server.client.ml.list(project=studio.remote_id)) == 1
     assert len(server.client.webhooks.list(project=str(studio.remote_id))) == 1
     label_studio.handler(project, silent, count=3)
@@ -191,7 +194,13 @@ def test_with_a_personal_access_token_and_no_backend(
 ):
     task = max(project.tasks.filter(split="train"), key=lambda each: len(play.owned_by(each, roofs)))
     suggested = suggest(task, play.owned_by(task, roofs))
-    studio = connect(project, server.url, server.client.tokens.create().token, f"{live_server.url}/nowhere")
+    studio = connect(
+        project,
+        server.url,
+        server.client.tokens.create().token,
+        f"{live_server.url}/nowhere",
+        is_operators=True,
+    )
     assert not studio.is_backend
     studio.hub_url = live_server.url
     studio.save()

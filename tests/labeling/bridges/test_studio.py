@@ -34,7 +34,7 @@ HUB = "http://testserver"
 
 @pytest.fixture
 def studio(project, remote):
-    return connect(project, remote.url, TOKEN, HUB)
+    return connect(project, remote.url, TOKEN, HUB, is_operators=True)
 
 
 @pytest.fixture
@@ -326,7 +326,7 @@ def test_the_backend_needs_its_own_password_and_quotes_nothing(client, studio, r
         reply = backend(name, {"tasks": TOKEN, "access_token": TOKEN})
         assert (reply.status_code, TOKEN in reply.text + caplog.text) == (400, False)
 
-    assert connect(studio.project, remote.url, TOKEN, HUB).remote_id == studio.remote_id
+    assert connect(studio.project, remote.url, TOKEN, HUB, is_operators=True).remote_id == studio.remote_id
     assert backend("health").status_code == 401
     assert [len(remote.all(kind)) for kind in ("projects", "ml", "webhooks")] == [1, 1, 1]
 
@@ -339,19 +339,19 @@ def test_connecting_says_what_is_wrong(project, remote, monkeypatch):
         (remote.url.replace("//", "//me:pw@"), TOKEN, "plain address"),
     ]:
         with pytest.raises(HubError, match=cause) as refusal:
-            connect(project, url, token, HUB)
+            connect(project, url, token, HUB, is_operators=True)
         assert token not in str(refusal.value)
     with monkeypatch.context() as patch, pytest.raises(HubError, match=r"install .*\[label-studio\]"):  # noqa: PT012
         patch.setitem(sys.modules, "label_studio_sdk", None)
-        connect(project, remote.url, TOKEN, HUB)
+        connect(project, remote.url, TOKEN, HUB, is_operators=True)
     remote.faults["projects"] = 200
     with pytest.raises(HubError, match="does not answer as Label Studio does"):
-        connect(project, remote.url, TOKEN, HUB)
+        connect(project, remote.url, TOKEN, HUB, is_operators=True)
     assert not Studio.objects.exists()
 
     remote.faults = {"ml": 400}
     change_project(project, instructions="<script>alert(1)</script>")
-    assert not connect(project, remote.url, TOKEN, HUB).is_backend
+    assert not connect(project, remote.url, TOKEN, HUB, is_operators=True).is_backend
     assert "<script>" not in remote.all("projects")[0]["expert_instruction"]
     change_project(project, policy="consensus")
     with pytest.raises(Conflict, match="consensus"):
@@ -385,3 +385,11 @@ def test_by_command_api_and_page(
     assert TOKEN not in repr([said, capsys.readouterr(), list(project.jobs.values())])
     assert hub.delete(root).status_code == 204
     assert hub.post(f"{root}fetch/").status_code == 409
+
+
+def test_a_private_address_is_the_operators_to_give(project, remote, monkeypatch):
+    with pytest.raises(HubError, match="private network"):
+        connect(project, remote.url, TOKEN, HUB)
+    # A name is looked up once, and the connection goes to the address that was checked.
+    monkeypatch.setattr("hub.fetching._public_addresses", lambda host, port: ["127.0.0.1"])
+    assert connect(project, remote.url.replace("127.0.0.1", "studio.test"), TOKEN, HUB).remote_id

@@ -45,7 +45,7 @@ class Command(HubCommand):
     def handle(self, *args: Any, action: str, slug: str, **options: Any) -> None:
         project = find_project(slug)
         if action == "connect":
-            studio = connect(project, options["url"], _api_key(), options["hub_url"])
+            studio = connect(project, options["url"], _api_key(), options["hub_url"], is_operators=True)
             self.say(f"Connected to {studio}")
             if not studio.is_backend:
                 self.say(
