@@ -3,7 +3,7 @@
 import datetime
 
 import shapely
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from hub.errors import Conflict, HubError
@@ -14,7 +14,7 @@ from hub.projects.lifecycle import require_ground
 from hub.projects.models import Project
 from hub.validation import save_valid
 from labeling.deliveries.models import ImageryRequest
-from labeling.tasks.models import Submission, Task
+from labeling.tasks.models import Label, Lease, Placement, Submission, Task
 
 
 def spoilt_tasks(project: Project) -> QuerySet[Task]:
@@ -25,7 +25,25 @@ def spoilt_tasks(project: Project) -> QuerySet[Task]:
     is_marked = Q(state=Task.State.UNUSABLE) | Q(
         state=Task.State.SUBMITTED, latest__kind=Submission.Kind.UNUSABLE
     )
-    return project.tasks.filter(is_marked, is_batch=False, accepted=None)
+    return project.tasks.filter(is_marked, accepted=None)
+
+
+def spoilt_ground(project: Project) -> list[tuple[int, shapely.Geometry]]:
+    """The id of each spoilt task, with each tile on which new imagery would reopen it.
+
+    A batch has the tiles under its footprints, apart from those where anything is graded or being graded.
+    """
+    spoilt = spoilt_tasks(project)
+    held = Lease.objects.filter(task__project=project, ended=False).exclude(task__in=spoilt).values("task")
+    grades = Label.objects.filter(footprint=OuterRef("pk")).exclude(submission__task__in=spoilt)
+    in_use = Placement.objects.filter(
+        Q(Exists(grades)) | Q(batch__in=held) | Q(tile__in=held), tile__project=project
+    )
+    members = Placement.objects.filter(batch__in=spoilt, tile__isnull=False)
+    return [
+        *spoilt.filter(is_batch=False).values_list("pk", "geometry"),
+        *members.exclude(tile__in=in_use.values("tile")).values_list("batch", "tile__geometry"),
+    ]
 
 
 def lacking(project: Project) -> shapely.Geometry:
@@ -33,7 +51,7 @@ def lacking(project: Project) -> shapely.Geometry:
     if not project.has_tasks:
         return joined([])
     bare = without_slivers(project.area - stack_of(project)[0].coverage)
-    return joined([bare, *spoilt_tasks(project).values_list("geometry", flat=True)])
+    return joined([bare, *(tile for _task, tile in spoilt_ground(project))])
 
 
 def ask(

@@ -20,7 +20,7 @@ from hub.progress import Progress, stage
 from hub.projects.lifecycle import require_ground, require_tasks
 from hub.projects.models import Project
 from hub.wording import counted
-from labeling.deliveries.asking import lacking, spoilt_tasks
+from labeling.deliveries.asking import lacking, spoilt_ground
 from labeling.deliveries.models import ImageryRequest
 from labeling.tasks import grading, grid, states
 from labeling.tasks.models import Submission, Task, TestArea
@@ -80,16 +80,19 @@ def _plan(
     fresh = _polygons(_polygons(wanted) - tasked)
     pieces = grid.cut(fresh, _zoom(project), _test_area(project)) if fresh else []
     grid.require_few(project.tasks.count() + len(pieces))
-    near = spoilt_tasks(project).filter(geometry__bboverlaps=brought.envelope)
-    reopened = [task for task in near if (task.geometry & brought).area >= ENOUGH * task.geometry.area]
+    mended = [
+        (key, tile) for key, tile in spoilt_ground(project) if (tile & brought).area >= ENOUGH * tile.area
+    ]
+    reopened = list(project.tasks.in_bulk({key for key, _tile in mended}).values())
     if not (pieces or reopened):
         raise HubError(
             _(
                 "The new imagery covers no task that is marked as bad imagery, and no untasked ground. "
+                "Ground with labels on it keeps its imagery. "
                 "To map more ground, note a request for it, and attach the imagery to that."
             )
         )
-    imagery.ground = joined([fresh, _polygons(brought - top.coverage), *(task.geometry for task in reopened)])
+    imagery.ground = joined([fresh, _polygons(brought - top.coverage), *(tile for _key, tile in mended)])
     imagery.coverage = joined([top.coverage, imagery.ground])
     project.area = joined([project.area, fresh])
     return pieces, reopened

@@ -23,11 +23,13 @@ from labeling.bridges.osm import offers
 from labeling.deliveries.asking import ask, drop_request
 from labeling.deliveries.delivering import deliver
 from labeling.tasks import states
+from labeling.tasks.answers import Drawn
+from labeling.tasks.batches import ask_about
 from labeling.tasks.models import Task
 from labeling.tasks.submitting import Ending
 from tests.hub.imagery.rasters import GRID, noise, raster
 from tests.mock_imagery import serving_imagery
-from tests.play import box_in, geojson_file, map_task, new_project, run_jobs
+from tests.play import add_footprint, box_in, geojson_file, map_task, new_project, run_jobs
 from tests.stac_export.releasing import publish
 
 pytestmark = pytest.mark.django_db
@@ -85,6 +87,24 @@ def test_new_imagery_adds_and_reopens_tasks_and_labels_keep_their_pixels(begun, 
     later, first = stack_of(begun)
     for task, imagery in [(begun.spoilt, later), (begun.tasks.filter(latest=None, wave=0)[0], first)]:
         assert map_task(begun.tasks.get(pk=task.pk), mapper).imagery == imagery
+
+
+def test_a_batch_with_bad_imagery_is_reopened_on_the_tiles_that_have_no_grades(tmp_path, mapper):
+    project = new_project("storm", scene(tmp_path / "old.tif", OLD, side=900), recipe="damage", policy="solo")
+    bare, graded = project.tasks.filter(split="train").order_by("pk")[:2]
+    places = [
+        tile.geometry.centroid.buffer(size) for tile, size in [(bare, 2e-6), (graded, 2e-6), (graded, 3e-6)]
+    ]
+    clouded, beside, seen = (add_footprint(project, place) for place in places)
+    spoilt, done = ask_about(project, [[clouded.pk, beside.pk], [seen.pk]])
+    map_task(done, mapper, [Drawn(seen.geometry, footprint=seen.pk, class_name="destroyed")])
+    map_task(spoilt, mapper, ending=Ending.BAD_IMAGERY)
+    assert ask(project, DAY).area.equals(bare.geometry)
+
+    report = deliver(project, Source([scene(tmp_path / "new.tif", NEW, side=900)]), silent)
+    assert report[-1] == "Added 0 tasks, and reopened 1 that had bad imagery."
+    assert project.tasks.get(pk=spoilt.pk).state == Task.State.OPEN
+    assert [level_at(project, each.geometry) for each in (clouded, seen)] == [NEW, OLD]
 
 
 def test_a_release_has_each_chip_from_its_own_imagery_on_its_own_terms(begun, tmp_path, mapper):
