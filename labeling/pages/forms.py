@@ -18,9 +18,7 @@ from hub.pages.forms import OneFileField, as_field_error, bind
 from hub.projects.models import Project
 from hub.recipes.choosing import RecipeChoice, by_topic
 
-OSM_HELP = _(
-    "An OpenStreetMap extract (.osm.pbf or .osm) or a vector file. Mappers keep or fix its buildings."
-)
+OSM_HELP = _("An OpenStreetMap extract (.osm.pbf or .osm) or a vector file. People start from its shapes.")
 AREA_HELP = _("GeoJSON, KML, KMZ, GeoPackage, a zipped Shapefile, GeoParquet, or a table with coordinates.")
 RADIUS_KM = 1
 

@@ -6,10 +6,12 @@ from django.urls import reverse
 
 from hub.accounts.models import Role
 from hub.api import user_of
+from hub.imagery.models import Imagery, imagery_of
 from hub.imagery.tiles import map_config, preview_url
 from hub.projects.lifecycle import project_for, require_tasks
 from hub.projects.models import Project
 from hub.projects.roles import has_role
+from hub.recipes.topics import Topic
 from hub.recipes.wording import for_reader
 from labeling.reviews.disputes import reviews_of
 from labeling.reviews.questions import questions_in
@@ -52,6 +54,7 @@ def project(request: HttpRequest, slug: str) -> HttpResponse:
         "waiting": {purpose.value: waiting_for(found, user, purpose).count() for purpose in Lease.Purpose},
         "feedback": reviews_of(user, found)[:5],
         "is_expert": has_role(user, found, Role.EXPERT),
+        "wants_before": user.is_organiser and _lacks_earlier_imagery(found),
         "jobs": found.jobs.defer("log")[:3],
         "table": overview(found) if found.is_table else None,
         "map": {
@@ -62,3 +65,11 @@ def project(request: HttpRequest, slug: str) -> HttpResponse:
         },
     }
     return render(request, "labeling/project.html", context)
+
+
+def _lacks_earlier_imagery(project: Project) -> bool:
+    recipe = project.recipe
+    compares = (
+        recipe.topic == Topic.DAMAGE and recipe.shape == "grade" and not (recipe.forecast or project.is_table)
+    )
+    return compares and not imagery_of(project, Imagery.Role.BEFORE)

@@ -137,10 +137,12 @@ def test_bands_are_chosen_without_losing_the_area(client, new, tmp_path):
 
 def test_earlier_imagery_is_found_for_the_projects_own_area(client, town, catalog):
     project, address = small_project("hit", town, "damage"), "/projects/hit/earlier-imagery/?from=search"
+    assert "no imagery from before" in client.get("/projects/hit/").text
     catalog.add_item("image.tif", "2020-02-02")
     client.post(address, {"found": value(client.post(address), "found"), "import": "", "chosen": "1"})
     run_jobs()
     assert project.layers.get(role="before").date == datetime.date(2020, 2, 2)
+    assert "no imagery from before" not in client.get("/projects/hit/").text
     assert client.post("/projects/hit/fetch-osm/")["Location"] == project.jobs.first().get_absolute_url()
 
 
