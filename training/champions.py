@@ -56,7 +56,7 @@ def verdict_on(model: Model) -> str:
     score = (
         "There is too little ground to score it"
         if model.score is None
-        else f"It scores {model.get_metric_display()} {model.score:.2f} on validation"
+        else f"It scores {model.get_metric_display()} {model.score:.2f} on {model.get_basis_display()}"
     )
     if model.metrics.get("validation", {}).get("beats_chance") is False:
         score += ", which is no better than chance"

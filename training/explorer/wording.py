@@ -92,6 +92,11 @@ def cautions(totals: Totals) -> list[str]:
             "which the random sample could not reach."
         ),
     }
+    if method.sampled >= FEWEST_SAMPLED and method.sampled_blocks >= FEWEST_BLOCKS:
+        sentences[Footing.TOO_FEW_BLOCKS] = _(
+            "There is no interval, and the model's figures are uncorrected: most grades of the finished "
+            "blind tasks lie in one or two blocks. Finish the other blind tasks."
+        )
     return [sentence for footing, sentence in sentences.items() if footing in footings]
 
 

@@ -23,7 +23,8 @@ def tables_for(project: Project, user: User) -> dict[str, Any]:
     if champion is None:
         return {}
     report, classes = champion.report or {}, [_(each.title) for each in project.recipe.classes]
-    grounds = {_("Validation"): champion.metrics.get("validation"), _("Test"): champion.metrics.get("test")}
+    held_out = _("Held out in turn") if champion.basis == champion.Basis.FOLDS else _("Validation")
+    grounds = {held_out: champion.metrics.get("validation"), _("Test"): champion.metrics.get("test")}
     others = events(project) if user.is_organiser else []
     grounds |= {
         _("Another event: %(name)s") % {"name": each}: champion.trials.get(each.slug) for each in others

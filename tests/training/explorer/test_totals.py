@@ -1,6 +1,7 @@
 import csv
 import io
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pyogrio
@@ -18,6 +19,7 @@ from training.explorer.layout import outdate
 from training.explorer.sketch import sketch_of
 from training.explorer.survey import survey_of
 from training.explorer.totals import project_totals
+from training.explorer.wording import cautions
 from training.grades.assessment import Assessment
 
 API = "/api/projects/storm/"
@@ -29,6 +31,15 @@ def table(content):
 
 def severe(row):
     return [row["figures"]["severe"][part] for part in ("by_people", "estimate", "low", "high")]
+
+
+def test_a_sample_that_is_large_enough_but_uneven_is_not_called_too_small(scene):
+    scene.grade("r")
+    scene.assess(np.full(192, 0.5))
+    totals = project_totals(scene.project)
+    assert "Grades so far: 0." in cautions(totals)[0]
+    uneven = replace(totals, method=replace(totals.method, sampled=72, sampled_blocks=5))
+    assert "lie in one or two blocks" in cautions(uneven)[0]
 
 
 def test_totals_from_no_grades_to_all(scene, api, organiser):
