@@ -200,7 +200,7 @@ class Fetcher(contextlib.AbstractContextManager["Fetcher"]):
                         text % {"host": origin, "status": response.status_code}, response.status_code
                     )
                 if response.status_code not in good:
-                    text = _("%(host)s answered %(status)s for %(file)s.")
+                    text = _("%(host)s answered %(status)s for %(file)s. Check the address.")
                     raise Refused(
                         text % {**_named(url), "status": response.status_code}, response.status_code
                     )

@@ -22,6 +22,7 @@ from hub.wording import number
 
 # Formats that hold their own pixels. Others, such as VRT, can point at any file on the hub's disk.
 DRIVERS = ["GTiff", "JP2OpenJPEG", "JPEG", "PNG", "WEBP"]
+WORLD_FILES = (".tfw", ".tifw", ".jgw", ".jpgw", ".jpw", ".jpegw", ".pgw", ".pngw", ".j2w", ".wld")
 MOST_PIXELS = 100_000_000_000
 MOST_BANDS = 500
 CACHE_BYTES = 256_000_000
@@ -126,6 +127,10 @@ def _unplaced(name: str) -> Unplaced:
 
 def _frame(raster: DatasetReader, path: Path, crs: str) -> CRS:
     if raster.transform.is_identity and len(raster.gcps[0]) < FEWEST_CONTROL_POINTS:
+        beside = map(path.with_suffix, [*WORLD_FILES, *map(str.upper, WORLD_FILES)])
+        if world := next(filter(Path.is_file, beside), None):
+            text = _("%(file)s is not a world file that can be read. Save its six numbers as plain ASCII.")
+            raise Unplaced(text % {"file": world.name})
         raise _unplaced(path.name)
     frame = raster.gcps[1] if raster.transform.is_identity else raster.crs
     if frame and (frame.is_geographic or frame.is_projected):

@@ -16,13 +16,12 @@ from hub.errors import HubError
 from hub.files import require_file, scratch_folder
 from hub.imagery import mbtiles
 from hub.imagery.look import data_bands
-from hub.imagery.rasters import Unplaced, open_upright
+from hub.imagery.rasters import WORLD_FILES, Unplaced, open_upright
 from hub.imagery.storing import rewrite
 from hub.progress import Progress
 
 PICTURES = (".jpg", ".jpeg", ".png", ".webp")
 RASTERS = (".tif", ".tiff", ".jp2", ".j2k", ".mbtiles", *PICTURES)
-WORLD_FILES = (".tfw", ".tifw", ".jgw", ".jpgw", ".jpw", ".jpegw", ".pgw", ".pngw", ".j2w", ".wld")
 # No others, since GDAL would open an .ovr or a .msk in any format, even one that points elsewhere.
 SIDECARS = (*WORLD_FILES, ".prj", ".aux.xml")
 MOST_BYTES = 200_000_000_000

@@ -90,6 +90,13 @@ def test_a_world_file_in_degrees_needs_no_prj(db, tmp_path):
     assert imported(picture(tmp_path / "a.jpg")).coverage.bounds[0] == pytest.approx(85.5, abs=1e-5)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_world_file_that_cannot_be_read_is_named(db, tmp_path, encoding):
+    (tmp_path / "a.pgw").write_text(WORLD_FILE, encoding)
+    with pytest.raises(HubError, match=r"a\.pgw is not a world file that can be read"):
+        imported(picture(tmp_path / "a.png"), crs=UTM)
+
+
 def test_a_coordinate_system_is_only_ever_a_code(db, tmp_path):
     (tmp_path / "a.pgw").write_text(WORLD_FILE)
     (secret := tmp_path / "secret.wkt").write_text(CRS.from_string(UTM).to_wkt())
