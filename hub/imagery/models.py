@@ -67,7 +67,9 @@ def stack_of(project: Project | int, role: str = Imagery.Role.CURRENT) -> models
 
 
 def imagery_under(project: Project | int, ground: shapely.Geometry | None) -> int | None:
-    """The id of the one layer that a task with this ground is mapped on. A batch's is the first."""
-    inside = ground and ground.point_on_surface()
+    """The id of the one layer that a task with this ground is mapped on. A batch has the top one's."""
+    inside = ground.point_on_surface() if ground else None
     layers = stack_of(project).values_list("pk", "ground")
-    return next((pk for pk, shown in layers if shown is None or (inside and shown.contains(inside))), None)
+    return next(
+        (pk for pk, shown in layers if shown is None or inside is None or shown.contains(inside)), None
+    )

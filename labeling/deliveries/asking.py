@@ -31,7 +31,7 @@ def spoilt_tasks(project: Project) -> QuerySet[Task]:
 def spoilt_ground(project: Project) -> list[tuple[int, shapely.Geometry]]:
     """The id of each spoilt task, with each tile on which new imagery would reopen it.
 
-    A batch has the tiles under its footprints, apart from those where anything is graded or being graded.
+    A batch has the tiles under its footprints. No tile counts where anything is graded or being graded.
     """
     spoilt = spoilt_tasks(project)
     held = Lease.objects.filter(task__project=project, ended=False).exclude(task__in=spoilt).values("task")
@@ -41,7 +41,7 @@ def spoilt_ground(project: Project) -> list[tuple[int, shapely.Geometry]]:
     )
     members = Placement.objects.filter(batch__in=spoilt, tile__isnull=False)
     return [
-        *spoilt.filter(is_batch=False).values_list("pk", "geometry"),
+        *spoilt.filter(is_batch=False).exclude(pk__in=in_use.values("tile")).values_list("pk", "geometry"),
         *members.exclude(tile__in=in_use.values("tile")).values_list("batch", "tile__geometry"),
     ]
 

@@ -25,7 +25,8 @@ from labeling.deliveries.delivering import deliver
 from labeling.tasks import states
 from labeling.tasks.answers import Drawn
 from labeling.tasks.batches import ask_about
-from labeling.tasks.models import Task
+from labeling.tasks.models import Submission, Task
+from labeling.tasks.recording import record
 from labeling.tasks.submitting import Ending
 from tests.hub.imagery.rasters import GRID, noise, raster
 from tests.mock_imagery import serving_imagery
@@ -99,6 +100,8 @@ def test_a_batch_with_bad_imagery_is_reopened_on_the_tiles_that_have_no_grades(t
     spoilt, done = ask_about(project, [[clouded.pk, beside.pk], [seen.pk]])
     map_task(done, mapper, [Drawn(seen.geometry, footprint=seen.pk, class_name="destroyed")])
     map_task(spoilt, mapper, ending=Ending.BAD_IMAGERY)
+    record(graded, [], kind=Submission.Kind.UNUSABLE)
+    states.refresh(project, [graded])
     assert ask(project, DAY).area.equals(bare.geometry)
 
     report = deliver(project, Source([scene(tmp_path / "new.tif", NEW, side=900)]), silent)
