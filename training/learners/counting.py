@@ -83,7 +83,7 @@ class Estimate:
 
 def obstacle(blocks: Blocks) -> Obstacle | None:
     sampled = blocks.ground[blocks.sampled]
-    if len(sampled) < FEWEST_BLOCKS or _equal_blocks(sampled) < FEWEST_EQUAL_BLOCKS:
+    if len(sampled) < FEWEST_BLOCKS or equal_blocks(sampled) < FEWEST_EQUAL_BLOCKS:
         return Obstacle.TOO_FEW
     return Obstacle.LOPSIDED if _is_lopsided(blocks) else None
 
@@ -107,7 +107,7 @@ def estimate_rest(blocks: Blocks, tally: Tally, all_classes: Tally, unit: float)
     # Ground that is rich in a class has more of that class's errors than its size suggests.
     variance *= max(1, tally.predicted_in_rest.sum() / (tally.predicted.sum() or 1) / rest)
 
-    equal = _equal_blocks(size)
+    equal = equal_blocks(size)
     scattered = _scattered(rest, sample)
     regional = rest**2 * _imbalance(blocks, rest_sizes, sizes * blocks.sampled) * equal / sample
     spread = scattered + REGIONAL_SHARE * max(0, regional - scattered)
@@ -158,10 +158,10 @@ def _is_lopsided(blocks: Blocks) -> bool:
     return True
 
 
-def _equal_blocks(sizes: np.ndarray) -> float:
+def equal_blocks(sizes: np.ndarray) -> float:
     """Kish's effective sample size."""
     return float(sizes.sum() ** 2 / (sizes**2).sum())
 
 
-def _quantile(equal_blocks: float) -> float:
-    return float(stdtrit(max(equal_blocks - 1, 1), (1 + CONFIDENCE) / 2))
+def _quantile(blocks: float) -> float:
+    return float(stdtrit(max(blocks - 1, 1), (1 + CONFIDENCE) / 2))

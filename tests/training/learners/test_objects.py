@@ -12,6 +12,7 @@ from training.learners.objects import files, forest
 from training.learners.objects.alignment import displacement, evened
 from training.learners.objects.choosing import most_useful
 from training.learners.objects.model import ALL, IMAGERY, Answers, Evidence, Question, train
+from training.learners.objects.neighbours import blocks_of
 from training.learners.objects.scores import against_chance, scores_of
 from training.learners.objects.views import Scene, Sheet, View
 
@@ -135,3 +136,18 @@ def test_it_asks_once_about_each_kind_of_thing_that_it_has_not_met():
     looks = (3 * np.eye(5)[kinds] + np.random.default_rng(0).normal(0, 0.05, (100, 5))).astype(np.float32)
     chosen = most_useful(looks, np.arange(5), np.arange(5, 100), np.ones(95), 4)
     assert sorted(kinds[chosen]) == [1, 2, 3, 4]
+
+
+def test_a_few_crowded_blocks_are_cut_up_however_many_lone_things_there_are():
+    dice = np.random.default_rng(0)
+    crowds = dice.uniform(0, 500, (300, 2)) + np.repeat([[0, 0], [5120, 0]], 150, axis=0)
+    lone = np.column_stack([np.arange(25) * 1024, np.full(25, 9000)])
+    assert np.bincount(blocks_of(np.concatenate([crowds, lone]))).max() < 50
+
+
+def test_a_perfect_score_on_few_things_still_has_an_interval():
+    truth = np.arange(40) % 2
+    found = against_chance(
+        Answers(truth, np.eye(2)[truth]), truth, [False, True], np.arange(40) // 4, "auroc"
+    )
+    assert (found["low"], found["high"]) == (pytest.approx(0.85), 1)

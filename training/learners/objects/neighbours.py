@@ -4,6 +4,8 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
+from training.learners.counting import equal_blocks
+
 NEAREST = 32
 # In typical distances from one thing to the next.
 REACH = 5
@@ -11,6 +13,8 @@ REACH = 5
 DOUBT = 0.5
 LARGEST_BLOCK, SMALLEST_BLOCK = 512, 16
 FEWEST_BLOCKS = 20
+# Where a few blocks hold most things, each fills a fold, and may take a whole class out of training with it.
+FEWEST_EQUAL_BLOCKS = 12
 
 
 def neighbourhood(places: np.ndarray, is_seen: np.ndarray) -> sparse.csr_array:
@@ -31,7 +35,10 @@ def blocks_of(places: np.ndarray) -> np.ndarray:
     side = LARGEST_BLOCK
     while True:
         blocks = np.unique(np.floor(places / side), axis=0, return_inverse=True)[1]
-        if side <= SMALLEST_BLOCK or blocks.max(initial=0) >= FEWEST_BLOCKS:
+        sizes = np.bincount(blocks)
+        if side <= SMALLEST_BLOCK or (
+            len(sizes) > FEWEST_BLOCKS and equal_blocks(sizes) >= FEWEST_EQUAL_BLOCKS
+        ):
             return blocks
         side //= 2
 

@@ -65,6 +65,10 @@ def against_chance(
     if len(draws) < RESAMPLES / 2:
         return {}
     (low, lead), (high, _) = np.percentile(draws, [2.5, 97.5], axis=0)
+    if low == 1:
+        # No draw can show an error that the sample lacks, but three of them might have been missed.
+        sides = np.bincount(np.asarray(severe)[truth]) if metric == "auroc" else [len(truth)]
+        low = max(0, 1 - 3 / min(sides))
     return {"low": float(low), "high": float(high), "beats_chance": bool(lead > 1e-9)}
 
 
