@@ -139,6 +139,8 @@ def _quality(summary: Summary) -> Iterator[str]:
 
 def _model(model: Summary) -> Iterator[str]:
     yield f"Model {model['version']} learned from {counted(model['label_count'], 'label')}."
+    if "validation" in model["metrics"]:
+        yield f"Its scores on validation are from {model['basis']}."
     if "sources" in model:
         yield f"It reads {' and '.join(model['sources'])}."
         yield from (_grade_scores(split, each, model["metric"]) for split, each in model["metrics"].items())
