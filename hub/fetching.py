@@ -150,9 +150,9 @@ class Fetcher(contextlib.AbstractContextManager["Fetcher"]):
         self._open.close()
         self._guarded.close()
 
-    def read(self, url: str, most_bytes: int, form: Any = None, json: Any = None) -> tuple[bytes, str]:
-        """The body, and the address that it came from in the end. A form or JSON is posted."""
-        with self._answer(_request(url, form, json)) as (response, final):
+    def read(self, url: str, most_bytes: int, json: Any = None) -> tuple[bytes, str]:
+        """The body, and the address that it came from in the end. JSON is posted."""
+        with self._answer(_request(url, json=json)) as (response, final):
             return b"".join(_body(response, final, most_bytes, self._silence)), final
 
     def read_range(self, url: str, start: int, count: int) -> tuple[bytes, int | None]:
@@ -165,16 +165,10 @@ class Fetcher(contextlib.AbstractContextManager["Fetcher"]):
             return b"".join(_body(response, final, count, self._silence)), int(total)
 
     def download(
-        self,
-        url: str,
-        target: Path,
-        most_bytes: int,
-        progress: Progress = silent,
-        form: Any = None,
-        json: Any = None,
+        self, url: str, target: Path, most_bytes: int, progress: Progress = silent, form: Any = None
     ) -> None:
         try:
-            with self._answer(_request(url, form, json)) as (response, final), target.open("wb") as file:
+            with self._answer(_request(url, form=form)) as (response, final), target.open("wb") as file:
                 size = _stated_size(response)
                 for chunk in _body(response, final, most_bytes, self._silence):
                     require_room(target.parent, len(chunk))
@@ -236,7 +230,7 @@ class Fetcher(contextlib.AbstractContextManager["Fetcher"]):
         return _is_listed(origin) or bool(self._typed and _is_same_server(origin, self._typed))
 
 
-def _request(url: str, form: Any, json: Any) -> requests.Request:
+def _request(url: str, form: Any = None, json: Any = None) -> requests.Request:
     return requests.Request("GET" if form is None and json is None else "POST", url, data=form, json=json)
 
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from hub.attachments.credit import attached_terms
 from hub.errors import HubError
 from hub.geo.plane import to_plane, units_per_metre
-from hub.geo.polygons import joined, polygon_parts
+from hub.geo.polygons import joined, only_polygons
 from hub.progress import Progress
 from hub.projects.lifecycle import require_outliner, require_tasks
 from hub.projects.models import Project
@@ -106,7 +106,7 @@ def borrow(project: Project, name: str, progress: Progress) -> str:
     )
     size = object_size(to_plane(local)) if local else lender.object_metres * units_per_metre(project.area)
     fitted = workshop.load(lender, size)
-    seen = joined(polygon_parts(shapely.intersection(lender.ground, project.area)))
+    seen = only_polygons(shapely.intersection(lender.ground, project.area))
     model = Model(
         project=project,
         is_borrowed=True,

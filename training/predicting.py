@@ -10,7 +10,7 @@ from hub.errors import Conflict
 from hub.files import replacing
 from hub.geo.geojson import Feature
 from hub.geo.plane import to_lonlat, to_plane
-from hub.geo.polygons import joined, polygon_parts
+from hub.geo.polygons import only_polygons
 from hub.imagery.models import stack_of
 from hub.progress import Progress
 from hub.projects.models import Project
@@ -53,7 +53,7 @@ def predictions(project: Project, progress: Progress) -> Iterator[Feature]:
         yield from predicted_grades(champion, progress)
         return
     ground = project.area & stack_of(project)[0].coverage
-    for found in Predictor(champion).find(joined(polygon_parts(ground)), progress):
+    for found in Predictor(champion).find(only_polygons(ground), progress):
         yield (
             None,
             found.geometry,

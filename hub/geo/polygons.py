@@ -27,6 +27,11 @@ def joined(parts: Sequence[shapely.Geometry]) -> shapely.Geometry:
     return shapely.union_all(parts) if len(parts) else EMPTY
 
 
+def only_polygons(shape: shapely.Geometry) -> shapely.Geometry:
+    """Without the points and lines that an overlay leaves where shapes touch."""
+    return joined(polygon_parts(shape))
+
+
 def repaired(shape: shapely.Geometry | None) -> shapely.Geometry:
     """A valid polygon or multipolygon, cut at the antimeridian. Empty if the shape encloses nothing."""
     pieces = [piece for polygon in polygon_parts(shape) for piece in _valid_pieces(polygon)]

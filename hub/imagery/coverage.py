@@ -12,7 +12,7 @@ from rasterio.enums import MaskFlags
 
 from hub.errors import HubError
 from hub.geo.plane import MAX_LATITUDE, to_plane
-from hub.geo.polygons import joined, repaired
+from hub.geo.polygons import EMPTY, joined, repaired
 from hub.imagery.look import data_bands
 
 MASK_SIDE = 2048
@@ -73,7 +73,7 @@ def _collar(raster: Any) -> shapely.Geometry:
     is_bytes = raster.dtypes[0] == "uint8"
     # In one band of bytes, black may be water on a radar image.
     if MaskFlags.all_valid not in raster.mask_flag_enums[0] or (is_bytes and len(bands) < 3):
-        return joined([])
+        return EMPTY
     values = raster.read(bands, out_shape=(len(bands), *shape))
     if is_bytes:
         blank = (values.max(axis=0) <= COLLAR_NOISE) | (values.min(axis=0) >= 255 - COLLAR_NOISE)

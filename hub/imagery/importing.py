@@ -25,7 +25,7 @@ from hub.geo.vectors import require_overlap
 from hub.imagery.coverage import coverage, extent, resolution
 from hub.imagery.describing import describe, require_bands, set_look
 from hub.imagery.look import data_bands
-from hub.imagery.models import Imagery, Raster, imagery_of
+from hub.imagery.models import LONGEST_CREDIT, Imagery, Raster, imagery_of
 from hub.imagery.rasters import open_raster, open_upright
 from hub.imagery.remote import MARGIN_METRES
 from hub.imagery.scenes import Gathering
@@ -36,8 +36,6 @@ from hub.projects.models import Project
 from hub.recipes.recipe import Recipe
 from hub.validation import save_valid
 from hub.wording import counted
-
-LONGEST_CREDIT = 300
 
 
 @dataclasses.dataclass(frozen=True)
@@ -58,10 +56,9 @@ class Stored:
     rasters: list[Raster]
     notes: list[str]
 
-    def save(self) -> Imagery:
+    def save(self) -> None:
         save_valid(self.imagery)
         Raster.objects.bulk_create(self.rasters, batch_size=500)
-        return self.imagery
 
     @property
     def report(self) -> list[str]:
@@ -98,29 +95,29 @@ def storing(
 ) -> Iterator[Stored]:
     """Its files are removed again if the block fails."""
     imagery = Imagery(project=project, role=role, date=timezone.now().date(), date_is_assumed=True)
-    imagery.folder = f"{project.folder}/imagery/{imagery.key}"
+    folder = f"{project.folder}/imagery/{imagery.key}"
     describe(imagery, facts.licence, facts.credit, facts.date)
     middle = 0.6 if source.urls else 0.1
     try:
         with gathered(source, project.recipe, stage(progress, 0, middle)) as found:
             _take_facts(imagery, found, facts)
-            extents = require_fit(found.paths, project.recipe, source, facts.bands)
+            extents = require_fit(found.paths, project.recipe, source.crs, facts.bands)
             _leave_out_far_scenes(found, extents, source.area)
-            stored = _store(imagery, found, stage(progress, middle, 1))
+            stored = _store(imagery, folder, found, stage(progress, middle, 1))
         set_look(imagery, stored.rasters, facts.bands)
         yield stored
     except BaseException:
-        shutil.rmtree(stored_path(imagery.folder), ignore_errors=True)
+        shutil.rmtree(stored_path(folder), ignore_errors=True)
         raise
 
 
 def require_fit(
-    paths: Sequence[Path], recipe: Recipe, source: Source, bands: Sequence[int] = ()
+    paths: Sequence[Path], recipe: Recipe, crs: str, bands: Sequence[int] = ()
 ) -> list[shapely.Geometry]:
     """Refuse, before any slow work, files that cannot make one useful layer. Gives where each lies."""
     kinds, palettes, extents = {}, {}, []
     for path in paths:
-        with open_upright(path, source.crs) as raster:
+        with open_upright(path, crs) as raster:
             kinds[len(data_bands(raster)), raster.dtypes[0]] = path.name
             palettes[repr(raster.colorinterp[0].name == "palette" and raster.colormap(1))] = path.name
             extents.append(extent(raster, path.name))
@@ -183,16 +180,16 @@ def _take_facts(imagery: Imagery, found: Gathering, given: Facts) -> None:
     )
 
 
-def _store(imagery: Imagery, found: Gathering, progress: Progress) -> Stored:
+def _store(imagery: Imagery, folder: str, found: Gathering, progress: Progress) -> Stored:
     """The files are made in the gathering's own folder, so that a kill leaves none in the project's."""
-    folder, kept = found.new_path("stored"), []
-    folder.mkdir()
+    draft, kept = found.new_path("stored"), []
+    draft.mkdir()
     # Graders go by footprints, and one that lies on a black collar is to be reported as not assessed.
     trims_collar = imagery.project.recipe.shape != "grade"
     for index, path in enumerate(found.paths):
         share, doing = index / len(found.paths), f"Importing imagery: file {index + 1} of {len(found.paths)}"
         progress(share, doing)
-        cog, file = folder / f"{index}.tif", f"{imagery.folder}/{index}.tif"
+        cog, file = draft / f"{index}.tif", f"{folder}/{index}.tif"
         with _telling_of(cog, progress, share, doing):
             store_as_cog(path, cog, found.crs)
         with open_raster(cog, path.name) as raster:
@@ -209,8 +206,8 @@ def _store(imagery: Imagery, found: Gathering, progress: Progress) -> Stored:
         raise HubError(
             f"Every pixel of {subject} is blank or marked as no data. Use a scene that shows the ground."
         )
-    stored_path(imagery.folder).parent.mkdir(parents=True, exist_ok=True)
-    shutil.move(folder, stored_path(imagery.folder))
+    stored_path(folder).parent.mkdir(parents=True, exist_ok=True)
+    shutil.move(draft, stored_path(folder))
     kept.sort(key=lambda each: round(each[0], 2))
     rasters = [raster for *_sizes, raster in kept]
     imagery.metres_per_pixel, imagery.resolution = kept[0][:2]

@@ -72,7 +72,7 @@ def ordered(
         with gathering(crs) as found:
             scenes = found.scenes_among(source.raster_files)
         if scenes:
-            require_fit([scene[0] for scene in scenes], project.recipe, Source(crs=crs))
+            require_fit([scene[0] for scene in scenes], project.recipe, crs)
         yield order
 
 

@@ -5,6 +5,8 @@ from hub.accounts.models import new_token
 from hub.geo.fields import ShapeField
 from hub.projects.models import Project
 
+LONGEST_CREDIT = 300
+
 
 class Imagery(models.Model):
     """One or many rasters seen as a layer."""
@@ -21,14 +23,13 @@ class Imagery(models.Model):
         max_length=48, unique=True, default=new_token, help_text="Names its pixels in caches."
     )
     licence = models.CharField(max_length=100, blank=True, help_text="An SPDX identifier; blank if unknown.")
-    credit = models.CharField(max_length=300, blank=True)
+    credit = models.CharField(max_length=LONGEST_CREDIT, blank=True)
     date = models.DateField()
     date_is_assumed = models.BooleanField(
         help_text="The capture date is unknown, so this is the import date."
     )
     coverage = ShapeField(spatial_index=False, help_text="Where it has data, or the layers under it do.")
     ground = ShapeField(null=True, blank=True, spatial_index=False, help_text="Where a delivery is shown.")
-    folder = models.CharField(max_length=300, help_text="Of its rasters, in storage.")
     resolution = models.FloatField(help_text="The finest pixel's size in the Web Mercator plane.")
     metres_per_pixel = models.FloatField()
     bands = models.JSONField(help_text="The name of each band with data.")

@@ -61,13 +61,17 @@ def open_raster(path: Path, name: str = "") -> Iterator[DatasetReader]:
         yield raster
 
 
+def is_north_up(grid: rasterio.Affine) -> bool:
+    return bool(grid.b == grid.d == 0 and grid.a > 0 > grid.e)
+
+
 @contextlib.contextmanager
 def open_upright(path: Path, crs: str = "") -> Iterator[Any]:
     """A raster with north up. `crs` serves if neither it nor a .prj beside it has one."""
     with _opened(path, path.name) as raster:
         grid, frame = raster.transform, _frame(raster, path, crs)
         target = None if grid.is_identity else _frame_without_seam(raster, frame)
-        is_upright = grid.b == grid.d == 0 and grid.a > 0 > grid.e and target is None
+        is_upright = is_north_up(grid) and target is None
         if is_upright and raster.crs:
             yield raster
             return

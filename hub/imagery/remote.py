@@ -26,7 +26,7 @@ from hub.geo.plane import grown
 from hub.geo.polygons import joined, polygon_parts
 from hub.geo.vectors import require_overlap
 from hub.imagery.coverage import extent
-from hub.imagery.rasters import reading, require_plain
+from hub.imagery.rasters import is_north_up, reading, require_plain
 from hub.imagery.scenes import MOST_BYTES
 from hub.imagery.storing import bands_of, part_of, rewrite
 from hub.progress import Progress, stage
@@ -97,7 +97,7 @@ class RemoteFile:
         with reading(self.name), rasterio.open("scene", driver="GTiff", opener=self._open) as raster:
             require_plain(raster, self.name)
             grid = raster.transform
-            if not (raster.crs and grid.b == grid.d == 0 and grid.a > 0 > grid.e and raster.profile["tiled"]):
+            if not (raster.crs and is_north_up(grid) and raster.profile["tiled"]):
                 return []
             ground = extent(raster, self.name)
             require_overlap([area], ground, "The area", "the imagery")

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from hub.errors import HubError
 from hub.fetching import Fetcher, origin_of
 from hub.geo.geojson import geometry_json, parse_polygon
-from hub.geo.polygons import joined, polygon_parts, repaired
+from hub.geo.polygons import EMPTY, joined, polygon_parts, repaired
 from hub.imagery.items import LARGEST_DOCUMENT, Collections, Item, parsed, pictures_in
 from hub.stac import Link, Part
 
@@ -115,4 +115,4 @@ def _footprint(item: Item) -> shapely.Geometry:
     try:
         return repaired(parse_polygon(json.dumps(item.geometry)))
     except HubError:
-        return joined([])
+        return EMPTY

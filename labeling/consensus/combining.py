@@ -12,7 +12,7 @@ import shapely
 
 from hub.geo.lines import body
 from hub.geo.matching import covered_share, matches
-from hub.geo.polygons import EMPTY, joined, polygon_parts, without_slivers
+from hub.geo.polygons import EMPTY, joined, only_polygons, polygon_parts, without_slivers
 from hub.projects.models import Project
 from hub.recipes.numbers import nearness
 from hub.recipes.recipe import Number
@@ -107,7 +107,7 @@ def _areas(answers: list[list[Label]]) -> list[Label]:
         # At each index, the ground that more than that many of the votes so far have marked.
         marked = [EMPTY] * (len(answers) // 2 + 1)
         for ground in grounds:
-            gained = [ground, *(joined(polygon_parts(each & ground)) for each in marked[:-1])]
+            gained = [ground, *(only_polygons(each & ground) for each in marked[:-1])]
             marked = list(shapely.union(marked, gained))
         for part in polygon_parts(without_slivers(marked[-1])):
             label = Label(geometry=part)

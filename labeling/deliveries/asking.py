@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from hub.errors import Conflict, HubError
 from hub.geo.plane import area_km2
-from hub.geo.polygons import joined, without_slivers
+from hub.geo.polygons import EMPTY, joined, without_slivers
 from hub.imagery.models import stack_of
 from hub.projects.lifecycle import require_ground
 from hub.projects.models import Project
@@ -49,7 +49,7 @@ def spoilt_ground(project: Project) -> list[tuple[int, shapely.Geometry]]:
 def lacking(project: Project) -> shapely.Geometry:
     """The project's ground that has no imagery, or none that can be used."""
     if not project.has_tasks:
-        return joined([])
+        return EMPTY
     bare = without_slivers(project.area - stack_of(project)[0].coverage)
     return joined([bare, *(tile for _task, tile in spoilt_ground(project))])
 

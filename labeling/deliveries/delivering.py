@@ -12,7 +12,7 @@ from hub.errors import HubError
 from hub.footprints.models import Footprint
 from hub.footprints.signals import footprints_added
 from hub.geo.plane import area_km2
-from hub.geo.polygons import joined, polygon_parts
+from hub.geo.polygons import joined, only_polygons
 from hub.imagery.importing import Facts, storing
 from hub.imagery.models import Imagery, imagery_of, stack_of
 from hub.imagery.sources import Source
@@ -69,15 +69,16 @@ def _plan(
     project: Project, imagery: Imagery, area: shapely.Geometry | None
 ) -> tuple[list[grid.Piece], list[Task]]:
     """The new tasks' ground and the tasks to reopen. The imagery learns where it is to be shown."""
-    top, *_rest, first = [*stack_of(project)] * 2
+    stack = list(stack_of(project))
+    top, first = stack[0], stack[-1]
     _require_same_bands(project, first, imagery)
-    brought, tasked = imagery.coverage, _polygons(project.area & top.coverage)
+    brought, tasked = imagery.coverage, only_polygons(project.area & top.coverage)
     # A project that took all of its imagery goes on doing so.
     is_open_ended = (
         area is None and (top.coverage - project.area).area + (project.area - top.coverage).area < 1e-12
     )
     wanted = brought if is_open_ended else joined([project.area, *filter(None, [area])]) & brought
-    fresh = _polygons(_polygons(wanted) - tasked)
+    fresh = only_polygons(only_polygons(wanted) - tasked)
     pieces = grid.cut(fresh, _zoom(project), _test_area(project)) if fresh else []
     grid.require_few(project.tasks.count() + len(pieces))
     mended = [
@@ -92,7 +93,7 @@ def _plan(
                 "To map more ground, note a request for it, and attach the imagery to that."
             )
         )
-    imagery.ground = joined([fresh, _polygons(brought - top.coverage), *(tile for _key, tile in mended)])
+    imagery.ground = joined([fresh, only_polygons(brought - top.coverage), *(tile for _key, tile in mended)])
     imagery.coverage = joined([top.coverage, imagery.ground])
     project.area = joined([project.area, fresh])
     return pieces, reopened
@@ -100,10 +101,11 @@ def _plan(
 
 def _add(project: Project, pieces: list[grid.Piece], reopened: list[Task]) -> list[str]:
     zoom, wave = _zoom(project), project.tasks.aggregate(last=Max("wave"))["last"] + 1
-    tasks = _tasks_for(project, pieces, zoom, wave)
+    test_area = _test_area(project)
+    tasks = _tasks_for(project, pieces, zoom, wave, bool(test_area))
     Task.objects.bulk_create(tasks, batch_size=1000)
     if pieces and project.recipe.cells:
-        cells = grading.cells_of(project, joined([each.shape for each in pieces]), zoom, _test_area(project))
+        cells = grading.cells_of(project, joined([each.shape for each in pieces]), zoom, test_area)
         for cell in cells:
             cell.source_id += f"/{wave}"
         Footprint.objects.bulk_create(cells, batch_size=1000)
@@ -123,7 +125,9 @@ def _add(project: Project, pieces: list[grid.Piece], reopened: list[Task]) -> li
     return report
 
 
-def _tasks_for(project: Project, pieces: list[grid.Piece], zoom: int, wave: int) -> list[Task]:
+def _tasks_for(
+    project: Project, pieces: list[grid.Piece], zoom: int, wave: int, has_test_area: bool
+) -> list[Task]:
     """A piece of a block that has tasks joins it, and so its split. The others are drawn as at first."""
     tiles = project.tasks.filter(is_batch=False)
     known = list(tiles.values_list("x", "y", "in_test_area", "block", "split"))
@@ -131,10 +135,7 @@ def _tasks_for(project: Project, pieces: list[grid.Piece], zoom: int, wave: int)
     blocks = {(x // side, y // side, is_chosen): (block, split) for x, y, is_chosen, block, split in known}
     placed = [(each, blocks.get((each.x // side, each.y // side, each.in_test_area))) for each in pieces]
     found = [(piece, *block) for piece, block in placed if block]
-    first, has_test_area = (
-        tiles.aggregate(last=Max("block", default=-1))["last"] + 1,
-        bool(_test_area(project)),
-    )
+    first = tiles.aggregate(last=Max("block", default=-1))["last"] + 1
     if free := [piece for piece, block in placed if not block]:
         for number, drawn in enumerate(draw_blocks(free, f"{project.slug} {wave}", not has_test_area), first):
             found += [(piece, number, drawn.split) for piece in drawn.pieces]
@@ -179,7 +180,3 @@ def _zoom(project: Project) -> int:
 
 def _test_area(project: Project) -> shapely.Geometry | None:
     return TestArea.objects.filter(project=project).values_list("geometry", flat=True).first()
-
-
-def _polygons(shape: shapely.Geometry) -> shapely.Geometry:
-    return joined(polygon_parts(shape))

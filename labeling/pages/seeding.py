@@ -14,19 +14,14 @@ from hub.projects.lifecycle import project_for
 from hub.recipes.recipe import Recipe
 from hub.recipes.wording import for_reader
 from labeling.jobs import queue_seeding
+from labeling.pages.forms import AREA_HELP
 from labeling.tasks.seeding import Spelling, spellings_in
 
 MOST_SHOWN = 200
 
 
 class WithinForm(forms.Form):
-    area_file = forms.FileField(
-        label=_("Only inside this area"),
-        required=False,
-        help_text=_(
-            "GeoJSON, KML, KMZ, GeoPackage, a zipped Shapefile, GeoParquet, or a table with coordinates."
-        ),
-    )
+    area_file = forms.FileField(label=_("Only inside this area"), required=False, help_text=AREA_HELP)
 
 
 class SpellingsForm(forms.Form):

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from hub.errors import Conflict
 from hub.geo.lines import cut_to
 from hub.geo.plane import to_lonlat, to_plane
-from hub.geo.polygons import joined, polygon_parts, without_slivers
+from hub.geo.polygons import only_polygons, without_slivers
 from hub.projects.models import Policy
 from labeling.tasks import leases, states
 from labeling.tasks.answers import Answer, carried
@@ -146,7 +146,7 @@ def _quarters(ground: shapely.Geometry) -> dict[str, shapely.Geometry]:
     middle = to_lonlat(to_plane(ground).envelope.centroid)
     corners = {"a": (-181, 90), "b": (181, 90), "c": (-181, -90), "d": (181, -90)}
     boxes = {letter: shapely.box(middle.x, middle.y, *corner) for letter, corner in corners.items()}
-    cut = {letter: joined(polygon_parts(ground & box)) for letter, box in boxes.items()}
+    cut = {letter: only_polygons(ground & box) for letter, box in boxes.items()}
     found = {letter: shape for letter, shape in cut.items() if not without_slivers(shape).is_empty}
     if len(found) < 2:
         return {}

@@ -12,7 +12,7 @@ from scipy import sparse
 from hub.geo.geojson import Feature
 from hub.geo.lines import STUB_METRES, chains, is_line, line_parts
 from hub.geo.plane import grown
-from hub.geo.polygons import joined, polygon_parts
+from hub.geo.polygons import joined, only_polygons, polygon_parts
 from hub.projects.models import Project
 from hub.recipes.recipe import Recipe
 from labeling.reviews.models import Review
@@ -119,7 +119,7 @@ def _regions(
         if len(members) == 1:
             return areas[members[0]]
         closed = grown(joined([wider[index] for index in members]), -STUB_METRES)
-        return joined(polygon_parts(shapely.make_valid(closed.simplify(STRAIGHT_DEGREES))))
+        return only_polygons(shapely.make_valid(closed.simplify(STRAIGHT_DEGREES)))
 
     return [(members, whole(members)) for members in groups.values()]
 

@@ -15,7 +15,7 @@ from hub.footprints.models import Footprint
 from hub.footprints.signals import footprints_added
 from hub.geo.lines import body, cut_to
 from hub.geo.matching import TOUCHING, covered_share
-from hub.geo.polygons import EMPTY, joined, polygon_parts, reaches_into, without_slivers
+from hub.geo.polygons import EMPTY, joined, only_polygons, polygon_parts, reaches_into, without_slivers
 from hub.geo.vectors import Shapes, listed, read_area, require_overlap
 from hub.progress import Progress
 from hub.projects.lifecycle import note_licence, require_area
@@ -260,11 +260,11 @@ def _record_import(
 ) -> None:
     """A submission for the task's earlier imported ground together with `added`."""
     earlier = task.accepted
-    ground = joined(polygon_parts(added | earlier.ground)) if earlier else added
+    ground = only_polygons(added | earlier.ground) if earlier else added
     if covers_task := _covers(ground, task):
         ground = task.geometry
     if unclear.intersects(ground):
-        ground = joined(polygon_parts(ground - unclear))
+        ground = only_polygons(ground - unclear)
     whole = covers_task or (earlier is not None and earlier.is_whole)
     if whole and task.project.recipe.shape == "grade":
         held = {label.footprint_id for label in labels}

@@ -14,7 +14,7 @@ from hub.errors import Conflict, HubError
 from hub.footprints.models import Footprint
 from hub.geo.bulk import Packed, insert_shapes
 from hub.geo.plane import area_km2
-from hub.geo.polygons import joined, polygon_parts
+from hub.geo.polygons import only_polygons
 from hub.geo.vectors import require_overlap
 from hub.imagery.models import imagery_of
 from hub.projects.models import Project
@@ -51,7 +51,7 @@ def plan_tasks(
         area = ground = imagery.coverage
     else:
         require_overlap([area], imagery.coverage, "The area", "the imagery")
-        ground = joined(polygon_parts(area & imagery.coverage))
+        ground = only_polygons(area & imagery.coverage)
     if ground.is_empty:
         raise HubError(_("The area only touches the edge of the imagery."))
     if test_area is not None:

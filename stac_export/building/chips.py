@@ -12,7 +12,7 @@ from hub.geo.geojson import Feature
 from hub.geo.lines import body, cut_to, is_line
 from hub.geo.matching import as_array
 from hub.geo.plane import Bounds, tile_bounds
-from hub.geo.polygons import joined, polygon_parts
+from hub.geo.polygons import joined, only_polygons, polygon_parts
 from hub.imagery.models import Imagery, imagery_under
 from hub.projects.models import Project
 from labeling.tasks.exporting import exported_features, label_features
@@ -124,7 +124,9 @@ def _clipped(features: Iterable[Feature], ground: shapely.Geometry) -> Iterator[
         whole = ground.covers(shape)
         if is_line(shape):
             part = cut_to(shape, ground)
+        elif whole:
+            part = shape
         else:
-            part = shape if whole else joined(polygon_parts(shape & ground))
+            part = only_polygons(shape & ground)
         if part.length if is_line(shape) else part.area > SPECK_SQUARE_DEGREES:
             yield key, part, {**properties, "clipped": not whole}

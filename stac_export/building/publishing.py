@@ -109,9 +109,10 @@ def report(release: Release) -> str:
 
 
 def _draft(project: Project, folder: str, public: bool) -> Draft:
-    layers = {each.role: each for each in project.layers.defer("coverage")}
-    imagery, before = layers.get(Imagery.Role.CURRENT), layers.get(Imagery.Role.BEFORE)
-    deliveries = list(project.layers.filter(role=Imagery.Role.DELIVERY).defer("coverage").order_by("pk"))
+    layers = list(project.layers.defer("coverage").order_by("pk"))
+    by_role = {each.role: each for each in layers}
+    imagery, before = by_role.get(Imagery.Role.CURRENT), by_role.get(Imagery.Role.BEFORE)
+    deliveries = [each for each in layers if each.role == Imagery.Role.DELIVERY]
     label_licences = set(project.labels.values_list("licence", flat=True).distinct())
     return Draft(
         project=project,

@@ -12,7 +12,7 @@ import shapely
 
 from hub.geo.lines import body, is_line
 from hub.geo.plane import to_plane
-from hub.geo.polygons import joined, polygon_parts
+from hub.geo.polygons import only_polygons, polygon_parts
 from labeling.tasks.models import Split
 from stac_export.building.chips import Chip
 from stac_export.building.draft import Draft
@@ -27,7 +27,7 @@ def annotations_of(chip: Chip, class_names: Sequence[str], unknown: np.ndarray) 
     west, _, _, north = chip.bounds
     step = chip.transform.a
     for key, shape, properties in chip.features:
-        region = joined(polygon_parts(body(shape) & chip.ground)) if is_line(shape) else shape
+        region = only_polygons(body(shape) & chip.ground) if is_line(shape) else shape
         outline = shapely.transform(
             to_plane(region), lambda xy: ((xy - (west, north)) / (step, -step)).round(2)
         )

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from hub.errors import Conflict, HubError
 from hub.geo.lines import body
-from hub.geo.polygons import joined, polygon_parts, reaches_into
+from hub.geo.polygons import joined, only_polygons, reaches_into
 from hub.geo.vectors import require_overlap
 from hub.progress import Progress, stage
 from hub.projects.lifecycle import require_area
@@ -60,7 +60,7 @@ def import_as_labels(
 
 def _guard_test_split(project: Project, incoming: Incoming, theirs: shapely.Geometry, allowed: bool) -> None:
     tasks = tasks_under(project.pk, [incoming.complete, *(each.geometry for each in incoming.given)])
-    exposed = joined(polygon_parts(theirs - joined([t.geometry for t in tasks if t.split == Split.TEST])))
+    exposed = only_polygons(theirs - joined([t.geometry for t in tasks if t.split == Split.TEST]))
     if project.recipe.is_cut:
         inside = exposed & project.area
         strays = [each for each in incoming.given if reaches_into(each.geometry, inside)]
@@ -71,7 +71,7 @@ def _guard_test_split(project: Project, incoming: Incoming, theirs: shapely.Geom
     incoming.notes[LEARNED if allowed else HELD_BACK] += len(strays)
     if allowed:
         return
-    incoming.complete = joined(polygon_parts(incoming.complete - exposed))
+    incoming.complete = only_polygons(incoming.complete - exposed)
     if not reaches_into(incoming.complete, project.area):
         raise HubError(
             f"All that {incoming.name} has here is in its test split, and this project would learn from it. "

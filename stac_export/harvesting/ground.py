@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, ValidationError
 from hub.errors import HubError
 from hub.geo.matching import as_array, overlaps
 from hub.geo.plane import tile_bounds, to_lonlat
-from hub.geo.polygons import EMPTY, joined, polygon_parts, repaired
+from hub.geo.polygons import EMPTY, joined, only_polygons, polygon_parts, repaired
 from hub.projects.models import Project
 from labeling.tasks import grid
 from labeling.tasks.models import Split, Task
@@ -102,7 +102,7 @@ def _cut_along_splits(project: Project, holding: Holding) -> list[Task]:
     tasks: list[Task] = []
     taken, blocks = EMPTY, 0
     for split, *others in [(Split.TEST,), (Split.VALIDATION,), (Split.TRAIN, "")]:
-        ground = joined(polygon_parts(holding.ground(split, *others) - taken))
+        ground = only_polygons(holding.ground(split, *others) - taken)
         taken |= ground
         for block in draw_blocks(grid.cut(ground, zoom), project.slug) if not ground.is_empty else ():
             fields = {"zoom": zoom, "block": blocks, "split": split, "in_test_area": split == Split.TEST}

@@ -9,7 +9,7 @@ import shapely
 from hub import licences
 from hub.errors import HubError
 from hub.imagery.items import pictures_in
-from hub.imagery.models import Imagery
+from hub.imagery.models import LONGEST_CREDIT, Imagery
 from hub.progress import Progress
 from hub.stac import Asset
 from stac_export.harvesting.documents import Document
@@ -22,7 +22,6 @@ KINDS: dict[str, tuple[str, str]] = {
     Imagery.Role.CURRENT: ("source", "source"),
     Imagery.Role.BEFORE: ("before", "related"),
 }
-CREDIT_LENGTH = 300
 
 
 @dataclass
@@ -59,7 +58,7 @@ def fetch_layer(source: Opened, holding: Holding, role: str, progress: Progress)
         credits |= dict.fromkeys(item.properties.credits)
         dates.add(item.properties.day)
     fetched.licence = "" if () in terms else licences.of_imagery(x for each in sorted(terms) for x in each)
-    fetched.credit = "; ".join(credits)[:CREDIT_LENGTH]
+    fetched.credit = "; ".join(credits)[:LONGEST_CREDIT]
     fetched.date = max(filter(None, dates), default=None)
     return fetched
 

@@ -72,7 +72,7 @@ def test_a_trained_or_borrowed_model_finds_the_same_roofs_outside_the_hub(
     found, mask = np.array(Image.open(next(tmp_path.glob("*.png")))), ReleasedChip(release, busiest).mask
     assert (found & (mask == 1)).sum() > 0.75 * ((found & (mask == 0)) | (mask == 1)).sum()
 
-    monkeypatch.setattr("training.predicting.joined", lambda parts: busiest.geometry)
+    monkeypatch.setattr("training.predicting.only_polygons", lambda shape: busiest.geometry)
     guessed = publish(project, predictions=True)
     found = json.loads(model_file(guessed, "predictions.geojson").read_text())["features"]
     assert len(found) == guessed.summary["predictions"] > 0

@@ -14,7 +14,7 @@ from hub.footprints.storing import KNOWN, Rows, store_footprints
 from hub.geo.bulk import Packed
 from hub.geo.matching import as_array, on_free_ground
 from hub.geo.plane import to_lonlat, to_plane, units_per_metre
-from hub.geo.polygons import joined, polygon_parts
+from hub.geo.polygons import only_polygons
 from hub.imagery.layer import open_layer
 from hub.imagery.models import Imagery, stack_of
 from hub.progress import Progress, stage
@@ -56,7 +56,7 @@ def detect_footprints(project: Project, source: str, progress: Progress) -> list
     model = find_detector(project, source)
     imagery = stack_of(project, Imagery.Role.BEFORE).first() or stack_of(project)[0]
     size = model.object_size / units_per_metre(model.project.area) * units_per_metre(project.area)
-    ground = joined(polygon_parts(project.area & imagery.coverage))
+    ground = only_polygons(project.area & imagery.coverage)
     shop, fitted = workshop.Workshop(open_layer(imagery.key)), workshop.load(model, size)
     found = shop.outlines(fitted, to_plane(ground), stage(progress, 0, 0.9))
     shapes = [to_lonlat(each.shape) for each in found]

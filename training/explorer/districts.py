@@ -14,7 +14,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
 
 from hub.errors import HubError
-from hub.files import discard_upload, keep_uploads, replacing, require_file, stored_path
+from hub.files import reading, replacing, require_file, stored_path
 from hub.geo.matching import as_array
 from hub.geo.vectors import read_polygons, require_overlap
 from hub.projects.models import Project
@@ -97,9 +97,8 @@ def require_few(count: int) -> None:
 def keep_districts(project: Project, upload: UploadedFile) -> None:
     """They take the place of any that it had, if they can be used."""
     layout = survey_of(project).layout
-    with keep_uploads([upload], project.folder) as (name,):
-        districts = read_districts(stored_path(name), layout)
-    discard_upload(name)
+    with reading(upload, project.folder) as path:
+        districts = read_districts(path, layout)
     content = {**vars(districts), "shapes": shapely.to_wkb(districts.shapes, hex=True).tolist()}
     with replacing(_path(project)) as draft:
         draft.write_text(json.dumps(content))

@@ -4,7 +4,7 @@ import shapely
 from django.utils.translation import gettext as _
 
 from hub.errors import HubError
-from hub.geo.polygons import joined, polygon_parts
+from hub.geo.polygons import joined, only_polygons
 from hub.progress import Progress, stage
 from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
@@ -149,5 +149,5 @@ def _taught_ground(model: Model, project: Project) -> shapely.Geometry | None:
         return None
     grounds = Submission.objects.filter(pk__in=model.submission_ids).values_list("ground", flat=True)
     taught = joined([each for each in [*grounds, model.seen] if each])
-    seen = joined(polygon_parts(shapely.intersection(taught, project.area)))
+    seen = only_polygons(shapely.intersection(taught, project.area))
     return None if seen.is_empty else seen

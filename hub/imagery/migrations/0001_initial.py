@@ -79,10 +79,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "folder",
-                    models.CharField(help_text="Of its rasters, in storage.", max_length=300),
-                ),
-                (
                     "resolution",
                     models.FloatField(help_text="The finest pixel's size in the Web Mercator plane."),
                 ),

@@ -1,10 +1,10 @@
 """Generated files to attach, and what they leave on the footprints."""
 
 import numpy as np
-import rasterio
 from PIL import ExifTags, Image
 
 from hub.geo.plane import shifted
+from tests.hub.imagery.rasters import raster
 
 
 def columns(project):
@@ -33,13 +33,7 @@ def hurdat(*storms):
 
 
 def raster_file(path, bands, crs, transform, **options):
-    bands = np.asarray(bands, options.pop("dtype", "float32"))
-    count, height, width = bands.shape
-    with rasterio.open(
-        path, "w", "GTiff", width, height, count, crs, transform, bands.dtype, **options
-    ) as file:
-        file.write(bands)
-    return path
+    return raster(path, np.asarray(bands, options.pop("dtype", "float32")), crs, transform, **options)
 
 
 def photo_file(path, colour, place=None, heading=None, size=(64, 48), orientation=1):
