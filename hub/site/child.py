@@ -7,7 +7,7 @@ import threading
 import time
 import warnings
 
-GRACE_SECONDS = 3
+from hub.site.server import GRACE_SECONDS, web
 
 
 def _follow_supervisor(grace: float) -> None:
@@ -17,27 +17,6 @@ def _follow_supervisor(grace: float) -> None:
         os.kill(os.getpid(), signal.SIGTERM)
         time.sleep(grace)
     os.killpg(0, signal.SIGKILL)
-
-
-def web(host: str, port: str) -> None:
-    from granian import Granian
-    from granian.constants import Interfaces
-    from granian.log import LogLevels
-
-    Granian(
-        "hub.site.wsgi:application",
-        address=host,
-        port=int(port),
-        interface=Interfaces.WSGI,
-        workers=min(os.cpu_count() or 1, 4),
-        blocking_threads=4,
-        # This counts open connections, and every browser in the room keeps several.
-        backpressure=4096,
-        websockets=False,
-        respawn_failed_workers=True,
-        workers_kill_timeout=GRACE_SECONDS - 1,
-        log_level=LogLevels.error,
-    ).serve()
 
 
 def celery(*arguments: str) -> None:

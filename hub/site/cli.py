@@ -15,6 +15,7 @@ usage: trainathon COMMAND [options]
 Run a hub
   demo                 try it on a practice town, or on a scene of your own
   serve                run the web server, the workers and beat
+  web, worker, beat    run one of those alone, on PostGIS, Redis and S3
   prepare              fetch weights and fill the cache, to work with no internet
   user create          make an account and its API key
   user link            make a one-time sign-in link

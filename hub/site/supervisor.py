@@ -18,7 +18,7 @@ from hub.errors import HubError
 from hub.jobs.kinds import GENERAL, MODEL, TRACING
 from hub.pages.access import LISTENING
 from hub.site.celery import app
-from hub.site.child import GRACE_SECONDS
+from hub.site.server import GRACE_SECONDS
 
 # A process that fails this soon, this many times running, will not be cured by another start.
 SETTLED_SECONDS = 15
