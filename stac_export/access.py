@@ -2,16 +2,19 @@
 
 import re
 
+from django.db import transaction
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 
-from hub.accounts.models import User
+from hub.accounts.audit.recording import Actor, record
+from hub.accounts.models import Act, Agent, User
 from hub.accounts.people import find_user
 from hub.errors import HubError
 from stac_export.models import Release
 
 
-def grant(release: Release, name: str) -> None:
+@transaction.atomic
+def grant(release: Release, name: str, by: Actor = Agent.COMMAND) -> None:
     if release.is_public:
         raise HubError(_("This release is public, so everyone can read it already."))
     user = find_user(name)
@@ -19,11 +22,15 @@ def grant(release: Release, name: str) -> None:
         raise HubError(
             _("%(person)s is an organiser, and can read every release already.") % {"person": user}
         )
-    release.grants.get_or_create(user=user)
+    if release.grants.get_or_create(user=user)[1]:
+        record(by, Act.ACCESS_GRANTED, release.name, person=user)
 
 
-def revoke(release: Release, name: str) -> None:
-    release.grants.filter(user=find_user(name)).delete()
+@transaction.atomic
+def revoke(release: Release, name: str, by: Actor = Agent.COMMAND) -> None:
+    user = find_user(name)
+    if release.grants.filter(user=user).delete()[0]:
+        record(by, Act.ACCESS_REVOKED, release.name, person=user)
 
 
 class Signer:

@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from hub.api import OrganisersOnly, OrganiserWrites, refusal, validated
+from hub.api import OrganisersOnly, OrganiserWrites, refusal, user_of, validated
 from hub.jobs.api import JobSerializer, accepted
 from hub.projects.lifecycle import project_for
 from stac_export.jobs import ask_to_publish
@@ -69,7 +69,8 @@ class Releases(APIView):
     )
     def post(self, request: Request, slug: str) -> Response:
         """Publish a release. Organisers only."""
-        return accepted(ask_to_publish(project_for(request, slug), **validated(PublishSerializer, request)))
+        project = project_for(request, slug)
+        return accepted(ask_to_publish(project, user_of(request), **validated(PublishSerializer, request)))
 
 
 class Scheduling(APIView):
@@ -83,7 +84,9 @@ class Scheduling(APIView):
     @extend_schema(request=ScheduleSerializer, responses=ScheduleSerializer)
     def put(self, request: Request, slug: str) -> Response:
         """Have a release made at an interval, whenever there is something new."""
-        set_schedule(project_for(request, slug), **validated(ScheduleSerializer, request))
+        set_schedule(
+            project_for(request, slug), by=user_of(request), **validated(ScheduleSerializer, request)
+        )
         return self.get(request, slug)
 
 
@@ -94,11 +97,11 @@ class Withdrawing(APIView):
     def put(self, request: Request, name: str) -> Response:
         """Stop serving a release."""
         release = get_object_or_404(Release.objects.published(), name=name)
-        withdraw(release, **validated(ReleaseWithdrawalSerializer, request))
+        withdraw(release, by=user_of(request), **validated(ReleaseWithdrawalSerializer, request))
         return Response(status=204)
 
     @extend_schema(responses={204: None, 409: refusal("Its project is sensitive.")})
     def delete(self, request: Request, name: str) -> Response:
         """Serve it again."""
-        restore(get_object_or_404(Release.objects.published(), name=name))
+        restore(get_object_or_404(Release.objects.published(), name=name), user_of(request))
         return Response(status=204)

@@ -5,6 +5,8 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from hub.accounts.audit.recording import Actor, record
+from hub.accounts.models import Act, Agent
 from hub.jobs.queue import enqueue
 from hub.projects.lifecycle import require_learner, require_tasks
 from hub.projects.models import Project
@@ -14,13 +16,19 @@ from stac_export.models import Schedule
 PERIODS = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(weeks=1)}
 
 
+@transaction.atomic
 def set_schedule(
-    project: Project, every: str | None, public: bool = False, predictions: bool = False
+    project: Project,
+    every: str | None,
+    public: bool = False,
+    predictions: bool = False,
+    by: Actor = Agent.COMMAND,
 ) -> None:
     """The first is due one period from now. With no period, there are no more."""
     require_tasks(project)
     if not every:
-        Schedule.objects.filter(project=project).delete()
+        if Schedule.objects.filter(project=project).delete()[0]:
+            record(by, Act.SCHEDULE_ENDED, project.slug)
         return
     if predictions:
         require_learner(project)
@@ -28,6 +36,7 @@ def set_schedule(
     Schedule.objects.update_or_create(
         project=project, defaults=order | {"due_at": timezone.now() + PERIODS[every]}
     )
+    record(by, Act.SCHEDULE_SET, project.slug, every, "public" if public else "private")
 
 
 def ask_for_due_releases() -> None:

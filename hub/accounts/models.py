@@ -1,6 +1,6 @@
 import hashlib
 import secrets
-from typing import ClassVar
+from typing import Any, ClassVar, NoReturn
 
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from hub.accounts.names import validate_name
 from hub.errors import NotAllowed
+from hub.history import AppendOnly
 
 
 class Role(models.TextChoices):
@@ -109,3 +110,69 @@ class Guess(models.Model):
 
     def __str__(self) -> str:
         return f"Guess at the password of {self.user}"
+
+
+class SignUp(models.Model):
+    """A recent sign-up with no join code. It does not say whose, so no account is tied to an address."""
+
+    address = models.CharField(max_length=64, db_index=True)
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Sign-up from {self.address}"
+
+
+class Agent(models.TextChoices):
+    PERSON = "person", _("a former member")
+    COMMAND = "command", _("the command line")
+    SCHEDULE = "schedule", _("a schedule")
+
+
+class Act(models.TextChoices):
+    ROLE_GIVEN = "role_given", _("Role given")
+    PASSWORD_RESET = "password_reset", _("Password reset")
+    LINK_MADE = "link_made", _("Sign-in link made")
+    WORK_WITHDRAWN = "work_withdrawn", _("Work withdrawn")
+    WORK_RESTORED = "work_restored", _("Work restored")
+    PROJECT_OPENED = "project_opened", _("Project opened")
+    PROJECT_CLOSED = "project_closed", _("Project closed")
+    SENSITIVE_MARKED = "sensitive_marked", _("Marked as sensitive")
+    SENSITIVE_UNMARKED = "sensitive_unmarked", _("No longer sensitive")
+    OFFER_MADE = "offer_made", _("Offered to OpenStreetMap")
+    OFFER_ENDED = "offer_ended", _("Offer to OpenStreetMap ended")
+    RELEASE_PUBLISHED = "release_published", _("Release published")
+    RELEASE_WITHDRAWN = "release_withdrawn", _("Release withdrawn")
+    RELEASE_RESTORED = "release_restored", _("Release restored")
+    SCHEDULE_SET = "schedule_set", _("Releases scheduled")
+    SCHEDULE_ENDED = "schedule_ended", _("Schedule ended")
+    ACCESS_GRANTED = "access_granted", _("Access granted")
+    ACCESS_REVOKED = "access_revoked", _("Access revoked")
+
+
+class AuditEntries(models.QuerySet["AuditEntry"]):
+    def update(self, **kwargs: Any) -> NoReturn:
+        raise TypeError("The audit log is never changed.")
+
+    def delete(self) -> NoReturn:
+        raise TypeError("The audit log is never deleted.")
+
+
+class AuditEntry(AppendOnly):
+    """Who did what, and when. Deleting an account takes its owner out of their entries, which stay."""
+
+    made_at = models.DateTimeField(auto_now_add=True)
+    agent = models.CharField(max_length=10, choices=Agent)
+    actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    act = models.CharField(max_length=20, choices=Act)
+    person = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    subject = models.CharField(max_length=70, blank=True, help_text="A project's slug or a release's id.")
+    details = models.JSONField(help_text="Such as the role, `team`, `public`, or a schedule's period.")
+
+    objects = AuditEntries.as_manager()
+
+    class Meta:
+        ordering = ["-pk"]
+        verbose_name_plural = "audit entries"
+
+    def __str__(self) -> str:
+        return f"{self.act} by {self.actor or self.agent}"

@@ -6,7 +6,8 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from hub.accounts.models import User
+from hub.accounts.audit.recording import record
+from hub.accounts.models import Act, User
 from hub.errors import HubError
 from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
@@ -40,6 +41,7 @@ def renew_code(event: Event) -> None:
 
 
 @transaction.atomic
-def give_roles(person: User, projects: Sequence[Project], role: str) -> None:
+def give_roles(person: User, projects: Sequence[Project], role: str, by: User) -> None:
     for project in projects:
         give_role(person, project, role)
+        record(by, Act.ROLE_GIVEN, project.slug, role, person=person)

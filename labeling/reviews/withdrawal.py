@@ -5,6 +5,8 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from hub.accounts.audit.recording import record
+from hub.accounts.models import Act as AuditAct
 from hub.accounts.models import Role, User
 from hub.errors import Conflict
 from hub.projects.models import Project
@@ -41,6 +43,7 @@ def withdraw(project: Project, person: User, organiser: User) -> Withdrawal:
     )
     person.leases.filter(task__project=project, ended=False).update(ended=True)
     _apply(withdrawal)
+    record(organiser, AuditAct.WORK_WITHDRAWN, project.slug, person=person)
     return withdrawal
 
 
@@ -52,6 +55,7 @@ def undo(withdrawal: Withdrawal, organiser: User) -> None:
     if not Withdrawal.objects.filter(pk=withdrawal.pk, undone_at=None).update(undone_at=timezone.now()):
         raise Conflict(_("That withdrawal was undone already."))
     _apply(withdrawal)
+    record(organiser, AuditAct.WORK_RESTORED, withdrawal.project.slug, person=withdrawal.person)
 
 
 def _apply(withdrawal: Withdrawal) -> None:

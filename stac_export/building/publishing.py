@@ -13,6 +13,8 @@ from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from hub.accounts.audit.recording import Actor, record
+from hub.accounts.models import Act, Agent
 from hub.errors import Conflict
 from hub.files import stored_path
 from hub.geo.polygons import EMPTY
@@ -66,7 +68,9 @@ def require_publishable(project: Project, predictions: bool = False) -> None:
         raise Conflict(_("There is no model yet, and so there are no predictions to release."))
 
 
-def publish_release(project: Project, progress: Progress, public: bool, predictions: bool = False) -> Release:
+def publish_release(
+    project: Project, progress: Progress, public: bool, predictions: bool = False, by: Actor = Agent.COMMAND
+) -> Release:
     """Call it as a job, so that no other build of the project is running."""
     progress(0, "Gathering accepted work")
     _clear_leftovers(project)
@@ -85,7 +89,7 @@ def publish_release(project: Project, progress: Progress, public: bool, predicti
                 release = _described(contents, folder, fingerprint(project, public, predictions))
             _store(release, contents, progress)
         progress(0.99, "Listing the release")
-        _list(release)
+        _list(release, by)
     except BaseException:
         _discard(folder)
         raise
@@ -169,12 +173,13 @@ def _store(release: Release, contents: Contents, progress: Progress) -> None:
 
 
 @transaction.atomic
-def _list(release: Release) -> None:
+def _list(release: Release, by: Actor) -> None:
     release.project.lock()
     if release.shows_too_much():
         raise Conflict("The project was marked as sensitive meanwhile. Publish again, to release its totals.")
     if not Release.objects.filter(pk=release.pk, folder=release.folder).update(is_complete=True):
         raise Conflict("Another build of this release has taken over.")
+    record(by, Act.RELEASE_PUBLISHED, release.name, "public" if release.is_public else "private")
 
 
 def _releases_folder(project: Project) -> str:

@@ -84,7 +84,8 @@ def release(request: HttpRequest, name: str) -> HttpResponse:
         return render(request, "stac_export/withdrawn.html", tombstone, status=410)
     if form.is_valid():
         with errors_on(form):
-            (access.revoke if "remove" in request.POST else access.grant)(found, form.cleaned_data["name"])
+            change = access.revoke if "remove" in request.POST else access.grant
+            change(found, form.cleaned_data["name"], user_of(request))
             return redirect(found)
     links, collections = Links(request), list(found.collections.all())
     main = next(each for each in collections if each.name == found.main_collection)

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from hub.api import user_of
 from hub.pages.access import organisers_only
 from hub.pages.forms import cleaned
 from hub.projects.lifecycle import project_for
@@ -29,9 +30,9 @@ class WithdrawForm(forms.Form):
 def publish(request: HttpRequest, slug: str) -> HttpResponse:
     project, order = project_for(request, slug), cleaned(PublishForm, request)
     every = order.pop("every")
-    ask_to_publish(project, **order)
+    ask_to_publish(project, user_of(request), **order)
     if every:
-        set_schedule(project, every, **order)
+        set_schedule(project, every, by=user_of(request), **order)
     return redirect(f"{project.get_absolute_url()}#releases")
 
 
@@ -39,7 +40,7 @@ def publish(request: HttpRequest, slug: str) -> HttpResponse:
 @organisers_only
 def stop_schedule(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug)
-    set_schedule(project, None)
+    set_schedule(project, None, by=user_of(request))
     return redirect(f"{project.get_absolute_url()}#releases")
 
 
@@ -48,7 +49,7 @@ def stop_schedule(request: HttpRequest, slug: str) -> HttpResponse:
 def withdraw(request: HttpRequest, name: str) -> HttpResponse:
     release = get_object_or_404(Release.objects.published(), name=name)
     if "restore" in request.POST:
-        withdrawing.restore(release)
+        withdrawing.restore(release, user_of(request))
     else:
-        withdrawing.withdraw(release, **cleaned(WithdrawForm, request))
+        withdrawing.withdraw(release, by=user_of(request), **cleaned(WithdrawForm, request))
     return redirect(release)

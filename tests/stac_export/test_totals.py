@@ -66,9 +66,9 @@ def test_no_total_is_exact_enough_to_find_a_household(count):
     assert shown is None or (shown % 5 == 0 and abs(shown - count) <= 2)
 
 
-def test_predictions_are_refused(camp):
+def test_predictions_are_refused(camp, organiser):
     with pytest.raises(Conflict, match="only totals"):
-        ask_to_publish(camp, public=False, predictions=True)
+        ask_to_publish(camp, organiser, public=False, predictions=True)
 
 
 def test_marking_a_project_withdraws_its_detailed_releases(public, api, organiser, anyone):

@@ -13,6 +13,22 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="SignUp",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
+                ("address", models.CharField(db_index=True, max_length=64)),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="User",
             fields=[
                 (
@@ -112,6 +128,92 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="AuditEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "agent",
+                    models.CharField(
+                        choices=[
+                            ("person", "a former member"),
+                            ("command", "the command line"),
+                            ("schedule", "a schedule"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "act",
+                    models.CharField(
+                        choices=[
+                            ("role_given", "Role given"),
+                            ("password_reset", "Password reset"),
+                            ("link_made", "Sign-in link made"),
+                            ("work_withdrawn", "Work withdrawn"),
+                            ("work_restored", "Work restored"),
+                            ("project_opened", "Project opened"),
+                            ("project_closed", "Project closed"),
+                            ("sensitive_marked", "Marked as sensitive"),
+                            ("sensitive_unmarked", "No longer sensitive"),
+                            ("offer_made", "Offered to OpenStreetMap"),
+                            ("offer_ended", "Offer to OpenStreetMap ended"),
+                            ("release_published", "Release published"),
+                            ("release_withdrawn", "Release withdrawn"),
+                            ("release_restored", "Release restored"),
+                            ("schedule_set", "Releases scheduled"),
+                            ("schedule_ended", "Schedule ended"),
+                            ("access_granted", "Access granted"),
+                            ("access_revoked", "Access revoked"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "subject",
+                    models.CharField(
+                        blank=True,
+                        help_text="A project's slug or a release's id.",
+                        max_length=70,
+                    ),
+                ),
+                (
+                    "details",
+                    models.JSONField(help_text="Such as the role, `team`, `public`, or a schedule's period."),
+                ),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "audit entries",
+                "ordering": ["-pk"],
+            },
         ),
         migrations.CreateModel(
             name="Guess",

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from hub.accounts.models import Role
+from hub.api import user_of
 from hub.pages.access import organisers_only
 from hub.pages.forms import bind, cleaned
 from labeling.events import announcements, organising, work
@@ -40,7 +41,7 @@ def roles(request: HttpRequest, event_id: int) -> HttpResponse:
     event = get_object_or_404(Event, pk=event_id)
     form = bind(RoleForm, request, event=event)
     if form.is_valid():
-        organising.give_roles(**form.cleaned_data)
+        organising.give_roles(by=user_of(request), **form.cleaned_data)
         given = {"person": form.cleaned_data["person"], "role": Role(form.cleaned_data["role"]).label.lower()}
         messages.success(request, _("%(person)s is now: %(role)s.") % given)
         return redirect(event)
