@@ -46,7 +46,9 @@ def forget(user: User) -> None:
 
 
 def mark_browser(response: HttpResponse, user: User) -> HttpResponse:
-    response.set_signed_cookie(COOKIE, str(user.pk), max_age=COOKIE_AGE, httponly=True, samesite="Lax")
+    response.set_signed_cookie(
+        COOKIE, str(user.pk), max_age=COOKIE_AGE, secure=settings.BEHIND_TLS, httponly=True, samesite="Lax"
+    )
     return response
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from hub.accounts.models import Role, SignInLink, User, digest, new_token
+from hub.accounts.people import record_role
 from hub.errors import NotAllowed
 
 LIFETIME = timedelta(days=1)
@@ -47,6 +48,7 @@ def create_first_organiser(link: SignInLink, user: User) -> None:
     spend(link)
     user.role, user.in_team = Role.ORGANISER, True
     user.save()
+    record_role(user, by=user)
 
 
 def _spent() -> NotAllowed:

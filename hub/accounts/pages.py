@@ -16,14 +16,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from hub.accounts import guesses, links
+from hub.accounts import guesses, links, recovery
 from hub.accounts.forms import ChangePasswordForm, NameForm, RoleForm, SignInForm, SignUpForm, plain_passwords
 from hub.accounts.models import Role, User
 from hub.accounts.people import change_role, create_key
+from hub.accounts.sign_ups import count_sign_up
 from hub.api import user_of
 from hub.errors import HubError
-from hub.pages.access import organisers_only, reach_notice
-from hub.pages.forms import bind
+from hub.pages.access import link_to, organisers_only, reach_notice
+from hub.pages.forms import bind, errors_on
 
 CAME_BY_LINK = "came_by_link"
 
@@ -57,8 +58,10 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 def sign_up(request: HttpRequest) -> HttpResponse:
     form = bind(SignUpForm, request)
     if form.is_valid():
-        login(request, form.save())
-        return guesses.mark_browser(redirect(SignIn(request=request).get_success_url()), form.instance)
+        with errors_on(form):
+            count_sign_up(request)
+            login(request, form.save())
+            return guesses.mark_browser(redirect(SignIn(request=request).get_success_url()), form.instance)
     return render(request, "accounts/sign_up.html", {"form": form})
 
 
@@ -130,7 +133,7 @@ def people(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         person, role = form.cleaned_data["user"], Role(form.cleaned_data["role"])
         try:
-            change_role(person, role, form.cleaned_data["in_team"])
+            change_role(person, role, form.cleaned_data["in_team"], user_of(request))
         except HubError as error:
             messages.error(request, str(error))
             return redirect(request.get_full_path())
@@ -146,7 +149,7 @@ def people(request: HttpRequest) -> HttpResponse:
     context = {
         "page": page,
         "roles": Role.choices,
-        "address": request.build_absolute_uri(reverse("sign-up")),
+        "address": link_to(request, reverse("sign-up")),
         "reach": reach_notice(request),
     }
     return render(request, "accounts/people.html", context)
@@ -157,7 +160,19 @@ def people(request: HttpRequest) -> HttpResponse:
 @organisers_only
 def new_link(request: HttpRequest, user_id: int) -> HttpResponse:
     person = get_object_or_404(User, pk=user_id)
-    secret = request.build_absolute_uri(links.create_link(person))
+    return _show_link(request, person, recovery.give_link(person, user_of(request)))
+
+
+@never_cache
+@organisers_only
+def reset_password(request: HttpRequest, user_id: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=user_id)
+    if request.method != "POST":
+        return render(request, "accounts/reset.html", {"person": person})
+    return _show_link(request, person, recovery.reset_password(person, user_of(request)))
+
+
+def _show_link(request: HttpRequest, person: User, path: str) -> HttpResponse:
     title = _("A one-time sign-in link for %(person)s") % {"person": person}
-    context = {"title": title, "secret": secret, "back": "people"}
+    context = {"title": title, "secret": link_to(request, path), "back": "people"}
     return render(request, "accounts/secret.html", context)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import psutil
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 from django.utils.translation import gettext as _
@@ -58,15 +59,22 @@ def _is_local(request: HttpRequest) -> bool:
 
 def room_url(request: HttpRequest) -> str | None:
     """The hub's address for other devices, with no slash at its end. None if they cannot reach it."""
+    if settings.PUBLIC_URL:
+        return settings.PUBLIC_URL
     if not _is_local(request):
         return f"{request.scheme}://{request.get_host()}"
     ip, port = os.environ.get(LISTENING, "127.0.0.1 0").split()
     return next(iter(network_urls(ip, int(port))), None)
 
 
+def link_to(request: HttpRequest, path: str) -> str:
+    """An address that an organiser may pass on."""
+    return request.build_absolute_uri(settings.PUBLIC_URL + path)
+
+
 def reach_notice(request: HttpRequest) -> str:
-    """To go beside an address that an organiser may pass on."""
-    if not _is_local(request):
+    """To go beside such an address."""
+    if settings.PUBLIC_URL or not _is_local(request):
         return ""
     if url := room_url(request):
         return _("That address works only on this computer. Other devices reach the hub at %(url)s.") % {

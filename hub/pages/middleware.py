@@ -9,7 +9,7 @@ from hub.errors import HubError
 
 POLICY = (
     "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; frame-ancestors 'none'; "
-    "form-action 'self'"
+    "object-src 'none'; form-action 'self'"
 )
 View = Callable[[HttpRequest], HttpResponse]
 

@@ -6,15 +6,16 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from hub.accounts.addresses import client_address
 from hub.errors import HubError
 from labeling.events.codes import as_code
 from labeling.events.models import Event, WrongCode
 
 WINDOW = timedelta(minutes=10)
 MOST_PER_BROWSER = 30
-# A room may share one address, so this allows 500 people three different typos each. A guesser who drops
-# cookies gets this far, which in an hour covers one code in 4,000.
-MOST_PER_ADDRESS = 2000
+# A room may share one address, so this allows 1,000 people three different typos each. A guesser who drops
+# cookies gets this far, which in an hour covers one code in 2,200.
+MOST_PER_ADDRESS = 3500
 TRIED = "wrong_codes"
 
 
@@ -29,7 +30,7 @@ class TooManyGuesses(HubError):
 
 
 def event_with_code(request: HttpRequest, typed: str) -> Event:
-    code, address, since = as_code(typed), request.META.get("REMOTE_ADDR", ""), timezone.now() - WINDOW
+    code, address, since = as_code(typed), client_address(request), timezone.now() - WINDOW
     recent = WrongCode.objects.filter(address=address, tried_at__gt=since)
     mine = list(recent.filter(code__in=request.session.get(TRIED, [])).values_list("code", flat=True))
     # The right code is refused too, or the limit would slow no guesser.

@@ -9,6 +9,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/",
     "ENUM_NAME_OVERRIDES": {
         "AttachmentKind": "hub.attachments.models.Kind",
+        "Role": "hub.accounts.models.Role",
         "ImageryRole": "hub.imagery.api.ROLES",
         "JobState": "hub.jobs.models.Job.State",
         "TaskState": "labeling.tasks.models.Task.State",

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from hub.api import OrganiserWrites, refusal, validated
+from hub.api import OrganiserWrites, refusal, user_of, validated
 from hub.projects.lifecycle import project_for
 from labeling.api.leases import own_lease, state_after
 from labeling.bridges.links import root_url
@@ -82,12 +82,14 @@ class ProjectOffer(APIView):
     def put(self, request: Request, slug: str) -> Response:
         """Let mappers take the labels that OpenStreetMap lacks. Nothing is uploaded."""
         return self.described(
-            offers.make_offer(project_for(request, slug), **validated(OfferSerializer, request))
+            offers.make_offer(
+                project_for(request, slug), by=user_of(request), **validated(OfferSerializer, request)
+            )
         )
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str) -> Response:
-        offers.withdraw_offer(project_for(request, slug))
+        offers.withdraw_offer(project_for(request, slug), user_of(request))
         return Response(status=204)
 
     def described(self, offer: Offer) -> Response:

@@ -11,6 +11,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from hub import licences
+from hub.accounts.audit.recording import Actor, record
+from hub.accounts.models import Act, Agent
 from hub.errors import Conflict, HubError
 from hub.imagery.models import stack_of
 from hub.projects.lifecycle import require_tasks
@@ -56,7 +58,7 @@ def require_suitable(project: Project) -> None:
 
 
 @transaction.atomic
-def make_offer(project: Project, permission: str = "") -> Offer:
+def make_offer(project: Project, permission: str = "", by: Actor = Agent.COMMAND) -> Offer:
     """`permission` says who allows tracing the imagery for OpenStreetMap, and where that is written."""
     require_suitable(project)
     licence, permission = imagery_in(project).licence, " ".join(permission.split())
@@ -71,12 +73,15 @@ def make_offer(project: Project, permission: str = "") -> Offer:
     if len(permission) > LONGEST_PERMISSION:
         raise HubError(_("Say it in %(most)s characters or fewer.") % {"most": LONGEST_PERMISSION})
     terms = {"licence": licence, "permission": permission}
+    record(by, Act.OFFER_MADE, project.slug)
     return Offer.objects.update_or_create(project=project, defaults=terms)[0]
 
 
-def withdraw_offer(project: Project) -> None:
+@transaction.atomic
+def withdraw_offer(project: Project, by: Actor = Agent.COMMAND) -> None:
     """Its links stop working, and a later offer has new ones."""
-    Offer.objects.filter(project=project).delete()
+    if Offer.objects.filter(project=project).delete()[0]:
+        record(by, Act.OFFER_ENDED, project.slug)
 
 
 def offer_of(project: Project) -> Offer:

@@ -105,14 +105,14 @@ def offer(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug)
     offers.require_suitable(project)
     if "withdraw" in request.POST:
-        offers.withdraw_offer(project)
+        offers.withdraw_offer(project, user_of(request))
         return redirect(request.path)
     standing = offers.standing_offer(project)
     form = bind(OfferForm, request, initial={"permission": standing and standing.permission})
     form.fields["permission"].required = offers.imagery_in(project).licence not in offers.TRACEABLE
     if form.is_valid():
         with errors_on(form):
-            offers.make_offer(project, **form.cleaned_data)
+            offers.make_offer(project, by=user_of(request), **form.cleaned_data)
             return redirect("osm", slug)
     context = {"project": project, "form": form, "offer": standing, "imagery": offers.imagery_in(project)}
     return render(request, "bridges/offer.html", context)

@@ -114,6 +114,12 @@ RULES = {
         ],
         ORGANISER,
     ),
+    **{
+        f"{root}{page}": ORGANISER
+        for root in ("", "api/")
+        for page in ("audit-log/", "people/<int:user_id>/reset/")
+    },
+    **dict.fromkeys(["api/people/", "api/people/<int:user_id>/"], ORGANISER),
     "api/datasets/": MAPPER,
     **dict.fromkeys(["sources/<slug:name>/remove/", "api/sources/<slug:name>/"], ORGANISER),
     **{f"{root}sources/{part}": ORGANISER for root in ("", "api/") for part in ("", "<slug:name>/refresh/")},

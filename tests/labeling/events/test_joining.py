@@ -102,12 +102,12 @@ def test_a_room_of_typos_passes_but_a_guesser_without_cookies_does_not(event):
     def guessed(numbers):
         WrongCode.objects.bulk_create(WrongCode(address="127.0.0.1", code=number) for number in numbers)
 
-    guessed(range(500 * 3))
+    guessed(range(1000 * 3))
     for _ in range(3):
         assert Client().get("/join/OLDCODE/").status_code == 404
-    assert WrongCode.objects.count() == 1501
+    assert WrongCode.objects.count() == 3001
     assert Client().get(f"/join/{event.code}/").status_code == 200
-    guessed(range(1501, guessing.MOST_PER_ADDRESS))
+    guessed(range(3001, guessing.MOST_PER_ADDRESS))
     assert Client().get(f"/join/{event.code}/").status_code == 429
 
 

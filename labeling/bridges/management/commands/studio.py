@@ -3,6 +3,7 @@ import os
 import sys
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandParser
 
 from hub.commands import HubCommand, progress_bar
@@ -32,7 +33,13 @@ class Command(HubCommand):
         add = actions.add_parser("connect", help=about).add_argument
         add("slug")
         add("url", help="Label Studio's address")
-        add("--hub-url", required=True, metavar="URL", help="where it and its annotators reach this hub")
+        add(
+            "--hub-url",
+            required=not settings.PUBLIC_URL,
+            default=settings.PUBLIC_URL,
+            metavar="URL",
+            help="where it and its annotators reach this hub",
+        )
         add = actions.add_parser("send", help="send tasks, with footprints and suggestions").add_argument
         add("slug")
         add("--count", type=positive, default=USUAL_TASKS, metavar="N", help="default: %(default)s")
