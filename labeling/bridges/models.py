@@ -16,7 +16,7 @@ class Studio(models.Model):
     )
     url = models.CharField(max_length=200)
     is_operators = models.BooleanField(default=False, help_text="A command gave it, so it may be private.")
-    api_key = models.CharField(max_length=2000, help_text="Label Studio's. It is never shown or logged.")
+    encrypted_token = models.TextField(help_text="Label Studio's. It is never shown or logged.")
     remote_id = models.BigIntegerField(help_text="The twin's number there.")
     hub_url = models.CharField(max_length=200, help_text="Where that server and its users reach the hub.")
     secret_digest = models.CharField(max_length=64, help_text="Of the password that it calls the hub with.")

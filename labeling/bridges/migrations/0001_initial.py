@@ -174,11 +174,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "api_key",
-                    models.CharField(
-                        help_text="Label Studio's. It is never shown or logged.",
-                        max_length=2000,
-                    ),
+                    "encrypted_token",
+                    models.TextField(help_text="Label Studio's. It is never shown or logged."),
                 ),
                 (
                     "remote_id",

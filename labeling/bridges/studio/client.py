@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from hub.errors import HubError
 from hub.fetching import checked_address
 from labeling.bridges.models import Studio
+from labeling.bridges.studio.tokens import decrypt
 
 TIMEOUT_SECONDS = 120
 
@@ -34,7 +35,7 @@ def talking_to(studio: Studio) -> Iterator[Any]:
             _("This needs the optional extra label-studio. Install it with: %(command)s")
             % {"command": "pip install -e '.[label-studio]'"}
         ) from None
-    url = studio.url
+    url, token = studio.url, decrypt(studio.encrypted_token)
     address = None if studio.is_operators else checked_address(url)
 
     class Pinned(httpx.HTTPTransport):
@@ -47,7 +48,7 @@ def talking_to(studio: Studio) -> Iterator[Any]:
     try:
         # A redirect would carry the key elsewhere, and a retry could import the same tasks twice.
         with httpx.Client(timeout=timeout, follow_redirects=False, transport=transport) as http:
-            yield LabelStudio(base_url=url, api_key=studio.api_key, httpx_client=http, max_retries=0)
+            yield LabelStudio(base_url=url, api_key=token, httpx_client=http, max_retries=0)
     except ApiError as error:
         raise _refusal(url, error.status_code) from None
     except (ParsingError, ValueError):

@@ -21,6 +21,7 @@ from labeling.bridges.studio.client import NotThere, StudioRefused, talking_to
 from labeling.bridges.studio.holds import holds_of
 from labeling.bridges.studio.interface import instructions, label_config
 from labeling.bridges.studio.predictions import NAME
+from labeling.bridges.studio.tokens import encrypt
 
 BACKEND_USER = "label-studio"
 LONGEST_TITLE = 50
@@ -50,7 +51,7 @@ def connect(project: Project, url: str, api_key: str, hub_url: str, is_operators
     studio = Studio.objects.filter(project=project).first() or Studio(project=project, url=url)
     if studio.url != url:
         raise Conflict(_("This project is connected to %(url)s. Disconnect it first.") % {"url": studio.url})
-    studio.api_key, studio.hub_url = api_key, hub_url
+    studio.encrypted_token, studio.hub_url = encrypt(api_key), hub_url
     studio.is_operators |= is_operators
     if not (studio.pk and _is_there(studio)):
         studio.remote_id = _make_twin(studio)

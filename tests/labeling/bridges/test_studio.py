@@ -19,6 +19,7 @@ from hub.progress import silent
 from hub.projects.lifecycle import change_project
 from labeling.bridges.jobs import label_studio
 from labeling.bridges.models import Studio
+from labeling.bridges.studio.client import talking_to
 from labeling.bridges.studio.connecting import connect, disconnect
 from labeling.bridges.studio.frames import Frame
 from labeling.bridges.studio.holds import holds_of
@@ -393,3 +394,14 @@ def test_a_private_address_is_the_operators_to_give(project, remote, monkeypatch
     # A name is looked up once, and the connection goes to the address that was checked.
     monkeypatch.setattr("hub.fetching._public_addresses", lambda host, port: ["127.0.0.1"])
     assert connect(project, remote.url.replace("127.0.0.1", "studio.test"), TOKEN, HUB).remote_id
+
+
+def test_the_token_is_stored_encrypted_and_is_asked_for_again_after_a_new_secret_key(
+    project, remote, settings
+):
+    twin = connect(project, remote.url, TOKEN, HUB, is_operators=True).remote_id
+    assert TOKEN not in str(list(Studio.objects.values()))
+    settings.SECRET_KEY = "another"
+    with pytest.raises(HubError, match="secret key has changed"), talking_to(Studio.objects.get()):
+        pass
+    assert connect(project, remote.url, TOKEN, HUB).remote_id == twin
