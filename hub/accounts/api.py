@@ -51,8 +51,9 @@ class Person(APIView):
     )
     def patch(self, request: Request, user_id: int) -> Response:
         person = get_object_or_404(User, pk=user_id)
-        wanted = {"role": person.role, "in_team": person.in_team} | validated(RoleSerializer, request)
-        change_role(person, wanted["role"], wanted["in_team"], user_of(request))
+        wanted = validated(RoleSerializer, request)
+        role, in_team = wanted.get("role", person.role), wanted.get("in_team", person.in_team)
+        change_role(person, role, in_team, user_of(request))
         return Response(UserSerializer(person).data)
 
 

@@ -22,7 +22,7 @@ class Spool(contextlib.AbstractContextManager, Generic[Item]):
     __orig_class__: Any
 
     def __enter__(self) -> Self:
-        self._form = _form_of(*get_args(self.__orig_class__))
+        self._form: Any = _form_of(*get_args(self.__orig_class__))
         self._file = tempfile.TemporaryFile(dir=settings.DATA_DIR)
         self._starts: list[int] = []
         return self
