@@ -13,7 +13,7 @@ CATALOGS := $(patsubst %.po,%.mo,$(wildcard hub/locale/*/LC_MESSAGES/*.po))
 unexport PYTHONDONTWRITEBYTECODE
 
 .DELETE_ON_ERROR:
-.PHONY: demo test test-editor test-postgis test-label-studio check bench messages wheel lock
+.PHONY: demo services test test-editor test-postgis test-label-studio check bench messages wheel lock
 
 demo: $(FRONT_END) $(CATALOGS)
 	$(BIN)/trainathon demo $(ARGS)
@@ -30,6 +30,11 @@ test-editor: labeling/editor/node_modules
 test-postgis: .venv/dev .venv/mlhub/installed $(FRONT_END) $(CATALOGS)
 	tests/install-services.sh $(BIN)/python
 	$(BIN)/python -m tests.on_postgis --quiet --numprocesses 2 -m database
+
+# PostGIS, Redis and an S3 server on loopback, until Ctrl-C. It prints the variables that point a hub at them.
+services: .venv/dev
+	tests/install-services.sh $(BIN)/python
+	$(BIN)/python -m tests.services
 
 # The round trip through a real server, which is too large for CI.
 test-label-studio: .venv/dev $(FRONT_END) $(STUDIO)/bin/label-studio

@@ -13,7 +13,7 @@ import psycopg
 import requests
 
 from tests.hubs import wait_for
-from tests.on_postgis import free_port, postgis
+from tests.services import PostGIS, free_port
 
 PACKAGES = ["stac-fastapi.pgstac[server]==7.2.0", "pypgstac[psycopg]==0.10.0", "uvloop", "httptools"]
 VENV = Path(sys.prefix) / "pgstac"
@@ -27,7 +27,8 @@ def serving_copy(root: str, reader: requests.Session, folder: Path) -> Iterator[
     if not (VENV / "bin/pypgstac").exists():
         subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
         subprocess.run([VENV / "bin/pip", "install", "--quiet", *PACKAGES], check=True)
-    with postgis() as url:
+    with PostGIS(durable=False) as server:
+        url = server.url
         subprocess.run([VENV / "bin/pypgstac", "migrate", "--dsn", url], check=True, capture_output=True)
         collections = reader.get(f"{root}collections").json()["collections"]
         for kind, documents in [("collections", collections), ("items", _items(root, reader))]:

@@ -11,6 +11,7 @@ from pathlib import Path
 import torch
 
 from hub.progress import silent
+from hub.shelves import Shelf
 from training.learners.embeddings import Embeddings
 from training.learners.encoder import Encoder, load_encoder
 from training.learners.fitting import Effort, fit_head
@@ -29,7 +30,7 @@ def frozen(pixels: Pixels, training: Examples, resolution: float, folder: Path) 
     for effort in (Effort(round(16 * 1.5**n), round(40 * 1.5**n), pace=1) for n in itertools.count()):
         torch.manual_seed(0)
         started, head = time.perf_counter(), Head(encoder.network.feature_count, 1)
-        embeddings = Embeddings(pixels, encoder, folder / f"cache-{effort.steps}")
+        embeddings = Embeddings(pixels, encoder, Shelf(folder / f"cache-{effort.steps}"))
         fit_head(head, embeddings, training, resolution * SIZE, effort, silent)
         yield (
             time.perf_counter() - started,
@@ -57,4 +58,4 @@ def outlines(
     model: PixelModel, encoder: Encoder, pixels: Pixels, validation: Examples, region: Area, cache: Path
 ) -> list[Outline]:
     model.calibrate(pixels, encoder, validation, cache, silent)
-    return list(model.predict(pixels, encoder, region, cache_dir=cache, progress=silent))
+    return list(model.predict(pixels, encoder, region, shelf=Shelf(cache), progress=silent))

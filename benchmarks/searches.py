@@ -21,7 +21,7 @@ from benchmarks import pgstac
 from benchmarks.shelf import Place, places
 from benchmarks.table import Table
 from tests.hubs import Hub
-from tests.on_postgis import find_server, postgis
+from tests.services import PostGIS
 
 DATABASES = ("SQLite", "PostGIS")
 Query = dict[str, Any]
@@ -90,7 +90,7 @@ def measure(
 ) -> None:
     for database in databases:
         name = f"Search of {items:,} items on {database}"
-        if database == "PostGIS" and not find_server():
+        if database == "PostGIS" and not PostGIS.find():
             table.row(f"{name}: p95", None, "{:.0f} ms", 100, 30)
             continue
         with _stocked_hub(database, items) as (hub, organiser), hub.serving("serve"):
@@ -138,7 +138,7 @@ def _beside_peer(hub: Hub, organiser: requests.Session, items: int, rounds: int)
 def _stocked_hub(database: str, items: int) -> Iterator[tuple[Hub, requests.Session]]:
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        settings = {"DATABASE_URL": stack.enter_context(postgis())} if database == "PostGIS" else {}
+        settings = stack.enter_context(PostGIS(durable=False)).environment if database == "PostGIS" else {}
         hub = Hub(folder, PYTHONPATH=os.pathsep.join(sys.path), **settings)
         organiser = hub.session("organiser", "organiser")
         hub.run("shell", "--command", f"from benchmarks.stocking import stock; stock({items})")

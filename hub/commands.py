@@ -11,9 +11,9 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandParser, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
 from tqdm import tqdm
 
+from hub.locks import alone
 from hub.progress import Progress
 
 DJANGO_OPTIONS = {"version", "verbosity", "settings", "pythonpath", "no_color", "force_color", "traceback"}
@@ -40,7 +40,7 @@ class HubCommand(BaseCommand):
 def migrate() -> None:
     # The marker outlives a kill, so that a migration cut short before its last steps is finished next time.
     unfinished = settings.DATA_DIR / "migrating"
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
+    with alone("migrate"):
         executor = MigrationExecutor(connection)
         if unfinished.exists() or executor.migration_plan(executor.loader.graph.leaf_nodes()):
             unfinished.touch()

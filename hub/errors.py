@@ -20,6 +20,13 @@ class NotAllowed(HubError):
     code = "not_allowed"
 
 
+class Unavailable(HubError):
+    """Something that the hub needs is down. The same request will work later."""
+
+    status = 503
+    code = "unavailable"
+
+
 class Conflict(HubError):
     """The request was sound, but the hub has moved on."""
 

@@ -1,17 +1,13 @@
-"""Files that appear whole, and uploads that wait for their job."""
+"""This machine's own files: those that appear whole, scratch folders, and room on the disk."""
 
 import contextlib
-import functools
 import os
 import secrets
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
 
 from django.conf import settings
-from django.core.files.storage import default_storage
-from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
 
@@ -64,60 +60,6 @@ def _locked(folder: Path) -> Iterator[Path]:
 def require_room(folder: Path, size: int) -> None:
     if shutil.disk_usage(folder).free < size + SPARE_DISK_BYTES:
         raise HubError(_("The hub's disk is nearly full. Make room, and try again."))
-
-
-def stored_path(name: str) -> Path:
-    """Where a stored file, or a folder of them, can be read."""
-    return Path(default_storage.path(name))
-
-
-class HeldFile(UploadedFile):
-    """An upload that came ahead of its form, and is on the hub's disk already."""
-
-    def __init__(self, path: Path) -> None:
-        self.path, self.name, self.size = path, path.name, path.stat().st_size
-
-    @functools.cached_property
-    def file(self) -> IO[bytes]:  # type: ignore[override]
-        """Opened only if it is read, since a folder may have more files than a process may open."""
-        return self.path.open("rb")
-
-    def temporary_file_path(self) -> str:
-        """Storage moves a file that has this, and makes no copy."""
-        return str(self.path)
-
-
-@contextlib.contextmanager
-def keep_uploads(uploads: Sequence[UploadedFile], folder: str) -> Iterator[list[str]]:
-    """Store uploads and yield their names. If the block fails they are discarded, or held once more."""
-    names = []
-    try:
-        for upload in uploads:
-            # Each is alone in its folder, so that GDAL never takes one for another's sidecar.
-            name = default_storage.generate_filename(f"{folder}/uploads/{secrets.token_hex(8)}/{upload.name}")
-            names.append(default_storage.save(name, upload))
-        yield names
-    except BaseException:
-        for upload, name in zip(uploads, names, strict=False):
-            if isinstance(upload, HeldFile) and stored_path(name).exists():
-                stored_path(name).rename(upload.path)
-            discard_upload(name)
-        raise
-
-
-@contextlib.contextmanager
-def reading(upload: UploadedFile, folder: str) -> Iterator[Path]:
-    """Where an upload can be read during the block. One that is held stays so."""
-    if isinstance(upload, HeldFile):
-        yield upload.path
-        return
-    with keep_uploads([upload], folder) as (name,):
-        yield stored_path(name)
-    discard_upload(name)
-
-
-def discard_upload(name: str) -> None:
-    shutil.rmtree(stored_path(name).parent, ignore_errors=True)
 
 
 def require_file(path: Path) -> None:

@@ -9,7 +9,6 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
 
 from hub.errors import HubError
-from hub.files import discard_upload, keep_uploads, stored_path
 from hub.jobs.kinds import job_kind
 from hub.jobs.models import Job
 from hub.jobs.queue import enqueue
@@ -17,6 +16,7 @@ from hub.progress import Progress
 from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
 from hub.recipes.spellings import Spellings
+from hub.uploads.keeping import keep_uploads, opened
 from labeling.consensus.reliability import relearn
 from labeling.tables.answering import import_answers
 from labeling.tables.planning import make_table_tasks, require_table_fits
@@ -24,7 +24,7 @@ from labeling.tables.uploads import discard_table, keep_table, kept_table
 from labeling.tasks.areas import received_area
 from labeling.tasks.importing import import_labels
 from labeling.tasks.seeding import require_seedable, seed_labels
-from labeling.tasks.unmatched import unmatched_file
+from labeling.tasks.unmatched import has_unmatched
 
 
 def import_file(
@@ -55,18 +55,16 @@ def queue_labels(
     project: Project, file: UploadedFile, complete_in: UploadedFile | None = None, column: str = ""
 ) -> Job:
     _require_fitting(project, complete_in is not None)
-    with keep_uploads([file, *filter(None, [complete_in])], project.folder) as (upload, *area):
+    with keep_uploads([file, *filter(None, [complete_in])]) as (upload, *area):
         return enqueue(labels, project, upload=upload, area=next(iter(area), ""), column=column)
 
 
 @job_kind("Import labels")
 def labels(project: Project, progress: Progress, upload: str, area: str, column: str = "") -> str:
-    complete_in = stored_path(area) if area else None
-    report = import_file(project, stored_path(upload), complete_in, progress, column=column)
-    if unmatched_file(project):
+    with opened(upload, area) as (path, *complete_in):
+        report = import_file(project, path, next(iter(complete_in), None), progress, column=column)
+    if has_unmatched(project):
         report.append("A file of the shapes that did not match is on the project's Manage page.")
-    for name in filter(None, [upload, area]):
-        discard_upload(name)
     return " ".join(report)
 
 

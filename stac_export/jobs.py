@@ -1,6 +1,6 @@
 from hub.accounts.audit.recording import Actor
 from hub.accounts.models import Agent, User
-from hub.jobs.kinds import job_kind
+from hub.jobs.kinds import RELEASES, job_kind
 from hub.jobs.models import Job
 from hub.jobs.queue import enqueue
 from hub.progress import Progress
@@ -9,7 +9,7 @@ from stac_export.building.publishing import has_news, publish_release, report, r
 from training.models import champion_of
 
 
-@job_kind("Publish a release")
+@job_kind("Publish a release", RELEASES)
 def publish(
     project: Project,
     progress: Progress,

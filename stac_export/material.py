@@ -7,12 +7,12 @@ import rasterio
 import shapely
 from rasterio import features
 
-from hub.files import stored_path
 from hub.geo.plane import to_plane
 from hub.geo.polygons import joined
 from hub.geo.vectors import read_polygons
 from hub.imagery.layer import layer_of
 from hub.projects.lifecycle import require_outliner
+from hub.storage.files import storage
 from labeling.tasks.models import Split
 from stac_export import layout
 from stac_export.building.rasters import UNKNOWN
@@ -25,7 +25,10 @@ from training.learners.pooling import Place
 def material_of_release(release: Release) -> Material:
     require_outliner(release.project)
     collection = release.collections.get(kind=Collection.Kind.LABELS)
-    folder, names = stored_path(release.folder) / collection.name, release.project.recipe.class_names
+    folder, names = (
+        storage().folder(f"{release.folder}/{collection.name}"),
+        release.project.recipe.class_names,
+    )
     known = []
     for name, document in collection.items.values_list("name", "document"):
         if json.loads(document)["properties"]["ml-aoi:split"] != Split.TEST:

@@ -12,12 +12,13 @@ from rasterio.features import rasterize
 from rasterio.transform import from_bounds
 
 from hub.cache import cache_dir
-from hub.files import replacing, stored_path
+from hub.files import replacing
 from hub.geo.geojson import written_features
 from hub.geo.lines import line_parts
 from hub.geo.plane import tile_bounds, to_lonlat, to_plane
 from hub.imagery import tiles
 from hub.imagery.layer import open_layer
+from hub.storage.files import stored_path
 from stac_export import layout
 from stac_export.models import Collection, Item, Release
 from stac_export.serving.index import index_of
@@ -135,5 +136,5 @@ def _draw_totals(canvas: Canvas, release: Release) -> None:
 
 
 def _features(release: Release, name: str) -> Iterator[tuple[shapely.Geometry, dict[str, Any]]]:
-    for feature in written_features(stored_path(release.folder) / release.main_collection / name):
+    for feature in written_features(stored_path(f"{release.folder}/{release.main_collection}/{name}")):
         yield shapely.geometry.shape(feature["geometry"]), feature["properties"]

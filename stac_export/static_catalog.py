@@ -8,7 +8,7 @@ from pathlib import Path
 import pystac
 
 from hub.errors import HubError
-from hub.files import stored_path
+from hub.storage.files import storage, stored_path
 from stac_export import layout
 from stac_export.documents.parts import GEOJSON, JSON, Document
 from stac_export.models import Collection, Release
@@ -46,9 +46,12 @@ def collection_documents(collection: Collection) -> Documents:
 def with_files(release: Release, documents: Documents) -> Members:
     for path, document in documents:
         yield path, document
+        if document["type"] == "Collection":
+            # Fetched side by side.
+            storage().folder(f"{release.folder}/{document['id']}")
         for link in layout.file_links(document):
             name = layout.target_of(link["href"], path)
-            yield name, stored_path(release.folder) / name
+            yield name, stored_path(f"{release.folder}/{name}")
 
 
 def whole_catalog(release: Release) -> Members:

@@ -1,3 +1,4 @@
+import secrets
 from pathlib import Path
 
 import pytest
@@ -11,8 +12,10 @@ from hub.accounts.models import Role
 from hub.accounts.people import create_key, create_team_member
 from hub.geo.vectors import read_polygons
 from hub.site.demo.town import write_town
+from hub.storage.files import bucket
 from tests.browsing import LAUNCH, ROOM_HOST, sign_in
 from tests.play import new_project
+from tests.services import S3
 
 SHARED = Path(__file__).parents[2] / "shared"
 # These start first, so that no worker is left alone with one at the end.
@@ -20,6 +23,8 @@ LONGEST = ["test_loop.py", "test_serve.py", "test_prepare.py", "test_packaging.p
 # These are about files, pictures, wording or sums. Other tests repeat the queries that lead up to them.
 ALIKE_ON_ANY_DATABASE = [
     "hub/imagery/",
+    "hub/storage/",
+    "hub/uploads/",
     "hub/pages/test_languages.py",
     "hub/site/test_prepare.py",
     "hub/site/test_schema.py",
@@ -55,6 +60,27 @@ def pytest_collection_modifyitems(items):
 def files(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "files"
     settings.CACHE_DIR = tmp_path / "cache"
+
+
+@pytest.fixture(scope="session")
+def s3():
+    with S3() as server:
+        yield server
+
+
+@pytest.fixture
+def in_bucket(s3, settings, monkeypatch):
+    """Files go to a new bucket on a real server."""
+    for name, value in s3.environment.items():
+        monkeypatch.setenv(name, value)
+    settings.S3_BUCKET, settings.S3_ENDPOINT = secrets.token_hex(8), s3.environment["TRAINATHON_S3_ENDPOINT"]
+    bucket().client.create_bucket(Bucket=settings.S3_BUCKET)
+
+
+@pytest.fixture(params=["disk", "bucket"])
+def either_storage(request):
+    if request.param == "bucket":
+        request.getfixturevalue("in_bucket")
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import requests
 
-from tests.on_postgis import free_port
+from tests.services import free_port
 
 PROGRAM = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 # Environments for tests that are not about how well a model learns, or about click to trace.

@@ -5,8 +5,8 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from hub.errors import Conflict, HubError
-from hub.files import stored_path
 from hub.projects.models import Project
+from hub.storage.files import discard
 from training.models import Model, champion_of
 from training.withdrawn import tainted
 
@@ -87,8 +87,4 @@ def _forget_old_weights(project: Project) -> None:
     old = [*rows.filter(won=True)[KEPT:], *rows.filter(won=False)[1:]]
     project.trained.filter(pk__in=[row[0] for row in old]).update(weights="", assessment="")
 
-    def delete_files() -> None:
-        for name in (name for row in old for name in row[1:] if name):
-            stored_path(name).unlink(missing_ok=True)
-
-    transaction.on_commit(delete_files)
+    transaction.on_commit(lambda: discard(*(name for row in old for name in row[1:])))

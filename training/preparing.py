@@ -1,17 +1,18 @@
-"""Getting weights and embeddings ready for a room with no internet. Importing this module loads torch."""
+"""Getting weights and embeddings ready before they are needed. Importing this module loads torch."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 import shapely
 from django.conf import settings
+from django.db.models import QuerySet
 from huggingface_hub import try_to_load_from_cache
 from huggingface_hub.errors import HFValidationError
 
 from hub.geo.plane import to_plane
 from hub.imagery.stock import Batch
-from hub.progress import silent
+from hub.progress import Progress, silent
 from hub.projects.models import Project
 from labeling.tasks.claims import in_serving_order
 from labeling.tasks.models import Split, Task
@@ -29,6 +30,7 @@ from training.learners.tracing.tracer import Tracer
 from training.learners.windows import CELLS, SIZE, Window
 from training.models import champion_of
 from training.ordering import CONSIDERED
+from training.suggesting import BATCH, LOOK_AHEAD
 from training.tracing import tiles
 from training.tracing.setups import setup_of
 from training.workshop import Workshop, load
@@ -38,6 +40,7 @@ TRACING_BYTES = 1_200_000
 # Cells that the learner reads around the ground that it is asked about.
 MARGIN = 2 * CONTEXT
 SAMPLED_FOOTPRINTS = 1000
+CHUNK = 16
 
 
 def require_encoder(fetch: bool) -> None:
@@ -62,12 +65,12 @@ def _require_source(source: str, fetch: bool) -> None:
         raise WeightsUnavailable(f"{source} is not downloaded. Run trainathon prepare while online.")
 
 
-class Shelf(Embeddings):
+class Batching(Embeddings):
     def batch(self, name: str, windows: list[Window]) -> Batch:
         return Batch(
             name,
             windows,
-            lambda window: [self._path(window)],
+            lambda window: [self.shelf.folder / self.name_of(window)],
             lambda group: list(side_by_side(self.__getitem__, group)),
             WINDOW_BYTES,
         )
@@ -79,11 +82,35 @@ def glance_batch(project: Project) -> Batch:
     for task in _next_tasks(project):
         west, south, east, north = to_plane(task.geometry).bounds
         windows.append(Window((west + east) / 2, (south + north) / 2, max(east - west, north - south)))
-    return Shelf(shop.layer, shop.encoder, shop.cache).batch("glances at the first tasks", windows)
+    return Batching(shop.layer, shop.encoder, shop.shelf).batch("glances at the first tasks", windows)
 
 
 def learner_batch(project: Project) -> Batch | None:
     """What suggestions and counts read. None while nothing tells how large the objects are."""
+    found = _learners_windows(project, in_serving_order(project.tasks.all()))
+    return found and found[0].batch("windows for the learner", found[1])
+
+
+def embed_ahead(project: Project, progress: Progress, should_yield: Callable[[], bool]) -> int:
+    """Embed the tasks that suggestions will reach next, for whichever machine makes them."""
+    waiting = project.tasks.filter(split=Split.TRAIN, state__in=Task.TO_MAP, suggested_by=None)
+    # Suggestions are being made from the front.
+    found = _learners_windows(project, in_serving_order(waiting)[BATCH:LOOK_AHEAD])
+    if found is None:
+        return 0
+    embeddings, windows = found
+    done = 0
+    for start in range(0, len(windows), CHUNK):
+        progress(start / len(windows), "Embedding the imagery")
+        chunk = windows[start : start + CHUNK]
+        lacking = [each for each in chunk if not embeddings.shelf.has(embeddings.name_of(each))]
+        done += len(list(side_by_side(embeddings.__getitem__, lacking)))
+        if should_yield():
+            break
+    return done
+
+
+def _learners_windows(project: Project, tasks: QuerySet[Task]) -> tuple[Batching, list[Window]] | None:
     shop, champion = Workshop(project), champion_of(project)
     if champion:
         model = load(champion)
@@ -95,11 +122,10 @@ def learner_batch(project: Project) -> Batch | None:
         resolution, tuned = pixel.working_resolution(shop.layer, examples), None
     else:
         return None
-    tasks = in_serving_order(project.tasks.all()).values_list("geometry", flat=True)
+    grounds = map(to_plane, tasks.values_list("geometry", flat=True))
     grids = pixel.TUNED_GRIDS if tuned else pixel.GRIDS
-    windows = [each for task in tasks for each in _windows(to_plane(task), resolution * SIZE / CELLS, grids)]
-    shelf = Shelf(shop.layer, tuned or shop.encoder, shop.cache)
-    return shelf.batch("windows for the learner", list(dict.fromkeys(windows)))
+    windows = [each for ground in grounds for each in _windows(ground, resolution * SIZE / CELLS, grids)]
+    return Batching(shop.layer, tuned or shop.encoder, shop.shelf), list(dict.fromkeys(windows))
 
 
 def tracing_batch(project: Project) -> Batch:
@@ -110,7 +136,7 @@ def tracing_batch(project: Project) -> Batch:
     return Batch(
         "tiles for click to trace",
         list(dict.fromkeys(places)),
-        lambda place: [grid.path(place, kind) for kind in grid.kinds],
+        lambda place: [grid.shelf.folder / grid.name(place, kind) for kind in grid.kinds],
         lambda group: tiles.prepare(setup, group, False, silent),
         TRACING_BYTES,
     )

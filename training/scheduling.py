@@ -2,10 +2,11 @@
 
 from datetime import timedelta
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from hub.jobs.kinds import MODEL, JobKind
+from hub.jobs.kinds import LEARNING, JobKind
 from hub.jobs.models import Job
 from hub.jobs.queue import enqueue, jobs_of, retry
 from hub.projects.models import Project
@@ -33,6 +34,8 @@ def schedule() -> None:
             ask(project, jobs.suggest)
         if is_free(project, jobs.train) and _wants_training(project):
             ask(project, jobs.train)
+        if _wants_embedding(project) and is_free(project, jobs.embed):
+            ask(project, jobs.embed)
         # Nobody is waiting for these, so they take only spare time.
         for kind, wanted in [(jobs.order, _wants_ordering), (jobs.examine, _wants_report)]:
             if _worker_is_idle() and is_free(project, kind) and wanted(project):
@@ -66,7 +69,16 @@ def _wants_suggestions(project: Project) -> bool:
 
 
 def _worker_is_idle() -> bool:
-    return not Job.objects.filter(queue=MODEL, state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists()
+    active = Job.objects.filter(queue__in=LEARNING, state__in=[Job.State.QUEUED, Job.State.RUNNING])
+    return not active.exclude(kind=jobs.embed.name).exists()
+
+
+def _wants_embedding(project: Project) -> bool:
+    """Whenever suggestions have moved on. On a lone machine it would only take time from them."""
+    if not settings.S3_BUCKET or project.recipe.learner != "pixel":
+        return False
+    last, suggested = (jobs_of(project, kind).first() for kind in (jobs.embed, jobs.suggest))
+    return suggested is not None and (last is None or last.pk < suggested.pk)
 
 
 def _wants_ordering(project: Project) -> bool:

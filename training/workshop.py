@@ -10,11 +10,11 @@ import numpy as np
 import shapely
 from django.conf import settings
 
-from hub.cache import cache_dir
-from hub.files import stored_path
 from hub.imagery.layer import EveryBand, layer_of
 from hub.progress import Progress
 from hub.projects.models import Project
+from hub.storage.files import stored_path, storing
+from hub.storage.sharing import shelf
 from training.learners import pixel
 from training.learners.embeddings import Embeddings
 from training.learners.encoder import Encoder, load_encoder
@@ -43,8 +43,8 @@ def load(model: Model | BaseModel, object_size: float | None = None) -> PixelMod
 
 def store(fitted: PixelModel, folder: str) -> str:
     name = f"{folder}/models/{secrets.token_hex(8)}.safetensors"
-    stored_path(name).parent.mkdir(parents=True, exist_ok=True)
-    fitted.save(stored_path(name))
+    with storing(name) as draft:
+        fitted.save(draft)
     return name
 
 
@@ -56,11 +56,11 @@ class Workshop:
     def __init__(self, subject: Project | Pixels) -> None:
         self.layer = _pixels_of(subject) if isinstance(subject, Project) else subject
         self.encoder = published_encoder(settings.ENCODER)
-        self.cache = cache_dir("embeddings")
+        self.shelf = shelf("embeddings")
 
     def fit(self, training: Examples, validation: Examples, progress: Progress, **options: Any) -> PixelModel:
         return pixel.train(
-            self.layer, self.encoder, training, validation, cache_dir=self.cache, progress=progress, **options
+            self.layer, self.encoder, training, validation, shelf=self.shelf, progress=progress, **options
         )
 
     def outlines(
@@ -68,7 +68,7 @@ class Workshop:
     ) -> Iterator[Outline]:
         """What the model finds in a region of the plane."""
         return model.predict(
-            self.layer, self.encoder, region, cache_dir=self.cache, progress=progress, cutoff=cutoff
+            self.layer, self.encoder, region, shelf=self.shelf, progress=progress, cutoff=cutoff
         )
 
     def metrics(self, model: PixelModel, examples: Examples, progress: Progress) -> dict[str, Any]:
@@ -80,4 +80,4 @@ class Workshop:
         return result if result["true"] else {}
 
     def appearance(self, region: shapely.Geometry) -> np.ndarray:
-        return appearance(Embeddings(self.layer, self.encoder, self.cache), region)
+        return appearance(Embeddings(self.layer, self.encoder, self.shelf), region)

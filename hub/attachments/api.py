@@ -11,9 +11,9 @@ from hub.api import OrganisersOnly, validated
 from hub.attachments.attaching import remove
 from hub.attachments.jobs import queue_attachment
 from hub.attachments.models import Attachment, Kind, Photo
-from hub.files import stored_path
 from hub.jobs.api import JobSerializer, accepted
 from hub.projects.lifecycle import project_for
+from hub.storage.files import stored_path
 from hub.uploads.serializers import UploadField
 
 

@@ -1,7 +1,6 @@
 """Attaching a file to a project's footprints, and removing it. Each is all or nothing."""
 
 import secrets
-import shutil
 from pathlib import Path
 
 from django.db import transaction
@@ -14,10 +13,10 @@ from hub.attachments.filling import KINDS, fill, notes_on, refill, write_columns
 from hub.attachments.kinds.found import Found
 from hub.attachments.models import Attachment, Kind, Photo, Removal
 from hub.errors import Conflict, HubError
-from hub.files import stored_path
 from hub.progress import Progress, stage
 from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Project
+from hub.storage.files import discard, folders_in
 from hub.validation import require_valid
 
 MOST_ATTACHMENTS = 50
@@ -80,7 +79,6 @@ def attach(project: Project, kind: str, path: Path, progress: Progress, **descri
     attachment = described(project, kind, path.resolve().name, **described_as)
     root = f"{project.folder}/attachments"
     attachment.folder = f"{root}/{secrets.token_hex(8)}"
-    stored_path(attachment.folder).mkdir(parents=True)
     try:
         progress(0, f"Reading {path.name}")
         KINDS[kind].store(attachment, path, stage(progress, 0, 0.8 if kind == Kind.PHOTOS else 0.2))
@@ -98,9 +96,7 @@ def attach(project: Project, kind: str, path: Path, progress: Progress, **descri
             return _commit(attachment, found)
     finally:
         # This also clears what it replaced, and what a job that was killed left behind.
-        kept = {stored_path(each) for each in project.attachments.values_list("folder", flat=True)}
-        for folder in set(stored_path(root).iterdir()) - kept:
-            shutil.rmtree(folder, ignore_errors=True)
+        discard(*folders_in(root) - set(project.attachments.values_list("folder", flat=True)))
 
 
 def _commit(attachment: Attachment, found: Found) -> list[str]:
@@ -143,7 +139,7 @@ def remove(project: Project, name: str) -> None:
         _note_removal(attachment)
         attachment.delete()
         refill(project, keyed_besides=attachment)
-    shutil.rmtree(stored_path(attachment.folder), ignore_errors=True)
+    discard(attachment.folder)
 
 
 class NothingAttached(HubError):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from django.urls import reverse
 
-from hub.attachments.models import Photo
-from hub.files import stored_path
+from hub.attachments.models import Kind, Photo
 from hub.projects.models import Project
+from hub.storage.files import storage, stored_path
 
 Link = Photo.footprints.through
 
@@ -16,6 +16,9 @@ def photo_paths(project: Project) -> dict[int, list[Path]]:
     """By footprint. A file's name stands for its content, and is never used for any other."""
     links = Link.objects.filter(photo__attachment__project=project).order_by("photo_id")
     found: dict[int, list[Path]] = {}
+    # Fetched side by side.
+    for folder in project.attachments.filter(kind=Kind.PHOTOS).values_list("folder", flat=True):
+        storage().folder(folder)
     for footprint, file in links.values_list("footprint_id", "photo__file"):
         found.setdefault(footprint, []).append(stored_path(file))
     return found

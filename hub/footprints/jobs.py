@@ -2,7 +2,6 @@
 
 from django.core.files.uploadedfile import UploadedFile
 
-from hub.files import discard_upload, keep_uploads, stored_path
 from hub.footprints.importing import import_footprints, import_from_overpass, require_footprints, require_osm
 from hub.footprints.overpass import pieces_of
 from hub.jobs.kinds import job_kind
@@ -10,11 +9,12 @@ from hub.jobs.models import Job
 from hub.jobs.queue import enqueue
 from hub.progress import Progress
 from hub.projects.models import Project
+from hub.uploads.keeping import keep_uploads, opened
 
 
 def queue_footprints(project: Project, file: UploadedFile, whole: bool = False) -> Job:
     require_footprints(project)
-    with keep_uploads([file], project.folder) as (upload,):
+    with keep_uploads([file]) as (upload,):
         return enqueue(footprints, project, upload=upload, whole=whole)
 
 
@@ -27,9 +27,8 @@ def queue_overpass(project: Project) -> Job:
 
 @job_kind("Import footprints")
 def footprints(project: Project, progress: Progress, upload: str, whole: bool) -> str:
-    report = import_footprints(project, stored_path(upload), progress, whole=whole)
-    discard_upload(upload)
-    return " ".join(report)
+    with opened(upload) as (path,):
+        return " ".join(import_footprints(project, path, progress, whole=whole))
 
 
 @job_kind("Import footprints from OpenStreetMap")

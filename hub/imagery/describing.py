@@ -12,10 +12,9 @@ from django.utils.translation import gettext as _
 
 from hub.accounts.models import new_token
 from hub.errors import Conflict, HubError
-from hub.files import stored_path
 from hub.imagery import look
 from hub.imagery.models import Imagery, Raster, stack_of
-from hub.imagery.rasters import open_raster
+from hub.imagery.rasters import stored_raster
 from hub.licences import spdx
 from hub.projects.models import Project
 from hub.projects.signals import changing_look
@@ -83,9 +82,9 @@ def require_bands(bands: Sequence[int], count: int) -> None:
 def set_look(imagery: Imagery, rasters: Sequence[Raster], bands: Sequence[int]) -> None:
     side, samples = min(look.SAMPLE_SIDE, math.isqrt(SAMPLED_PIXELS // len(rasters)) + 1), []
     for each in rasters:
-        with open_raster(stored_path(each.file)) as raster:
+        with stored_raster(each.file) as raster:
             samples.append(look.sample(raster, side))
-    with open_raster(stored_path(rasters[0].file)) as finest:
+    with stored_raster(rasters[0].file) as finest:
         imagery.bands, numbers = look.band_names(finest), look.data_bands(finest)
         require_bands(bands, len(numbers))
         chosen = [numbers[band - 1] for band in bands]

@@ -4,7 +4,6 @@ import contextlib
 import dataclasses
 import datetime
 import itertools
-import shutil
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +17,6 @@ from django.utils.translation import gettext as _
 
 from hub import licences
 from hub.errors import Conflict, HubError
-from hub.files import stored_path
 from hub.geo.plane import grown, units_per_metre
 from hub.geo.polygons import joined
 from hub.geo.vectors import require_overlap
@@ -34,6 +32,7 @@ from hub.imagery.storing import store_as_cog
 from hub.progress import Progress, stage
 from hub.projects.models import Project
 from hub.recipes.recipe import Recipe
+from hub.storage.files import discard, discarded_on_failure, storage
 from hub.validation import save_valid
 from hub.wording import counted
 
@@ -98,7 +97,7 @@ def storing(
     folder = f"{project.folder}/imagery/{imagery.key}"
     describe(imagery, facts.licence, facts.credit, facts.date)
     middle = 0.6 if source.urls else 0.1
-    try:
+    with discarded_on_failure(folder):
         with gathered(source, project.recipe, stage(progress, 0, middle)) as found:
             _take_facts(imagery, found, facts)
             extents = require_fit(found.paths, project.recipe, source.crs, facts.bands)
@@ -106,9 +105,6 @@ def storing(
             stored = _store(imagery, folder, found, stage(progress, middle, 1))
         set_look(imagery, stored.rasters, facts.bands)
         yield stored
-    except BaseException:
-        shutil.rmtree(stored_path(folder), ignore_errors=True)
-        raise
 
 
 def require_fit(
@@ -206,8 +202,7 @@ def _store(imagery: Imagery, folder: str, found: Gathering, progress: Progress) 
         raise HubError(
             f"Every pixel of {subject} is blank or marked as no data. Use a scene that shows the ground."
         )
-    stored_path(folder).parent.mkdir(parents=True, exist_ok=True)
-    shutil.move(draft, stored_path(folder))
+    storage().put(draft, folder)
     kept.sort(key=lambda each: round(each[0], 2))
     rasters = [raster for *_sizes, raster in kept]
     imagery.metres_per_pixel, imagery.resolution = kept[0][:2]
@@ -245,5 +240,6 @@ def discard_imagery(project: Project) -> None:
     project.refresh_from_db(fields=["area_km2"])
     if project.has_tasks:
         raise Conflict(_("%(project)s has its tasks, so its imagery stays.") % {"project": project})
+    folders = [f"{project.folder}/imagery/{key}" for key in project.layers.values_list("key", flat=True)]
     project.layers.all().delete()
-    transaction.on_commit(lambda: shutil.rmtree(stored_path(f"{project.folder}/imagery"), ignore_errors=True))
+    transaction.on_commit(lambda: discard(*folders))

@@ -10,7 +10,6 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext
 
 from hub.errors import Conflict
-from hub.files import discard_upload, keep_uploads, stored_path
 from hub.imagery.describing import describe
 from hub.imagery.importing import import_imagery, require_fit
 from hub.imagery.models import Imagery, imagery_of
@@ -22,6 +21,7 @@ from hub.jobs.queue import enqueue
 from hub.progress import Progress
 from hub.projects.lifecycle import require_ground, require_tasks
 from hub.projects.models import Project
+from hub.uploads.keeping import are_at_hand, keep_uploads, opened
 
 Order = dict[str, Any]
 
@@ -56,7 +56,7 @@ def ordered(
     `has_area` says that the job will know where tiles are wanted, even if no area is given.
     """
     describe(Imagery(), licence, credit, date)
-    with keep_uploads(files, project.folder) as uploads:
+    with keep_uploads(files) as uploads:
         facts = {"licence": licence, "credit": credit, "date": date and date.isoformat(), "bands": [*bands]}
         order = {
             "uploads": uploads,
@@ -65,30 +65,36 @@ def ordered(
             "crs": crs,
             "facts": facts,
         }
-        source = _source(order)
-        source.check(has_area)
-        for path in source.item_files:
-            read_item(path)
-        with gathering(crs) as found:
-            scenes = found.scenes_among(source.raster_files)
-        if scenes:
-            require_fit([scene[0] for scene in scenes], project.recipe, crs)
+        # The job makes the same checks.
+        if are_at_hand(files):
+            with _source(order) as source:
+                _check(source, project, has_area)
         yield order
+
+
+def _check(source: Source, project: Project, has_area: bool) -> None:
+    source.check(has_area)
+    for path in source.item_files:
+        read_item(path)
+    with gathering(source.crs) as found:
+        scenes = found.scenes_among(source.raster_files)
+    if scenes:
+        require_fit([scene[0] for scene in scenes], project.recipe, source.crs)
 
 
 @contextlib.contextmanager
 def carrying_out(order: Order) -> Iterator[tuple[Source, dict[str, Any]]]:
-    """The source and its facts. Uploads stay until the block succeeds, so that a job can be tried again."""
+    """The source and its facts."""
     date = order["facts"]["date"]
-    yield _source(order), order["facts"] | {"date": date and datetime.date.fromisoformat(date)}
-    for name in order["uploads"]:
-        discard_upload(name)
+    with _source(order) as source:
+        yield source, order["facts"] | {"date": date and datetime.date.fromisoformat(date)}
 
 
-def _source(order: Order) -> Source:
-    uploads = [stored_path(name) for name in order["uploads"]]
+@contextlib.contextmanager
+def _source(order: Order) -> Iterator[Source]:
     area = shapely.from_wkb(order["area"]) if order["area"] else None
-    return Source(with_sidecars(uploads) if uploads else [], order["urls"], area, order["crs"])
+    with opened(*order["uploads"]) as uploads:
+        yield Source(with_sidecars(uploads) if uploads else [], order["urls"], area, order["crs"])
 
 
 @job_kind("Import imagery")

@@ -4,10 +4,8 @@ import functools
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
-import rasterio
 import shapely
 from rasterio.errors import NotGeoreferencedWarning
 from rasterio.features import geometry_mask
@@ -15,11 +13,11 @@ from rasterio.transform import from_bounds
 from rio_tiler.errors import RioTilerError
 from rio_tiler.io import Reader
 
-from hub.files import stored_path
 from hub.geo.plane import Bounds, to_plane
 from hub.imagery.look import Look, data_bands
 from hub.imagery.models import Imagery, stack_of
 from hub.projects.models import Project
+from hub.storage.files import storage
 
 PLANE = "EPSG:3857"
 # JPEG, and resampling along its edge, leave black padding some levels above zero.
@@ -34,7 +32,7 @@ class Layer:
     key: str
     resolution: float
     look: Look
-    paths: list[Path]
+    files: list[str]
     coverage: shapely.STRtree
     # A delivery is shown on its own ground, and elsewhere whatever was shown before it came.
     ground: shapely.Geometry | None = None
@@ -78,7 +76,7 @@ class Layer:
         mosaic = None
         found = np.sort(self.coverage.query(shapely.box(*bounds), predicate="intersects"))
         for index in found:
-            part = self._read_raster(self.paths[index], bounds, width, height, bands)
+            part = self._read_raster(self.files[index], bounds, width, height, bands)
             if part is None:
                 continue
             if mosaic is not None:
@@ -95,11 +93,11 @@ class Layer:
         return np.ma.getmaskarray(values)[0] | is_black
 
     def _read_raster(
-        self, path: Path, bounds: Bounds, width: int, height: int, bands: Sequence[int] | None
+        self, file: str, bounds: Bounds, width: int, height: int, bands: Sequence[int] | None
     ) -> np.ma.MaskedArray | None:
         method = "nearest" if self.look.palette else "bilinear"
         try:
-            with Reader(str(path)) as reader:
+            with storage().raster(file) as raster, Reader(file, dataset=raster) as reader:
                 values = reader.part(
                     bounds,
                     dst_crs=PLANE,
@@ -128,7 +126,7 @@ class EveryBand:
         while first.under:
             first = first.under
         self.key = f"{layer.key}+bands" if first.look.levels else layer.key
-        with rasterio.open(first.paths[0]) as raster:
+        with storage().raster(first.files[0]) as raster:
             self.bands = data_bands(raster) if first.look.levels else []
 
     def render(self, bounds: Bounds, width: int, height: int) -> np.ndarray:
@@ -158,7 +156,7 @@ def open_layer(key: str) -> Layer:
         ground=ground,
         under=under,
         look=Look(**imagery.look),
-        paths=[stored_path(raster.file) for raster in rasters],
+        files=[raster.file for raster in rasters],
         coverage=shapely.STRtree(to_plane([raster.coverage for raster in rasters])),
     )
 

@@ -9,11 +9,11 @@ import shapely
 from django.conf import settings
 
 from hub.errors import HubError
-from hub.files import replacing, stored_path
+from hub.files import replacing
 from hub.geo.plane import WORLD, to_plane
 from hub.imagery import tiles
 from hub.imagery.models import Imagery, Raster, stack_of
-from hub.imagery.rasters import open_raster
+from hub.imagery.rasters import stored_raster
 from hub.imagery.stock import Batch
 from hub.projects.models import Project
 
@@ -26,9 +26,9 @@ MARGIN = 2
 def require_imagery(project: Project) -> None:
     for raster in Raster.objects.filter(imagery__project=project).defer("coverage"):
         try:
-            with open_raster(stored_path(raster.file)):
+            with stored_raster(raster.file):
                 pass
-        except HubError as error:
+        except (HubError, FileNotFoundError) as error:
             raise HubError(f"Its imagery is not whole. {error} Restore it from a backup.") from error
 
 

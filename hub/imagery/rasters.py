@@ -18,6 +18,7 @@ from rasterio.vrt import WarpedVRT
 
 from hub.errors import HubError
 from hub.files import require_file
+from hub.storage.files import storage
 from hub.wording import number
 
 # Formats that hold their own pixels. Others, such as VRT, can point at any file on the hub's disk.
@@ -58,6 +59,13 @@ def open_raster(path: Path, name: str = "") -> Iterator[DatasetReader]:
     with _opened(path, name or path.name) as raster:
         if not raster.gcps[1] and (not raster.crs or raster.transform.is_identity):
             raise _unplaced(name or path.name)
+        yield raster
+
+
+@contextlib.contextmanager
+def stored_raster(file: str, name: str = "") -> Iterator[DatasetReader]:
+    """One that the hub has checked and stored."""
+    with reading(name or file), storage().raster(file) as raster:
         yield raster
 
 

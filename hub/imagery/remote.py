@@ -4,7 +4,6 @@ GDAL is never given an address. It reads through the hub's fetcher, which keeps 
 """
 
 import contextlib
-import io
 import math
 import time
 from collections.abc import Callable
@@ -13,7 +12,6 @@ from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
 import numpy as np
-import rasterio
 import shapely
 from rasterio import warp
 from rasterio.windows import Window
@@ -29,6 +27,7 @@ from hub.imagery.coverage import extent
 from hub.imagery.rasters import is_north_up, reading, require_plain
 from hub.imagery.scenes import MOST_BYTES
 from hub.imagery.storing import bands_of, part_of, rewrite
+from hub.pieces import PiecedRaster
 from hub.progress import Progress, stage
 
 Result = TypeVar("Result")
@@ -59,11 +58,9 @@ class RemoteFile:
     def __init__(self, fetcher: Fetcher, url: str) -> None:
         self.fetcher, self.url, self.name = fetcher, url, name_in(url)
         self.head, self.size = fetcher.read_range(url, 0, HEAD)
-        # GDAL would take an exception for a damaged file, so it is kept here and raised afterwards.
-        self.failure: BaseException | None = None
 
     def piece(self, start: int, count: int) -> bytes:
-        count = min(count, (self.size or 0) - start)
+        count = min(count, PIECE, (self.size or 0) - start)
         if start + count <= len(self.head) or count <= 0:
             return self.head[start : start + count]
         body, size = despite_drops(lambda: self.fetcher.read_range(self.url, start, count))
@@ -73,13 +70,9 @@ class RemoteFile:
 
     def copy(self, target: Path, area: shapely.Geometry | None, progress: Progress) -> list[Path]:
         """One raster for each separate part of the area, or else the whole file."""
-        if area is not None and self.size and self.head.startswith((b"II*\0", b"II+\0", b"MM\0*", b"MM\0+")):
-            try:
-                if parts := self._copy_parts(target, area, progress):
-                    return parts
-            finally:
-                if self.failure:
-                    raise self.failure
+        is_tiff = self.size and self.head.startswith((b"II*\0", b"II+\0", b"MM\0*", b"MM\0+"))
+        if area is not None and is_tiff and (parts := self._copy_parts(target, area, progress)):
+            return parts
         self._copy_whole(target, progress)
         return [target]
 
@@ -94,7 +87,7 @@ class RemoteFile:
                 file.write(self.piece(start, PIECE))
 
     def _copy_parts(self, target: Path, area: shapely.Geometry, progress: Progress) -> list[Path]:
-        with reading(self.name), rasterio.open("scene", driver="GTiff", opener=self._open) as raster:
+        with reading(self.name), PiecedRaster(self.size or 0, self.piece, READ_AHEAD).opened() as raster:
             require_plain(raster, self.name)
             grid = raster.transform
             if not (raster.crs and is_north_up(grid) and raster.profile["tiled"]):
@@ -110,35 +103,6 @@ class RemoteFile:
                 span = stage(progress, number / len(windows), (number + 1) / len(windows))
                 rewrite(bands_of(raster), path, window, progress=span)
             return paths
-
-    def _open(self, path: str, mode: str = "rb") -> io.BufferedReader:
-        if path != "scene":
-            raise FileNotFoundError(path)
-        return io.BufferedReader(_Cursor(self), READ_AHEAD)
-
-
-class _Cursor(io.RawIOBase):
-    def __init__(self, file: RemoteFile) -> None:
-        self.file, self.at = file, 0
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self.at = offset + (0, self.at, self.file.size or 0)[whence]
-        return self.at
-
-    def readinto(self, buffer: Any) -> int:
-        try:
-            body = b"" if self.file.failure else self.file.piece(self.at, min(len(buffer), PIECE))
-        except (HubError, KeyboardInterrupt) as error:
-            self.file.failure, body = error, b""
-        buffer[: len(body)] = body
-        self.at += len(body)
-        return len(body)
 
 
 def _windows(raster: Any, area: shapely.Geometry) -> list[Window]:

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 from django.utils.module_loading import autodiscover_modules
 
-# Learning has a worker to itself, so that an import or a release never waits behind it.
 GENERAL = "general"
-MODEL = "model"
-# So has click-to-trace, so that a click never waits behind learning.
+RELEASES = "releases"
+EMBEDDING = "embedding"
+TRAINING = "training"
+PREDICTION = "prediction"
 TRACING = "tracing"
+# On any one machine these share a process and take turns, since each can use every core.
+LEARNING = (EMBEDDING, TRAINING, PREDICTION)
 
 # Called with the project, a Progress and the job's arguments. Returns what it did, in a sentence or a few.
 # It may be killed at any point and called again, so it must make its results visible in one last step.

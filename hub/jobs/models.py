@@ -31,6 +31,9 @@ class Job(models.Model):
     deaths = models.PositiveIntegerField(
         default=0, help_text="How often its runner died since it was asked for."
     )
+    has_landed = models.BooleanField(
+        default=False, help_text="Its results are stored, so it must not run again."
+    )
     cancel_requested = models.BooleanField(default=False)
     due_at = models.DateTimeField(
         help_text="When its lease ends or, until it runs, when it is next announced."

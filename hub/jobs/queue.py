@@ -1,5 +1,6 @@
 """Asking for jobs, cancelling and retrying them, and recovering those whose runner died."""
 
+from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from typing import Any
 
@@ -18,6 +19,7 @@ from hub.projects.models import Project
 LEASE = timedelta(seconds=20)
 MOST_DEATHS = 3
 LOG_CHARACTERS = 20_000
+LANDED = "Done. It was cut off before it could say more."
 
 
 def lease_end() -> datetime:
@@ -32,6 +34,12 @@ def logged(line: str) -> Right:
 
 def jobs_of(project: Project | None, kind: JobKind) -> QuerySet[Job]:
     return Job.objects.filter(project=project, kind=kind.name)
+
+
+def are_waiting(queues: Sequence[str], besides: JobKind | None = None) -> bool:
+    """Work that comes in chunks asks this between them, and makes way."""
+    waiting = Job.objects.filter(queue__in=queues, state=Job.State.QUEUED)
+    return waiting.exclude(kind=besides.name if besides else "").exists()
 
 
 def new_job(kind: JobKind, project: Project | None, arguments: dict[str, Any], queue: str) -> Job:
@@ -72,7 +80,7 @@ def schedule_at(kind: JobKind, project: Project, clock: time, **arguments: Any) 
 
 def _announce(job: Job) -> None:
     # A message that fails to go is sent again by `recover`.
-    transaction.on_commit(lambda: job_queued.send(Job, job_id=job.pk, queue=job.queue), robust=True)
+    transaction.on_commit(lambda: job_queued.send_robust(Job, job_id=job.pk, queue=job.queue))
 
 
 def finish(jobs: QuerySet[Job], state: Job.State, message: str, **fields: Any) -> int:
@@ -105,12 +113,24 @@ def _requeue(jobs: QuerySet[Job], reason: str, **fields: Any) -> int:
     return jobs.update(message=reason, log=logged(reason), due_at=lease_end(), **waiting, **fields)
 
 
+def put_off(row: QuerySet[Job], job: Job, cause: str) -> None:
+    """A service that the job needs is down. `recover` announces it again when a lease's time has passed."""
+    if job.deaths + 1 >= MOST_DEATHS:
+        finish(row, Job.State.FAILED, cause)
+    elif not _requeue(
+        row.filter(cancel_requested=False), f"It will run again. {cause}", deaths=job.deaths + 1
+    ):
+        finish(row, Job.State.CANCELLED, "Cancelled.")
+
+
 def recover() -> None:
     """Deal with every job that is due: its hour has come, its runner died, or its message was lost."""
     for job in Job.objects.filter(state__in=Job.ACTIVE, due_at__lt=timezone.now()):
         # Matches nothing if the runner has woken up since.
         row = Job.objects.filter(pk=job.pk, state=job.state, due_at=job.due_at)
-        if job.cancel_requested:
+        if job.has_landed:
+            finish(row, Job.State.DONE, LANDED, progress=1)
+        elif job.cancel_requested:
             finish(row, Job.State.CANCELLED, "Cancelled.")
         elif not job.queue:
             finish(row, Job.State.CANCELLED, "The command that ran it was killed.")

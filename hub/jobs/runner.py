@@ -1,28 +1,38 @@
 """Running a job under a lease, in a worker or in a command."""
 
 import contextlib
+import errno
 import logging
 import re
 import threading
 import time
+from contextvars import ContextVar
 from typing import Any
 
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import DatabaseError, IntegrityError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F
 
-from hub.errors import Conflict, HubError
+from hub.errors import Conflict, HubError, Unavailable
 from hub.jobs.kinds import JobKind, kind_named
 from hub.jobs.models import Job
-from hub.jobs.queue import finish, lease_end, logged, new_job, recover
+from hub.jobs.queue import LANDED, finish, lease_end, logged, new_job, put_off, recover
+from hub.jobs.signals import job_done
 from hub.progress import Progress, silent
 from hub.projects.models import Project
 
 HEARTBEAT_SECONDS = 1.0
+OUTAGES = (OperationalError, InterfaceError, Unavailable)
 logger = logging.getLogger(__name__)
 
 
 class Cancelled(Conflict):
     """The job was cancelled, or its lease went to another runner."""
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        return "The hub's disk is full. Make room, and try again."
+    return str(error) if isinstance(error, HubError) else f"{type(error).__name__}: {error}"
 
 
 class Attempt:
@@ -48,28 +58,40 @@ class Attempt:
     def run(self) -> str:
         heart = threading.Thread(target=self._keep_lease, daemon=True)
         heart.start()
+        outer = _current.set(self)
         try:
             outcome = kind_named(self.job.kind).handler(self.job.project, self.report, **self.job.arguments)
         except (Cancelled, KeyboardInterrupt):
             finish(self.row, Job.State.CANCELLED, "Cancelled.")
             raise
         except Exception as error:
-            cause = str(error) if isinstance(error, HubError) else f"{type(error).__name__}: {error}"
-            finish(self.row, Job.State.FAILED, cause)
+            self._fail(error)
             raise
         else:
-            finish(self.row, Job.State.DONE, outcome, progress=1)
+            if finish(self.row, Job.State.DONE, outcome, progress=1):
+                job_done.send(Job, job=self.job)
             return outcome
         finally:
+            _current.reset(outer)
             self.ended.set()
             heart.join()
+
+    def _fail(self, error: Exception) -> None:
+        if connection.errors_occurred and not connection.in_atomic_block:
+            connection.close()
+        if finish(self.row.filter(has_landed=True), Job.State.DONE, LANDED, progress=1):
+            return
+        if self.job.queue and isinstance(error, OUTAGES):
+            put_off(self.row, self.job, cause_of(error))
+        else:
+            finish(self.row, Job.State.FAILED, cause_of(error))
 
     def _keep_lease(self) -> None:
         while not self.ended.wait(HEARTBEAT_SECONDS):
             # A busy or restarting database is tried again at the next beat.
             try:
                 self._beat()
-            except DatabaseError:
+            except (DatabaseError, InterfaceError):
                 connection.close()
         connection.close()
 
@@ -84,6 +106,16 @@ class Attempt:
             self.cancelled.set()
 
 
+_current: ContextVar[Attempt | None] = ContextVar("attempt", default=None)
+
+
+def land() -> None:
+    """For a job that must not be done twice: call it in the transaction that makes its results visible."""
+    attempt = _current.get()
+    if attempt and not attempt.row.update(has_landed=True):
+        raise Cancelled("Another worker has taken the job over.")
+
+
 def _start(job_id: int) -> Job | None:
     """Take a waiting job, unless someone else has, or another of its kind is running for the project."""
     with contextlib.suppress(IntegrityError), transaction.atomic():
@@ -96,13 +128,13 @@ def _start(job_id: int) -> Job | None:
 
 
 def run_queued(job_id: int) -> None:
-    job = _start(job_id)
-    if job is None:
-        return
     try:
-        Attempt(job, silent).run()
+        if job := _start(job_id):
+            Attempt(job, silent).run()
     except HubError:
         pass  # The job's row tells the organiser.
+    except OUTAGES as error:
+        logger.warning("Job %s was cut off: %s", job_id, error)
     except Exception:
         logger.exception("Job %s failed", job_id)
 

@@ -1,7 +1,6 @@
 """How forms look, and how they show the hub's errors."""
 
 import contextlib
-import dataclasses
 import json
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
@@ -85,7 +84,7 @@ class FilesInput(forms.FileInput):
         held = [each for each in found if each and each.is_whole]
         config = {
             "endpoint": reverse("api-uploads"),
-            "held": [dataclasses.asdict(each) for each in held],
+            "held": [{"key": each.key, "name": each.name, "size": each.size} for each in held],
             "suffixes": sorted(self.suffixes),
             "mostFiles": store.MOST_FILES,
         }

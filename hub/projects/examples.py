@@ -4,14 +4,13 @@ import io
 import secrets
 import warnings
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
 from PIL import Image, ImageOps
 
 from hub.errors import HubError
 from hub.projects.models import Example, Project
+from hub.storage.files import discard, storing
 
 MOST_EXAMPLES = 12
 # Twice the width of the editor's panel, for sharp screens.
@@ -23,16 +22,18 @@ def add_example(project: Project, picture: UploadedFile, caption: str, is_right:
         raise HubError(
             _("A project may have %(most)s example pictures. Remove one first.") % {"most": MOST_EXAMPLES}
         )
-    name = default_storage.save(f"{project.folder}/examples/{secrets.token_hex(8)}.webp", _reduced(picture))
+    name = f"{project.folder}/examples/{secrets.token_hex(8)}.webp"
+    with storing(name) as draft:
+        draft.write_bytes(_reduced(picture))
     return project.examples.create(file=name, caption=caption, is_right=is_right)
 
 
 def remove_example(example: Example) -> None:
     example.delete()
-    default_storage.delete(example.file)
+    discard(example.file)
 
 
-def _reduced(upload: UploadedFile) -> ContentFile:
+def _reduced(upload: UploadedFile) -> bytes:
     """Small enough for a bad network, and without a photo's place and date."""
     buffer = io.BytesIO()
     try:
@@ -48,4 +49,4 @@ def _reduced(upload: UploadedFile) -> ContentFile:
         raise HubError(
             _("%(name)s is damaged, or is not a JPEG, PNG, WebP or GIF picture.") % {"name": upload.name}
         ) from error
-    return ContentFile(buffer.getvalue())
+    return buffer.getvalue()

@@ -1,7 +1,6 @@
 """Creating, finding, changing and discarding projects."""
 
 import contextlib
-import shutil
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,12 +12,12 @@ from django.utils.translation import gettext as _
 from hub import licences
 from hub.accounts.models import Role
 from hub.errors import Conflict, HubError
-from hub.files import stored_path
 from hub.projects.models import Project
 from hub.projects.roles import require_role
 from hub.projects.signals import discarding, made_sensitive, policy_changed
 from hub.recipes.library import source_of
 from hub.recipes.recipe import parse_recipe
+from hub.storage.files import discard
 from hub.validation import save_valid
 
 
@@ -120,6 +119,6 @@ def discard_project(project: Project) -> None:
 
 
 def _remove(project: Project) -> None:
-    folder = stored_path(project.folder)
+    folder = project.folder
     project.delete()
-    shutil.rmtree(folder, ignore_errors=True)
+    discard(folder)

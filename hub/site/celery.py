@@ -4,17 +4,14 @@ from celery import Celery
 from django.conf import settings
 from kombu.transport import TRANSPORT_ALIASES
 
-from hub import cache
-from hub.jobs import queue, runner
+from hub.jobs import runner
 from hub.jobs.kinds import GENERAL
-from hub.uploads import store
-from stac_export import schedules
-from training import scheduling
-from training.tracing import scheduling as tracing
 
 TRANSPORT_ALIASES["embedded"] = "hub.site.broker:Transport"
+# A request that asks for a job must not wait for a Redis that is down.
+IMPATIENT = {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
 
-app = Celery("trainathon", broker=f"embedded+sqlite:///{settings.BROKER_FILE}")
+app = Celery("trainathon", broker=settings.REDIS_URL or f"embedded+sqlite:///{settings.BROKER_FILE}")
 
 
 @app.task
@@ -22,33 +19,18 @@ def run_job(job_id: int) -> None:
     runner.run_queued(job_id)
 
 
-@app.task
-def tick() -> None:
-    queue.recover()
-    scheduling.schedule()
-    tracing.schedule()
-    schedules.ask_for_due_releases()
-
-
-@app.task
-def trim_cache() -> None:
-    cache.trim_cache()
-
-
-@app.task
-def expire_uploads() -> None:
-    store.expire()
-
-
 app.conf.update(
+    accept_content=["json"],
+    broker_connection_max_retries=None,
+    broker_connection_retry_on_startup=True,
+    broker_transport_options=IMPATIENT if settings.REDIS_URL else {},
     task_default_queue=GENERAL,
     task_ignore_result=True,
+    task_publish_retry=False,
+    # Together, these keep a busy worker from holding a message that an idle one could take.
+    task_acks_late=True,
     worker_prefetch_multiplier=1,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
     worker_hijack_root_logger=False,
     worker_enable_remote_control=False,
-    beat_scheduler="celery.beat:Scheduler",
-    beat_schedule={
-        task.name: {"task": task.name, "schedule": seconds, "options": {"expires": 2 * seconds}}
-        for task, seconds in [(tick, 2), (trim_cache, 300), (expire_uploads, 600)]
-    },
 )

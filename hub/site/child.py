@@ -1,4 +1,4 @@
-"""One process of `trainathon serve`: the web server, a worker or beat."""
+"""One supervised process: the web server, a worker or beat."""
 
 import os
 import signal
@@ -6,6 +6,8 @@ import sys
 import threading
 import time
 import warnings
+
+import django
 
 from hub.site.server import GRACE_SECONDS, web
 
@@ -19,23 +21,26 @@ def _follow_supervisor(grace: float) -> None:
     os.killpg(0, signal.SIGKILL)
 
 
-def celery(*arguments: str) -> None:
-    import django
+def worker(queues: str, threads: str, niceness: str) -> None:
+    from celery.exceptions import SecurityWarning
 
+    # In a container the hub may run as root. Celery's alarm is about pickle, which this app never accepts.
+    warnings.simplefilter("ignore", SecurityWarning)
+    os.nice(int(niceness))
     django.setup()
     from hub.site.celery import app
 
-    app.start(["--quiet", *arguments, "--loglevel=WARNING"])
+    pool = [f"--queues={queues}", "--pool=threads", f"--concurrency={threads}"]
+    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]
+    app.start(["--quiet", "worker", *pool, *quiet])
 
 
-def worker(queue: str, threads: str, niceness: str) -> None:
-    from celery.exceptions import SecurityWarning
+def beat() -> None:
+    os.nice(5)
+    django.setup()
+    from hub.site import beat
 
-    # In a container the hub runs as root. Celery's alarm is about pickle, which this app never accepts.
-    warnings.simplefilter("ignore", SecurityWarning)
-    os.nice(int(niceness))
-    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    celery("worker", f"--queues={queue}", "--pool=threads", f"--concurrency={threads}", *quiet)
+    beat.beat()
 
 
 if __name__ == "__main__":
@@ -47,4 +52,4 @@ if __name__ == "__main__":
     elif role == "worker":
         worker(*options)
     else:
-        celery("beat")
+        beat()

@@ -23,7 +23,9 @@ def keep_demo_apart(scene: Path | None) -> None:
 
 
 def secret_key(folder: Path) -> str:
-    """The hub's secret, made on first use and readable only by its owner."""
+    """The hub's secret, made on first use and readable only by its owner, unless one is given."""
+    if given := os.environ.get("TRAINATHON_SECRET_KEY"):
+        return given
     path = folder / "secret_key"
     with FileLock(folder / "secret_key.lock"):
         if not path.exists() or not path.stat().st_size:

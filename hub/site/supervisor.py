@@ -1,4 +1,4 @@
-"""Runs a whole hub: the web server, three workers and beat."""
+"""Runs a hub's processes on this machine: the web server, workers and beat, or some of them."""
 
 import contextlib
 import ipaddress
@@ -7,22 +7,35 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from django.conf import settings
 from filelock import FileLock, Timeout
 
+from hub.cache import keep_cache_trimmed
 from hub.errors import HubError
-from hub.jobs.kinds import GENERAL, MODEL, TRACING
+from hub.jobs.kinds import GENERAL, LEARNING, RELEASES, TRACING
 from hub.pages.access import LISTENING
-from hub.site.celery import app
 from hub.site.server import GRACE_SECONDS
 
 # A process that fails this soon, this many times running, will not be cured by another start.
 SETTLED_SECONDS = 15
 FAILED_STARTS = 3
+# Each worker's queues, threads and niceness. Learning is niced most, so that mappers never wait for it.
+# Tracing has two threads, so that ground is got ready for clicks even while the tracer is being tuned.
+WORKERS = [((GENERAL, RELEASES), 4, 5), (LEARNING, 1, 10), ((TRACING,), 2, 10)]
+QUEUES = [queue for group, _threads, _niceness in WORKERS for queue in group]
+ONE_CORE = {"OMP_NUM_THREADS": "1"}
+
+
+@dataclass(frozen=True)
+class Role:
+    arguments: list[str]
+    defaults: dict[str, str]
+    """Environment variables, for those that the operator has not set."""
 
 
 @dataclass(frozen=True)
@@ -108,28 +121,37 @@ def only_hub() -> Iterator[None]:
         yield
 
 
-def supervise(address: Address) -> None:
-    """Run until interrupted, and start again any process that dies."""
-    _reset_broker()
+def web(address: Address, processes: int | None = None) -> list[Role]:
     # People in the room may know this machine by any name or address.
-    hosts = ",".join([*settings.ALLOWED_HOSTS, address.host]) if address.is_loopback else "*"
-    environment = {"TRAINATHON_ALLOWED_HOSTS": hosts, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-    environment[LISTENING] = f"{address.ip} {address.port}"
-    roles = [
-        ["web", address.ip, str(address.port)],
-        ["worker", GENERAL, "4", "5"],
-        # Learning is niced most, so that people who are mapping never wait for it.
-        ["worker", MODEL, "1", "10"],
-        # Two threads, so that ground is got ready for clicks even while the tracer is being tuned.
-        ["worker", TRACING, "2", "10"],
-        ["beat"],
+    is_open = not address.is_loopback and not getattr(settings, "PUBLIC_URL", "")
+    hosts = "*" if is_open else ",".join([*settings.ALLOWED_HOSTS, address.host])
+    environment = {"TRAINATHON_ALLOWED_HOSTS": hosts, LISTENING: f"{address.ip} {address.port}"}
+    return [Role(["web", address.ip, str(address.port), str(processes or "")], environment | ONE_CORE)]
+
+
+def workers(queues: Collection[str] = QUEUES) -> list[Role]:
+    return [
+        # Only learning may spread one calculation over every core.
+        Role(["worker", ",".join(chosen), str(threads), str(niceness)], {} if group == LEARNING else ONE_CORE)
+        for group, threads, niceness in WORKERS
+        if (chosen := [each for each in group if each in queues])
     ]
+
+
+def beat() -> list[Role]:
+    return [Role(["beat"], ONE_CORE)]
+
+
+def supervise(roles: list[Role]) -> None:
+    """Run until interrupted, start again any process that dies, and keep this machine's cache in bounds."""
+    if not settings.REDIS_URL:
+        _reset_broker()
+    threading.Thread(target=keep_cache_trimmed, daemon=True).start()
+    inherited = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
     with contextlib.ExitStack() as running, contextlib.suppress(KeyboardInterrupt):
         children = []
-        for arguments in roles:
-            # Only learning may spread one calculation over every core.
-            threads = {} if MODEL in arguments else {"OMP_NUM_THREADS": "1"}
-            children.append(Child(arguments, threads | environment))
+        for role in roles:
+            children.append(Child(role.arguments, role.defaults | inherited))
             running.callback(children[-1].stop)
         while True:
             time.sleep(0.5)
@@ -139,7 +161,9 @@ def supervise(address: Address) -> None:
 
 def _reset_broker() -> None:
     """Start from an empty broker, made here because the children would race to make it."""
+    from hub.site.celery import app
+
     settings.BROKER_FILE.unlink(missing_ok=True)
     with app.connection_for_write() as connection:
-        for queue in (GENERAL, MODEL, TRACING):
+        for queue in QUEUES:
             connection.default_channel.queue_declare(queue)

@@ -98,7 +98,7 @@ def _state(upload: store.Upload) -> dict[str, str]:
         "Upload-Offset": str(upload.offset),
         "Upload-Length": str(upload.size),
         "Upload-Metadata": f"filename {base64.b64encode(upload.name.encode()).decode()}",
-        "Upload-Expires": http_date(upload.expires.timestamp()),
+        "Upload-Expires": http_date(upload.expires.timestamp() if upload.expires else None),
     }
 
 

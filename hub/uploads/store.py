@@ -1,35 +1,31 @@
-"""Uploads that arrive in pieces, and wait on the disk for the form or request that names them.
+"""Uploads that arrive in pieces, and wait in storage for the form or request that names them.
 
-The disk is the only record: how much has arrived is the file's size, so nothing can drift after a crash.
+Storage is the only record: how much has arrived is what it holds, so nothing can drift after a crash.
 """
 
-import contextlib
 import datetime
 import json
-import os
 import re
 import secrets
-import shutil
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import IO
 
 from django.core.exceptions import SuspiciousFileOperation
 from django.core.files.uploadedfile import UploadedFile
 from django.template.defaultfilters import filesizeformat
-from django.utils import timezone
 from django.utils.text import get_valid_filename
 from django.utils.translation import gettext as _
 
 from hub.errors import Conflict, HubError
-from hub.files import HeldFile, replacing, require_room, stored_path
+from hub.storage.files import storage, storing
 
 MOST_BYTES = 200 * 2**30
 MOST_FILES = 2000
 KEPT = datetime.timedelta(days=3)
 PIECE_BYTES = 2**20
 NAME_BYTES = 200
-FOLDER = "arriving"
+FOLDER = "uploads"
 KEY = re.compile(r"[0-9a-f]{32}")
 
 
@@ -43,46 +39,51 @@ class Upload:
     key: str
     name: str
     size: int
+    offset: int = 0
+    expires: datetime.datetime | None = None
 
     @property
-    def path(self) -> Path:
+    def file(self) -> str:
         # Alone in its folder, so that GDAL finds no sidecar.
-        return _folder(self.key) / "file" / self.name
-
-    @property
-    def offset(self) -> int:
-        return self.path.stat().st_size
+        return f"{FOLDER}/{self.key}/file/{self.name}"
 
     @property
     def is_whole(self) -> bool:
         return self.offset == self.size
 
-    @property
-    def expires(self) -> datetime.datetime:
-        return datetime.datetime.fromtimestamp(self.path.stat().st_mtime, datetime.UTC) + KEPT
+
+class HeldFile(UploadedFile):
+    """An upload that came ahead of its form, and is in storage already."""
+
+    def __init__(self, upload: Upload) -> None:
+        self.upload, self.name, self.size = upload, upload.name, upload.size
 
 
-def _folder(key: str) -> Path:
-    return stored_path(FOLDER) / key
+def facts_of(key: str) -> str:
+    """The name of a file that an upload has until it is used."""
+    return f"{FOLDER}/{key}/facts.json"
 
 
-def begin(name: str, size: int) -> Upload:
-    upload = Upload(secrets.token_hex(16), _safe_name(name), size)
+def new_upload(name: str, size: int) -> Upload:
+    upload = Upload(secrets.token_hex(16), safe_name(name), size)
     if size > MOST_BYTES:
         raise TooLarge(
             _("%(file)s is larger than %(most)s. Split it, or import it by command.")
             % {"file": upload.name, "most": filesizeformat(MOST_BYTES)}
         )
-    stored_path(FOLDER).mkdir(parents=True, exist_ok=True)
-    require_room(stored_path(FOLDER), size)
-    upload.path.parent.mkdir(parents=True)
-    upload.path.touch()
-    with replacing(_folder(upload.key) / "facts.json") as draft:
-        draft.write_text(json.dumps({"name": upload.name, "size": size}))
+    storage().require_room(size)
     return upload
 
 
-def _safe_name(name: str) -> str:
+def begin(name: str, size: int) -> Upload:
+    upload = new_upload(name, size)
+    storage().extend(upload.file, 0, [])
+    with storing(facts_of(upload.key)) as draft:
+        draft.write_text(json.dumps({"name": upload.name, "size": size}))
+    return find(upload.key) or upload
+
+
+def safe_name(name: str) -> str:
     """The end of a long name is kept, since it says what kind of file this is."""
     try:
         return get_valid_filename(name.encode()[-NAME_BYTES:].decode(errors="ignore"))
@@ -95,10 +96,12 @@ def find(key: str) -> Upload | None:
     if not KEY.fullmatch(key):
         return None
     try:
-        upload = Upload(key, **json.loads((_folder(key) / "facts.json").read_text()))
-    except (FileNotFoundError, ValueError):  # A power cut can leave a new file empty.
+        with storage().open(facts_of(key)) as file:
+            facts = json.load(file)
+    except FileNotFoundError:
         return None
-    return upload if upload.path.exists() else None
+    arrived = storage().arrived(Upload(key, **facts).file)
+    return arrived and Upload(key, **facts, offset=arrived.size, expires=arrived.changed + KEPT)
 
 
 def append(upload: Upload, offset: int, body: IO[bytes], length: int) -> int:
@@ -113,21 +116,16 @@ def append(upload: Upload, offset: int, body: IO[bytes], length: int) -> int:
         )
     if offset + length > upload.size:
         raise TooLarge(_("That is more than the upload's stated length."))
-    require_room(upload.path.parent, upload.size - offset)
-    with upload.path.open("r+b") as file:
-        file.seek(offset)
-        while piece := _next_piece(body):
-            file.write(piece)
-        file.flush()
-        os.fsync(file.fileno())
-        return file.tell()
+    storage().require_room(upload.size - offset)
+    return storage().extend(upload.file, offset, _pieces(body))
 
 
-def _next_piece(body: IO[bytes]) -> bytes:
+def _pieces(body: IO[bytes]) -> Iterator[bytes]:
     try:
-        return body.read(PIECE_BYTES)
+        while piece := body.read(PIECE_BYTES):
+            yield piece
     except OSError:  # The connection dropped.
-        return b""
+        return
 
 
 def received(given: str | UploadedFile) -> UploadedFile:
@@ -136,22 +134,17 @@ def received(given: str | UploadedFile) -> UploadedFile:
         return given
     upload = find(given.rstrip("/").rpartition("/")[2])
     if upload is None:
-        raise HubError(_("That upload has been used, or has expired. Choose the file again."))
+        raise gone()
     if not upload.is_whole:
         raise HubError(
             _("Only part of %(file)s has arrived. Choose it again to go on.") % {"file": upload.name}
         )
-    return HeldFile(upload.path)
+    return HeldFile(upload)
+
+
+def gone() -> HubError:
+    return HubError(_("That upload has been used, or has expired. Choose the file again."))
 
 
 def discard(key: str) -> None:
-    shutil.rmtree(_folder(key), ignore_errors=True)
-
-
-def expire() -> None:
-    """Delete the uploads to which nothing has been added for long, and what is left of used ones."""
-    oldest = (timezone.now() - KEPT).timestamp()
-    for folder in stored_path(FOLDER).glob("*"):
-        with contextlib.suppress(FileNotFoundError):
-            if all(path.stat().st_mtime < oldest for path in [folder, *folder.rglob("*")]):
-                discard(folder.name)
+    storage().discard(f"{FOLDER}/{key}")

@@ -16,6 +16,7 @@ from hub.geo.polygons import joined, only_polygons
 from hub.imagery.importing import Facts, storing
 from hub.imagery.models import Imagery, imagery_of, stack_of
 from hub.imagery.sources import Source
+from hub.jobs.runner import land
 from hub.progress import Progress, stage
 from hub.projects.lifecycle import require_ground, require_tasks
 from hub.projects.models import Project
@@ -60,6 +61,7 @@ def deliver(
             pieces, reopened = _plan(project, stored.imagery, area)
             stored.save()
             outcome = _add(project, pieces, reopened)
+        land()
         if request:
             request.deliveries.add(stored.imagery)
     return [*stored.report, *outcome]

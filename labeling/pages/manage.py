@@ -30,7 +30,7 @@ from labeling.pages.forms import (
 )
 from labeling.tasks.areas import prioritise
 from labeling.tasks.models import Submission
-from labeling.tasks.unmatched import unmatched_file
+from labeling.tasks.unmatched import has_unmatched
 
 
 @organisers_only
@@ -71,7 +71,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         "has_work": Submission.objects.filter(task__project=project).exists(),
         "footprints": footprints,
         "labels": labels,
-        "has_unmatched": unmatched_file(project) is not None,
+        "has_unmatched": has_unmatched(project),
         "example": example,
     }
     return render(request, "labeling/manage.html", context)

@@ -5,30 +5,29 @@ from pathlib import Path
 
 from django.core.files.uploadedfile import UploadedFile
 
-from hub.files import keep_uploads, stored_path
 from hub.projects.models import Project
+from hub.storage.files import stored_path
+from hub.storage.slots import empty, filling, in_slot
+from hub.uploads.keeping import reading
 from labeling.tables.planning import require_table_fits
 from labeling.tables.reading import read_rows
+
+SLOT = "table"
 
 
 def keep_table(project: Project, file: UploadedFile) -> None:
     """If it can be read, it takes the place of any earlier one."""
     require_table_fits(project)
-    earlier = kept_table(project)
-    with keep_uploads([file], _folder(project)) as (name,):
-        read_rows(stored_path(name))
-    if earlier:
-        shutil.rmtree(earlier.parent)
+    with reading(file) as path:
+        read_rows(path)
+        with filling(project, SLOT, path.name) as draft:
+            shutil.copyfile(path, draft)
 
 
 def kept_table(project: Project) -> Path | None:
-    return next(stored_path(_folder(project)).glob("uploads/*/*"), None)
+    return stored_path(name) if (name := in_slot(project, SLOT)) else None
 
 
 def discard_table(project: Project) -> None:
     """It holds the columns that were to be ignored."""
-    shutil.rmtree(stored_path(_folder(project)), ignore_errors=True)
-
-
-def _folder(project: Project) -> str:
-    return f"{project.folder}/table"
+    empty(project, SLOT)

@@ -6,11 +6,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from hub.errors import HubError
-from hub.files import reading
 from hub.geo.polygons import repaired
 from hub.geo.vectors import read_area
 from hub.projects.lifecycle import require_area
 from hub.projects.models import Project
+from hub.uploads.keeping import reading
 from hub.wording import number
 from labeling.tasks.planning import make_tasks
 from labeling.tasks.priorities import put_first
@@ -61,7 +61,7 @@ def received_area(
 
 
 def _read(project: Project, file: UploadedFile, remarks: list[str]) -> shapely.Geometry:
-    with reading(file, project.folder) as path:
+    with reading(file) as path:
         shape, notes = read_area(path)
     remarks += notes
     return shape

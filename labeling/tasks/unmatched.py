@@ -3,21 +3,25 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from hub.files import stored_path
 from hub.geo.geojson import Feature, write_collection
 from hub.projects.models import Project
+from hub.storage.files import stored_path
+from hub.storage.slots import empty, filling, in_slot
+
+SLOT = "unmatched"
+
+
+def has_unmatched(project: Project) -> bool:
+    return in_slot(project, SLOT) is not None
 
 
 def unmatched_file(project: Project) -> Path | None:
-    return path if (path := _path(project)).exists() else None
+    return stored_path(name) if (name := in_slot(project, SLOT)) else None
 
 
 def keep_unmatched(project: Project, features: Sequence[Feature]) -> None:
-    if features:
-        write_collection(_path(project), features)
-    else:
-        _path(project).unlink(missing_ok=True)
-
-
-def _path(project: Project) -> Path:
-    return stored_path(f"{project.folder}/unmatched.geojson")
+    if not features:
+        empty(project, SLOT)
+        return
+    with filling(project, SLOT, "unmatched.geojson") as draft:
+        write_collection(draft, features)

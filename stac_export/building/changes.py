@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from hub.files import stored_path
 from hub.geo.geojson import written_features
+from hub.storage.files import stored_path
 from hub.wording import counted
 from labeling.tasks.exporting import grade_property
 from stac_export import layout
@@ -26,7 +26,7 @@ def changes_in(contents: Contents) -> dict[str, Any] | None:
     recipe = draft.project.recipe
     grade = grade_property(recipe) if recipe.number else "class"
     attributes = [grade, *(each.name for each in recipe.attributes)]
-    was = _digests(stored_path(last.folder) / last.main_collection / layout.ALL_LABELS, attributes)
+    was = _digests(stored_path(f"{last.folder}/{last.main_collection}/{layout.ALL_LABELS}"), attributes)
     now = _digests(draft.new_folder(Collection.Kind.LABELS) / layout.ALL_LABELS, attributes)
     _, before, after = np.intersect1d(was[:, 0], now[:, 0], return_indices=True)
     differs = (was[before] != now[after]).sum(axis=0).tolist()

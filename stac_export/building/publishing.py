@@ -3,8 +3,6 @@
 import itertools
 import json
 import secrets
-import shutil
-import tempfile
 from pathlib import Path
 
 import shapely
@@ -16,11 +14,13 @@ from django.utils.translation import gettext as _
 from hub.accounts.audit.recording import Actor, record
 from hub.accounts.models import Act, Agent
 from hub.errors import Conflict
-from hub.files import stored_path
+from hub.files import scratch_folder
 from hub.geo.polygons import EMPTY
 from hub.imagery.models import Imagery
+from hub.jobs.runner import land
 from hub.progress import Progress, stage
 from hub.projects.models import Project
+from hub.storage.files import discard, folders_in, storing
 from hub.wording import counted
 from stac_export.building.chips import accepted_tasks
 from stac_export.building.contents import Contents
@@ -79,15 +79,16 @@ def publish_release(
         current_assessment(champion, stage(progress, 0, 0.01))
     folder = f"{_releases_folder(project)}/{secrets.token_hex(8)}"
     try:
-        stored_path(folder).mkdir(parents=True)
-        with tempfile.TemporaryDirectory(dir=stored_path(folder)) as scratch:
+        with storing(folder) as root, scratch_folder() as scratch:
+            root.mkdir()
             with snapshot():
                 project.refresh_from_db()
                 require_publishable(project, predictions)
-                contents = Contents(_draft(project, folder, public), Path(scratch))
+                contents = Contents(_draft(project, root, public), scratch)
                 write_release(contents, predictions, stage(progress, 0.01, 0.95))
                 release = _described(contents, folder, fingerprint(project, public, predictions))
             _store(release, contents, progress)
+            progress(0.97, "Storing the files")
         progress(0.99, "Listing the release")
         _list(release, by)
     except BaseException:
@@ -112,7 +113,7 @@ def report(release: Release) -> str:
     return "\n".join([*lines, *release.notes])
 
 
-def _draft(project: Project, folder: str, public: bool) -> Draft:
+def _draft(project: Project, root: Path, public: bool) -> Draft:
     layers = list(project.layers.defer("coverage").order_by("pk"))
     by_role = {each.role: each for each in layers}
     imagery, before = by_role.get(Imagery.Role.CURRENT), by_role.get(Imagery.Role.BEFORE)
@@ -121,7 +122,7 @@ def _draft(project: Project, folder: str, public: bool) -> Draft:
     return Draft(
         project=project,
         version=project.releases.aggregate(last=Max("version", default=0))["last"] + 1,
-        root=stored_path(folder),
+        root=root,
         is_public=public,
         current=imagery,
         before=before,
@@ -175,6 +176,7 @@ def _store(release: Release, contents: Contents, progress: Progress) -> None:
 @transaction.atomic
 def _list(release: Release, by: Actor) -> None:
     release.project.lock()
+    land()
     if release.shows_too_much():
         raise Conflict("The project was marked as sensitive meanwhile. Publish again, to release its totals.")
     if not Release.objects.filter(pk=release.pk, folder=release.folder).update(is_complete=True):
@@ -188,9 +190,9 @@ def _releases_folder(project: Project) -> str:
 
 def _clear_leftovers(project: Project) -> None:
     """Remove what builds that were killed left behind."""
-    parent = _releases_folder(project)
-    on_disk = {f"{parent}/{path.name}" for path in stored_path(parent).glob("*")}
-    for folder in on_disk.union(project.releases.values_list("folder", flat=True)):
+    for folder in folders_in(_releases_folder(project)).union(
+        project.releases.values_list("folder", flat=True)
+    ):
         _discard(folder)
 
 
@@ -199,4 +201,4 @@ def _discard(folder: str) -> None:
     if Release.objects.published().filter(folder=folder).exists():
         return
     Release.objects.filter(folder=folder).delete()
-    shutil.rmtree(stored_path(folder), ignore_errors=True)
+    discard(folder)

@@ -14,6 +14,7 @@ from hub.geo.plane import to_plane
 from hub.imagery.layer import PLANE, open_layer
 from hub.imagery.look import data_bands
 from hub.imagery.models import Imagery
+from hub.storage.files import storage
 from stac_export.building.chips import Chip
 
 BACKGROUND = 0
@@ -25,7 +26,7 @@ class Source:
 
     def __init__(self, imagery: Imagery) -> None:
         self.imagery, self.layer = imagery, open_layer(imagery.key)
-        with rasterio.open(self.layer.paths[0]) as raster:
+        with storage().raster(self.layer.files[0]) as raster:
             self.bands = data_bands(raster)
             self.dtype, self.nodata = raster.dtypes[0], raster.nodata
             self.band_facts = {

@@ -7,14 +7,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import rasterio
 from django.conf import settings
 
 from hub.errors import HubError
-from hub.files import stored_path
 from hub.imagery.layer import open_layer
 from hub.imagery.look import data_bands
 from hub.imagery.models import Imagery
+from hub.storage.files import storage, stored_path
 from stac_export.building.draft import Draft
 from training.learners.errors import UnusableModel, WeightsUnavailable
 from training.models import Model
@@ -48,7 +47,7 @@ def public_encoder(source: str) -> str:
 def look_of_chips(draft: Draft, imagery: Imagery) -> dict[str, Any]:
     """Chips have no alpha band, so any band that came after it has another number."""
     layer = open_layer(imagery.key)
-    with rasterio.open(layer.paths[0]) as raster:
+    with storage().raster(layer.files[0]) as raster:
         kept = data_bands(raster)
     look = asdict(layer.look) | {"bands": [sum(each <= band for each in kept) for band in layer.look.bands]}
     return {name: value for name, value in look.items() if name != "levels" or draft.project.recipe.is_cut}

@@ -7,11 +7,12 @@ from pydantic import ValidationError
 
 from hub import licences
 from hub.errors import Conflict, HubError
-from hub.files import stored_path
 from hub.geo.plane import units_per_metre
 from hub.geo.polygons import joined
+from hub.jobs.runner import land
 from hub.progress import Progress, stage
 from hub.projects.models import Project
+from hub.storage.files import discarded_on_failure
 from hub.validation import require_valid
 from labeling.tasks.models import Split
 from stac_export.harvesting.documents import Document, OutputClass
@@ -65,14 +66,11 @@ def import_as_model(dataset: Dataset, name: str, progress: Progress) -> list[str
         ground=ground,
         ancestry=[{"name": dataset.name, "licences": terms, "binding": terms, "credits": source.credits}],
     )
-    try:
-        with transaction.atomic():
-            require_takeable(dataset, name)
-            base.save()
-            source.record(base=base)
-    except BaseException:
-        stored_path(weights).unlink()
-        raise
+    with discarded_on_failure(weights), transaction.atomic():
+        require_takeable(dataset, name)
+        land()
+        base.save()
+        source.record(base=base)
     return [
         f"Imported {base}, which knows {', '.join(class_names)}, under {' and '.join(terms)}.",
         f"Start from it on a project's model page, or with: trainathon train SLUG --from {base}",

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 
 import shapely
-from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
-from filelock import FileLock, Timeout
 
 from hub.errors import Conflict, HubError
 from hub.imagery.importing import import_imagery
 from hub.imagery.models import Imagery
+from hub.jobs.runner import land
+from hub.locks import alone
 from hub.progress import Progress, stage
 from hub.projects.lifecycle import discard_project, setting_up
 from hub.projects.models import Project
@@ -70,6 +70,7 @@ def import_as_project(
                 give_tasks(project, tasks, holding)
                 report = store_labels(project, incoming)
                 bare = _set_aside(project, current.grounds) if tasks else 0
+                land()
                 harvest.is_complete = True
                 harvest.save()
     made = (
@@ -91,11 +92,7 @@ def _new_project(source: Opened, slug: str, recipe: str) -> Iterator[Project]:
 @contextlib.contextmanager
 def _alone(slug: str) -> Iterator[None]:
     """Under this lock, a half-made project of this name can only be what a killed import left."""
-    try:
-        lock = FileLock(settings.DATA_DIR / f"harvesting/{slug}.lock").acquire(blocking=False)
-    except Timeout:
-        raise Conflict(f"Another import is making {slug}.") from None
-    with lock:
+    with alone(f"harvest {slug}", f"Another import is making {slug}."):
         if left := _half_made(slug):
             discard_project(left)
         yield

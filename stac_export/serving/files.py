@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
-from hub.files import stored_path
+from hub.storage.files import stored_path
 from stac_export import layout
 from stac_export.access import is_signed
 from stac_export.models import Collection, Release

@@ -14,10 +14,10 @@ from django.template.loader import render_to_string
 from pystac.validation.stac_validator import JsonSchemaSTACValidator
 from safetensors.numpy import save_file
 
-from hub.files import stored_path
 from hub.geo.plane import to_plane
 from hub.jobs.runner import run_now
 from hub.progress import silent
+from hub.storage.files import stored_path
 from stac_export import jobs
 from stac_export.models import Item
 from training.examples import learnable_submissions

@@ -12,10 +12,10 @@ from PIL import Image
 from rasterio.enums import ColorInterp
 
 from hub.accounts.people import create_key
-from hub.files import stored_path
 from hub.geo.plane import to_plane
 from hub.imagery.layer import layer_of
 from hub.progress import silent
+from hub.storage.files import stored_path
 from labeling.tasks.importing import import_labels
 from tests.play import finish, geojson_file, new_project, task_at
 from tests.stac_export.releasing import (

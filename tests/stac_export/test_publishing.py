@@ -10,11 +10,11 @@ from django.db import connection
 from safetensors import safe_open
 
 from hub.errors import Conflict, HubError
-from hub.files import stored_path
 from hub.imagery.describing import describe_imagery
 from hub.jobs.runner import Cancelled
 from hub.progress import silent
 from hub.projects.lifecycle import change_project
+from hub.storage.files import stored_path
 from stac_export.building import chipping
 from stac_export.building.publishing import publish_release
 from stac_export.models import Collection, Item, Release
@@ -108,7 +108,7 @@ def test_a_killed_build_serves_nothing_and_the_next_clears_it_away(transactional
         builder.start()
         builder.join()
         assert builder.exitcode == -signal.SIGKILL
-        assert len(folders(worked)) == 1
+        assert len(folders(worked)) == (stage == STAGES[-1])
         assert anyone.get("/stac/search").json()["numberMatched"] == 0
         assert anyone.get("/stac/datasets").json() == []
         assert anyone.get("/stac/files/town_v1_labels/all_labels.geojson").status_code == 404

@@ -5,9 +5,9 @@ import pyarrow.parquet
 import pytest
 
 from hub.errors import Conflict
-from hub.files import stored_path
 from hub.progress import silent
 from hub.projects.lifecycle import change_project
+from hub.storage.files import stored_path
 from labeling.jobs import import_file
 from stac_export.static_catalog import export_catalog
 from tests.stac_export.releasing import assert_valid, publish

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hub.errors import Conflict
-from hub.files import stored_path
 from hub.geo.plane import tile_bounds, to_lonlat
 from hub.projects.lifecycle import change_project
+from hub.storage.files import stored_path
 from stac_export.building.totals import disclosed
 from stac_export.jobs import ask_to_publish
 from stac_export.withdrawing import restore

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from hub.files import stored_path
 from hub.geo.plane import to_plane
 from hub.progress import silent
+from hub.storage.files import stored_path
 from labeling.tasks.importing import import_labels
 from training import workshop
 from training.learners.ground import Outline

@@ -11,11 +11,11 @@ from rasterio import features
 from rasterio.transform import from_bounds
 
 from hub.errors import Conflict
-from hub.files import stored_path
 from hub.geo.lines import body
 from hub.geo.plane import tile_bounds, to_lonlat, to_plane
 from hub.jobs.runner import run_now
 from hub.progress import silent
+from hub.storage.files import stored_path
 from labeling.tasks.answers import Drawn
 from labeling.tasks.importing import import_labels
 from labeling.tasks.suggestions import offered
@@ -112,7 +112,7 @@ def test_the_loop(
     card = json.loads(Item.objects.get(collection__name=f"{release}_model").document)["properties"]
     assert card["mlm:tasks"] == ["semantic-segmentation"]
     shop, fitted = workshop.Workshop(project), workshop.load(champion)
-    field = fitted._field(shop.layer, shop.encoder, shop.cache)
+    field = fitted._field(shop.layer, shop.encoder, shop.shelf)
     left, bottom = (corner + metres / 2) // field.cell - CELLS // 2
     window = Window(*((np.array([left, bottom]) + CELLS / 2) * field.cell), fitted.resolution * SIZE)
     image = np.delete(window.render(shop.layer), 3, axis=2)[::-1].transpose(2, 0, 1)

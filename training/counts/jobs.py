@@ -1,9 +1,9 @@
 from django.utils.translation import gettext as _
 
 from hub.errors import Conflict
-from hub.jobs.kinds import MODEL, job_kind
+from hub.jobs.kinds import LEARNING, PREDICTION, job_kind
 from hub.jobs.models import Job
-from hub.jobs.queue import enqueue, jobs_of
+from hub.jobs.queue import are_waiting, enqueue, jobs_of
 from hub.jobs.runner import run_now
 from hub.progress import Progress
 from hub.projects.models import Project
@@ -12,7 +12,7 @@ from training.counts.sweeping import advance
 from training.models import champion_of
 
 
-@job_kind("Count with the model", MODEL)
+@job_kind("Count with the model", PREDICTION)
 def count(project: Project, progress: Progress, sweep_id: int, yields: bool = True, after: int = 0) -> str:
     """`after` is how many chunks were done before. It tells a job from the one that it continues."""
     sweep = Sweep.objects.filter(pk=sweep_id).first()
@@ -20,8 +20,7 @@ def count(project: Project, progress: Progress, sweep_id: int, yields: bool = Tr
         return "Another model has counted since."
     if not sweep.finished_at and not sweep.model.weights:
         raise Conflict(f"{sweep.model} was replaced before it had finished. Count again.")
-    others_wait = Job.objects.filter(queue=MODEL, state=Job.State.QUEUED).exclude(kind=count.name).exists
-    if sweep.finished_at or advance(sweep, progress, lambda: yields and others_wait()):
+    if sweep.finished_at or advance(sweep, progress, lambda: yields and are_waiting(LEARNING, besides=count)):
         return f"{sweep.model} has counted the whole area."
     enqueue(count, project, sweep_id=sweep_id, after=sweep.chunks.count())
     return "Made way for training or suggestions. The count goes on after them."

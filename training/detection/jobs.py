@@ -1,4 +1,4 @@
-from hub.jobs.kinds import MODEL, job_kind
+from hub.jobs.kinds import PREDICTION, job_kind
 from hub.jobs.models import Job
 from hub.jobs.queue import enqueue
 from hub.progress import Progress
@@ -11,6 +11,6 @@ def ask_to_detect(project: Project, source: str) -> Job:
     return enqueue(detect, project, source=source)
 
 
-@job_kind("Find footprints with a model", MODEL)
+@job_kind("Find footprints with a model", PREDICTION)
 def detect(project: Project, progress: Progress, source: str) -> str:
     return " ".join(detect_footprints(project, source, progress))

@@ -14,14 +14,18 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
 
 from hub.errors import HubError
-from hub.files import reading, replacing, require_file, stored_path
+from hub.files import require_file
 from hub.geo.matching import as_array
 from hub.geo.vectors import read_polygons, require_overlap
 from hub.projects.models import Project
+from hub.storage.files import stored_path
+from hub.storage.slots import empty, filling, in_slot
+from hub.uploads.keeping import reading
 from hub.wording import number
 from training.explorer.layout import Layout
 from training.explorer.survey import survey_of
 
+SLOT = "districts"
 MOST_MEGABYTES = 100
 MOST_ZONES = 10_000
 LONGEST_NAME = 100
@@ -97,30 +101,22 @@ def require_few(count: int) -> None:
 def keep_districts(project: Project, upload: UploadedFile) -> None:
     """They take the place of any that it had, if they can be used."""
     layout = survey_of(project).layout
-    with reading(upload, project.folder) as path:
+    with reading(upload) as path:
         districts = read_districts(path, layout)
     content = {**vars(districts), "shapes": shapely.to_wkb(districts.shapes, hex=True).tolist()}
-    with replacing(_path(project)) as draft:
+    with filling(project, SLOT, "districts.json") as draft:
         draft.write_text(json.dumps(content))
 
 
 def forget_districts(project: Project) -> None:
-    _path(project).unlink(missing_ok=True)
+    empty(project, SLOT)
 
 
 def districts_of(project: Project) -> Districts | None:
-    try:
-        status = _path(project).stat()
-    except FileNotFoundError:
-        return None
-    return _kept(_path(project), status.st_mtime_ns, status.st_ino)
-
-
-def _path(project: Project) -> Path:
-    return stored_path(f"{project.folder}/districts.json")
+    return _kept(name) if (name := in_slot(project, SLOT)) else None
 
 
 @functools.lru_cache(maxsize=2)
-def _kept(path: Path, *version: int) -> Districts:
-    content = json.loads(path.read_text())
+def _kept(name: str) -> Districts:
+    content = json.loads(stored_path(name).read_text())
     return Districts(**{**content, "shapes": shapely.from_wkb(content["shapes"])})

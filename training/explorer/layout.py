@@ -2,20 +2,16 @@
 
 import contextlib
 import functools
-import secrets
 from dataclasses import dataclass, fields
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import shapely
-from django.db import transaction
-from django.db.models import Count, Max
 from django.utils.translation import gettext as _
 
+from hub.attachments.columns import inputs_version
 from hub.cache import cache_dir
 from hub.errors import Conflict
-from hub.files import replacing, stored_path
+from hub.files import replacing
 from hub.geo.matching import as_array
 from hub.geo.plane import WORLD, to_lonlat, to_plane
 from hub.projects.models import Project
@@ -72,9 +68,7 @@ class Layout:
 
 def layout_name(project: Project) -> str:
     """It changes whenever the footprints do."""
-    found = project.footprints.aggregate(count=Count("pk"), last=Max("pk"))
-    stamp = _stamp(project).read_text() if _stamp(project).exists() else ""
-    return f"{project.salt}-{found['count']}-{found['last']}-{stamp}"
+    return f"{project.salt}-{inputs_version(project)}"
 
 
 @functools.lru_cache(maxsize=2)
@@ -86,21 +80,6 @@ def layout_named(project: Project, name: str) -> Layout:
     with replacing(path) as draft:
         np.savez(draft, **{field.name: getattr(layout, field.name) for field in fields(layout)})
     return layout
-
-
-def outdate(project: Project, **signal: Any) -> None:
-    """An import or an offset can reshape footprints, and leave their number as it was."""
-
-    def restamp() -> None:
-        with replacing(_stamp(project)) as draft:
-            draft.write_text(secrets.token_hex(8))
-
-    if project.recipe.shape == "grade":
-        transaction.on_commit(restamp)
-
-
-def _stamp(project: Project) -> Path:
-    return stored_path(f"{project.folder}/footprints.stamp")
 
 
 def _read(project: Project) -> Layout:

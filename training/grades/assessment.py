@@ -10,8 +10,8 @@ from django.db.models import Max
 from safetensors.numpy import load_file, save_file
 
 from hub.attachments.columns import inputs_version
-from hub.files import replacing, stored_path
 from hub.projects.models import Project
+from hub.storage.files import stored_path, storing
 from training.models import Model, champion_of
 
 NOT_ASSESSED = -1
@@ -52,13 +52,13 @@ def inputs_of(project: Project) -> str:
 def store_assessment(project: Project, assessment: Assessment) -> str:
     """Gives a name for `Model.assessment`."""
     name = f"{project.folder}/models/{secrets.token_hex(8)}.assessment.safetensors"
-    with replacing(stored_path(name)) as draft:
+    with storing(name) as draft:
         save_file({key: np.ascontiguousarray(each) for key, each in vars(assessment).items()}, draft)
     return name
 
 
 def assessment_by(model: Model) -> Assessment | None:
-    return _read(str(stored_path(model.assessment))) if model.assessment else None
+    return _read(model.assessment) if model.assessment else None
 
 
 def assessment_of(project: Project) -> Assessment | None:
@@ -68,5 +68,5 @@ def assessment_of(project: Project) -> Assessment | None:
 
 
 @functools.lru_cache(maxsize=8)
-def _read(path: str) -> Assessment:
-    return Assessment(**load_file(path))
+def _read(name: str) -> Assessment:
+    return Assessment(**load_file(stored_path(name)))

@@ -4,9 +4,9 @@ import secrets
 
 import numpy as np
 
-from hub.files import stored_path
 from hub.progress import Progress
 from hub.projects.models import Project
+from hub.storage.files import discard, stored_path, storing
 from training.grades.assessment import Assessment, assessment_by, inputs_of, store_assessment
 from training.grades.things import Things
 from training.learners.objects import files
@@ -16,7 +16,8 @@ from training.models import Model
 
 def store_weights(fitted: ObjectModel, project: Project) -> str:
     name = f"{project.folder}/models/{secrets.token_hex(8)}.safetensors"
-    files.save(fitted, stored_path(name))
+    with storing(name) as draft:
+        files.save(fitted, draft)
     return name
 
 
@@ -53,6 +54,5 @@ def current_assessment(model: Model, progress: Progress) -> Assessment:
     outdated = model.assessment
     model.assessment, model.inputs = store_assessment(model.project, assessment), things.inputs
     model.save(update_fields=["assessment", "inputs"])
-    if outdated:
-        stored_path(outdated).unlink(missing_ok=True)
+    discard(outdated)
     return assessment

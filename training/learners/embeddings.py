@@ -1,9 +1,7 @@
-"""Each window is embedded once, and kept in a folder that anyone may trim at any moment."""
+"""Each window is embedded once, and kept on a shelf."""
 
 import hashlib
-import os
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 import torch
@@ -12,11 +10,11 @@ from safetensors.torch import load, save
 from torch import Tensor
 from torch.nn import functional
 
+from hub.shelves import Shelf
 from training.learners.encoder import Encoder
 from training.learners.ground import Pixels
 from training.learners.hardware import fast_dtype
 from training.learners.windows import CELLS, PATCHES, Window
-from training.learners.writing import write_atomically
 
 # Features have unit variance, so a byte each is enough: it halves the cache and the training pool.
 FEATURE_STEP = 1 / 8
@@ -45,24 +43,23 @@ def unpack(features: Tensor) -> Tensor:
 
 
 class Embeddings:
-    def __init__(self, pixels: Pixels, encoder: Encoder, folder: Path) -> None:
+    def __init__(self, pixels: Pixels, encoder: Encoder, shelf: Shelf) -> None:
         self.pixels = pixels
         self.encoder = encoder
-        self.folder = folder
+        self.shelf = shelf
 
     def __getitem__(self, window: Window) -> Embedding:
-        path = self._path(window)
+        name = self.name_of(window)
         with suppress(OSError, SafetensorError):
-            os.utime(path)
-            return Embedding(**load(path.read_bytes()))
+            return Embedding(**load(self.shelf.read(name)))
         embedding = self._embed(window)
         with suppress(OSError):  # a trimmed folder or a full disk costs only time
-            write_atomically(path, save(embedding._asdict()))
+            self.shelf.write(name, save(embedding._asdict()))
         return embedding
 
-    def _path(self, window: Window) -> Path:
+    def name_of(self, window: Window) -> str:
         identity = repr((self.pixels.key, self.encoder.key, PATCHES, window))
-        return self.folder / f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}.safetensors"
+        return f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}.safetensors"
 
     def _embed(self, window: Window) -> Embedding:
         image = torch.from_numpy(window.render(self.pixels))

@@ -15,6 +15,7 @@ from safetensors.torch import save
 from torch import nn
 
 from hub.progress import Progress, stage
+from hub.shelves import Shelf, write_atomically
 from training.learners import maps
 from training.learners.confidence import BREAK_EVEN, Calibration, cheapest_cutoff
 from training.learners.embeddings import Embeddings
@@ -32,7 +33,6 @@ from training.learners.scoring import judge
 from training.learners.transformer import MEAN, STD, TAPS, Transformer
 from training.learners.tuning import Tuning
 from training.learners.windows import CELLS, SIZE
-from training.learners.writing import write_atomically
 
 FORMAT = 2  # of the saved file
 OBJECT_SIZE = 42  # encoder pixels across the median object
@@ -60,7 +60,7 @@ class PixelModel:
         encoder: Encoder,
         region: Area,
         *,
-        cache_dir: Path,
+        shelf: Shelf,
         progress: Progress,
         cutoff: float | None = None,
     ) -> Iterator[Outline]:
@@ -70,7 +70,7 @@ class PixelModel:
         """
         least = self.cutoff if cutoff is None else cutoff
         confidence = self.calibration.confidence
-        source = self._field(pixels, encoder, cache_dir)
+        source = self._field(pixels, encoder, shelf)
         if method := METHODS.get(self.head.shape):
             yield from method.find(source, region, least, progress)
             return
@@ -80,10 +80,10 @@ class PixelModel:
             yield Outline(found.shape, found.class_index, confidence(found.evidence))
 
     def calibrate(
-        self, pixels: Pixels, encoder: Encoder, validation: Examples, cache_dir: Path, progress: Progress
+        self, pixels: Pixels, encoder: Encoder, validation: Examples, shelf: Shelf, progress: Progress
     ) -> None:
         """Fit confidence and the cut-off to ground that the model has not learned from."""
-        source = self._field(pixels, encoder, cache_dir)
+        source = self._field(pixels, encoder, shelf)
         if self.head.shape in METHODS:
             self.cutoff = _best_cutoff(source, validation, progress)
             return
@@ -176,8 +176,8 @@ class PixelModel:
     def _networks(self) -> nn.Module:
         return nn.ModuleDict({"head": self.head} | ({"encoder": self.tuned.network} if self.tuned else {}))
 
-    def _field(self, pixels: Pixels, encoder: Encoder, cache_dir: Path) -> Field:
-        embeddings = Embeddings(pixels, self.encoder_in_use(encoder), cache_dir)
+    def _field(self, pixels: Pixels, encoder: Encoder, shelf: Shelf) -> Field:
+        embeddings = Embeddings(pixels, self.encoder_in_use(encoder), shelf)
         return Field(self.head, embeddings, self.resolution * SIZE, self.grid_count)
 
 
@@ -188,7 +188,7 @@ def train(
     validation: Examples,
     *,
     class_count: int,
-    cache_dir: Path,
+    shelf: Shelf,
     previous: PixelModel | None = None,
     deep: bool = False,
     seed: int = 0,
@@ -215,14 +215,14 @@ def train(
     model.learned = {pixels.key: count}
 
     start, side = model.tuned or encoder, model.resolution * SIZE
-    tuning = Tuning(model.head, start, pixels, training, side, cache_dir) if deep else None
+    tuning = Tuning(model.head, start, pixels, training, side, shelf) if deep else None
     fitted = 0.1 if deep else 0.9
     if not (tuning and tuning.resume()):
-        embeddings = Embeddings(pixels, start, cache_dir)
+        embeddings = Embeddings(pixels, start, shelf)
         fit_head(model.head, embeddings, training, side, effort, stage(progress, 0, fitted))
     if tuning:
         model.tuned = tuning.run(stage(progress, fitted, 0.9))
-    model.calibrate(pixels, encoder, validation, cache_dir, stage(progress, 0.9, 1))
+    model.calibrate(pixels, encoder, validation, shelf, stage(progress, 0.9, 1))
     return model
 
 

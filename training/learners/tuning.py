@@ -4,7 +4,6 @@ import copy
 import hashlib
 from contextlib import suppress
 from itertools import cycle, islice
-from pathlib import Path
 from time import monotonic
 
 import numpy as np
@@ -14,6 +13,7 @@ from safetensors.torch import load, save
 from torch import nn
 
 from hub.progress import Progress
+from hub.shelves import Shelf, write_atomically
 from training.learners.descent import Descent
 from training.learners.embeddings import shrink
 from training.learners.encoder import Encoder
@@ -23,7 +23,6 @@ from training.learners.hardware import mixed_precision
 from training.learners.head import Head
 from training.learners.masks import targets_for
 from training.learners.samples import Sample, stack, views
-from training.learners.writing import write_atomically
 
 ENCODER_RATE = 5e-5
 LAYER_DECAY = 0.85  # earlier blocks know edges and textures already, and move less
@@ -37,7 +36,7 @@ def steps_for(shape_count: int) -> int:
 
 class Tuning:
     def __init__(
-        self, head: Head, encoder: Encoder, pixels: Pixels, examples: Examples, side: float, cache_dir: Path
+        self, head: Head, encoder: Encoder, pixels: Pixels, examples: Examples, side: float, shelf: Shelf
     ) -> None:
         self.head, self.source = head, encoder.source
         self.pixels, self.examples, self.side = pixels, examples, side
@@ -49,7 +48,7 @@ class Tuning:
         )
         for geometry in (examples.known, *examples.shapes):
             lesson.update(geometry.wkb)
-        self.checkpoint = cache_dir / f"tuning-{lesson.hexdigest()[:32]}.safetensors"
+        self.checkpoint = shelf.folder / f"tuning-{lesson.hexdigest()[:32]}.safetensors"
 
     def resume(self) -> bool:
         """Pick up an interrupted run on the same examples, if there is one."""

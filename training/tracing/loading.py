@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from django.conf import settings
 
-from hub.files import stored_path
+from hub.storage.files import stored_path
 from training.learners.errors import WeightsUnavailable
 from training.learners.published import locate
 from training.tracing.models import Tuning

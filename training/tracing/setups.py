@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.db.models import QuerySet
 
-from hub.cache import cache_dir
 from hub.geo.plane import units_per_metre
 from hub.imagery.layer import Layer, layer_of
 from hub.projects.models import Project
+from hub.storage.sharing import shelf
 from training.learners.tracing.grid import CANDIDATES, Grid, Place, resolution_for
 from training.tracing.models import Tuning
 
@@ -49,7 +49,7 @@ def setup_of(project: Project) -> Setup:
     tuning = tunings_of(project).exclude(weights="").first()
     resolution = tuning.resolution if tuning else resolution_for(_likely_size(project), layer.resolution)
     grid = Grid(
-        cache_dir("tracing"), repr((layer.key, settings.TRACER)), resolution, tuning.encoder if tuning else ""
+        shelf("tracing"), repr((layer.key, settings.TRACER)), resolution, tuning.encoder if tuning else ""
     )
     return Setup(project, layer, grid, tuning)
 

@@ -7,9 +7,9 @@ from django.conf import settings
 from django.db import transaction
 
 from hub.errors import HubError
-from hub.files import stored_path
 from hub.progress import Progress, stage
 from hub.projects.models import Project
+from hub.storage.files import discard, stored_path, storing
 from training.examples import Lesson, lesson, unseen
 from training.learners.ground import Outline
 from training.learners.pooling import object_size
@@ -91,11 +91,11 @@ def _fair_rival(current: Setup, setup: Setup, given: Lesson) -> Tracer | None:
 def _adopt(tuning: Tuning, tracer: Tracer) -> None:
     project = tuning.project
     tuning.weights = f"{project.folder}/tracers/{secrets.token_hex(8)}.safetensors"
-    tracer.save(stored_path(tuning.weights))
+    with storing(tuning.weights) as draft:
+        tracer.save(draft)
     with transaction.atomic():
         project.lock()
         replaced = list(project.tunings.exclude(weights="").values_list("weights", flat=True))
         project.tunings.update(weights="")
         tuning.save()
-    for name in replaced:
-        stored_path(name).unlink(missing_ok=True)
+    discard(*replaced)

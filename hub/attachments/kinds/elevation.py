@@ -13,9 +13,8 @@ from hub.attachments.kinds.found import Found, measured, places
 from hub.attachments.kinds.sampling import FILE, METRES_PER_DEGREE, Sampler
 from hub.attachments.models import Attachment
 from hub.errors import HubError
-from hub.files import stored_path
 from hub.imagery.look import data_bands
-from hub.imagery.rasters import open_raster
+from hub.imagery.rasters import open_raster, stored_raster
 from hub.progress import Progress
 
 MEASURES = ("m", "height_m", "top_m", "roughness_m", "slope_deg", "slope_around_deg", "relief_m")
@@ -49,7 +48,7 @@ def find(attachment: Attachment, progress: Progress) -> Found:
     shapes = np.where(east - west > 180, shapely.get_geometry(shapes, 0), shapes)
     middles = shapely.get_coordinates(shapely.point_on_surface(shapes))
     values = np.full((len(MEASURES), len(ids)), np.nan)
-    with open_raster(stored_path(attachment.folder) / FILE, attachment.name) as raster:
+    with stored_raster(f"{attachment.folder}/{FILE}", attachment.name) as raster:
         in_feet = _is_in_feet(raster)
         sampler = Sampler(raster, data_bands(raster), _shrink(raster))
         order = sampler.in_reading_order(sampler.pixels(middles))

@@ -13,8 +13,8 @@ from hub.attachments.kinds.nearby import NONE, Nearby
 from hub.attachments.kinds.pictures import Unusable, files_in, read_picture
 from hub.attachments.models import Attachment, Photo
 from hub.errors import HubError
-from hub.files import stored_path
 from hub.progress import Progress
+from hub.storage.files import storing
 
 NEAR_METRES = 25
 LONGEST_NAME = 300
@@ -25,7 +25,8 @@ def store(attachment: Attachment, path: Path, progress: Progress) -> None:
     if key and attachment.project.footprints.exists() and not keys_named(attachment, key):
         raise HubError(f"No footprint has {key}. They have {on_offer(attachment)}.")
     skipped: dict[str, list[str]] = {}
-    with files_in(path) as files:
+    with files_in(path) as files, storing(attachment.folder) as folder:
+        folder.mkdir()
         for done, (name, opener) in enumerate(files.items()):
             progress(done / len(files), f"Reading photos: {done:,} of {len(files):,}")
             name = name.encode(errors="replace").decode()[-LONGEST_NAME:]
@@ -36,9 +37,9 @@ def store(attachment: Attachment, path: Path, progress: Progress) -> None:
             except Unusable as why:
                 skipped.setdefault(str(why), []).append(name)
                 continue
-            file = f"{attachment.folder}/{hashlib.sha256(picture.jpeg).hexdigest()[:32]}.jpg"
-            stored_path(file).write_bytes(picture.jpeg)
-            photos.append(Photo(name=name, file=file))
+            file = f"{hashlib.sha256(picture.jpeg).hexdigest()[:32]}.jpg"
+            (folder / file).write_bytes(picture.jpeg)
+            photos.append(Photo(name=name, file=f"{attachment.folder}/{file}"))
             if not key:
                 photos[-1].longitude, photos[-1].latitude = picture.longitude, picture.latitude
                 photos[-1].heading = picture.heading

@@ -12,11 +12,11 @@ from hub.attachments.kinds.found import Found, measured, places
 from hub.attachments.kinds.sampling import FILE, METRES_PER_DEGREE, Sampler
 from hub.attachments.models import Attachment
 from hub.errors import HubError
-from hub.files import stored_path
 from hub.imagery.look import data_bands
-from hub.imagery.rasters import open_raster
+from hub.imagery.rasters import open_raster, stored_raster
 from hub.imagery.storing import store_as_cog
 from hub.progress import Progress
+from hub.storage.files import storing
 from hub.tables import plain_name
 
 MOST_BANDS = 200
@@ -31,12 +31,13 @@ def store(attachment: Attachment, path: Path, progress: Progress) -> None:
             raise HubError(f"{path.name} has {raster.count:,} bands, and may have {MOST_BANDS}.")
         if raster.dtypes[0].startswith("complex"):
             raise HubError(f"{path.name} holds complex numbers. Save their amplitude instead.")
-    store_as_cog(path, stored_path(attachment.folder) / FILE)
+    with storing(f"{attachment.folder}/{FILE}") as draft:
+        store_as_cog(path, draft)
 
 
 def find(attachment: Attachment, progress: Progress) -> Found:
     ids, shapes = places(attachment.project)
-    with open_raster(stored_path(attachment.folder) / FILE, attachment.name) as raster:
+    with stored_raster(f"{attachment.folder}/{FILE}", attachment.name) as raster:
         sampler = Sampler(raster, data_bands(raster))
         names = _names(attachment.name, raster, sampler.bands)
         # A palette marks kinds of ground, such as land cover, whose numbers have no mean.

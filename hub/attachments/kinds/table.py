@@ -15,12 +15,12 @@ from hub.attachments.kinds.keys import SOURCE_ID, best_pairing, key_text, keys_n
 from hub.attachments.kinds.nearby import NONE, Nearby
 from hub.attachments.models import Attachment
 from hub.errors import HubError
-from hub.files import stored_path
 from hub.footprints.identifiers import is_identifier
 from hub.geo.headings import degrees, position_columns
 from hub.geo.systems import in_lonlat
 from hub.geo.vectors import require_overlap
 from hub.progress import Progress
+from hub.storage.files import stored_path, storing
 from hub.tables import Table, Value, plain_name, read_table
 
 # A surveyor stands in the street, with a phone that is some metres out.
@@ -52,7 +52,8 @@ def store(attachment: Attachment, path: Path, progress: Progress) -> None:
     answer = plain_name(attachment.project.recipe.column)
     if alike := [each for each in options["names"] if f"_{answer}_" in f"_{plain_name(each)}_"]:
         options["notes"].append(f"Check that these do not give the answer away: {some(alike)}.")
-    shutil.copyfile(path, stored_path(attachment.folder) / options["file"])
+    with storing(f"{attachment.folder}/{options['file']}") as draft:
+        shutil.copyfile(path, draft)
 
 
 def _join(attachment: Attachment, table: Table) -> dict[str, object]:
@@ -82,7 +83,7 @@ def _join(attachment: Attachment, table: Table) -> dict[str, object]:
 
 def find(attachment: Attachment, progress: Progress) -> Found:
     options = attachment.options
-    table = read_table(stored_path(attachment.folder) / options["file"])
+    table = read_table(stored_path(f"{attachment.folder}/{options['file']}"))
     progress(0.5, "Joining the table")
     rows, notes = (_by_position if "position" in options else _by_column)(attachment, table)
     several = sum(len(each) > 1 for each in rows.values())

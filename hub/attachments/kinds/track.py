@@ -13,10 +13,10 @@ from hub.attachments.kinds.found import Found, measured, places, some
 from hub.attachments.kinds.storms import Storm, read_storms
 from hub.attachments.models import Attachment
 from hub.errors import HubError
-from hub.files import stored_path
 from hub.imagery.models import imagery_of
 from hub.progress import Progress
 from hub.projects.models import Project
+from hub.storage.files import stored_path, storing
 
 NEAR_KM = 500
 # Within this distance a place may be under the eyewall, and being nearer makes a storm no likelier.
@@ -43,7 +43,8 @@ class Passing:
 
 def store(attachment: Attachment, path: Path, progress: Progress) -> None:
     passing = choose(read_storms(path), attachment.options["storm"], attachment.project, path.name)
-    np.save(stored_path(attachment.folder) / FILE, passing.storm.fixes)
+    with storing(f"{attachment.folder}/{FILE}") as draft:
+        np.save(draft, passing.storm.fixes)
     far = f"That is more than {NEAR_KM} km: check that it is the right storm." * (passing.km > NEAR_KM)
     attachment.options["notes"] = [f"The storm is {passing}.", far, passing.storm.note.strip()]
 
@@ -51,7 +52,7 @@ def store(attachment: Attachment, path: Path, progress: Progress) -> None:
 def find(attachment: Attachment, progress: Progress) -> Found:
     ids, shapes = places(attachment.project)
     lonlat = shapely.get_coordinates(shapely.point_on_surface(shapes))
-    near = closest_approach(np.load(stored_path(attachment.folder) / FILE), lonlat)
+    near = closest_approach(np.load(stored_path(f"{attachment.folder}/{FILE}")), lonlat)
     # A storm's own motion adds to its wind on the right in the north, and on the left in the south.
     is_strong_side = near.is_right == (lonlat[:, 1] >= 0)
     columns = {

@@ -68,6 +68,13 @@ class Migration(migrations.Migration):
                         help_text="How often its runner died since it was asked for.",
                     ),
                 ),
+                (
+                    "has_landed",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Its results are stored, so it must not run again.",
+                    ),
+                ),
                 ("cancel_requested", models.BooleanField(default=False)),
                 (
                     "due_at",

@@ -26,6 +26,7 @@ INSTALLED_APPS = [
     "hub.accounts",
     "hub.recipes",
     "hub.projects",
+    "hub.storage",
     "hub.jobs",
     "hub.uploads",
     "hub.imagery",

@@ -1,8 +1,18 @@
 """Where the hub keeps things, and whom it asks."""
 
 import os
+import re
 
+from hub.errors import HubError
 from hub.site.datadir import data_dir, secret_key
+
+
+def _gigabytes(variable: str, default: float) -> float:
+    text = os.environ.get(variable) or str(default)
+    if not re.fullmatch(r"\s*\d+(\.\d+)?\s*", text):
+        raise HubError(f"{variable} is {text}. Give a number of gigabytes, such as 8 or 0.5.")
+    return float(text) * 1e9
+
 
 DATA_DIR = data_dir()
 SECRET_KEY = secret_key(DATA_DIR)
@@ -17,6 +27,9 @@ TRACER = os.environ.get("TRAINATHON_TRACER") or "facebook/sam2.1-hiera-tiny"
 # web server does, that slows both several times over.
 os.environ.setdefault("GOMP_SPINCOUNT", "3000")
 CACHE_DIR = DATA_DIR / "cache"
-CACHE_BYTES = float(os.environ.get("TRAINATHON_CACHE_GB", "8")) * 1e9
+CACHE_BYTES = _gigabytes("TRAINATHON_CACHE_GB", 8)
+S3_BUCKET = os.environ.get("TRAINATHON_S3_BUCKET", "")
+S3_ENDPOINT = os.environ.get("TRAINATHON_S3_ENDPOINT", "")
+REDIS_URL = os.environ.get("REDIS_URL", "")
 MEDIA_ROOT = DATA_DIR / "files"
 BROKER_FILE = DATA_DIR / "broker.sqlite3"

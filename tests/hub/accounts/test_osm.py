@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from tests import mock_osm
 from tests.axe import serious_findings
 from tests.hubs import Hub, wait_for
-from tests.on_postgis import free_port
+from tests.services import free_port
 
 FAILED = "OpenStreetMap could not say who you are"
 

@@ -12,13 +12,13 @@ from rasterio.crs import CRS
 from rasterio.enums import ColorInterp
 
 from hub.errors import Conflict, HubError
-from hub.files import stored_path
 from hub.geo.plane import area_km2, tile_bounds
 from hub.imagery import tiles
 from hub.imagery.describing import choose_bands
 from hub.imagery.jobs import queue_imagery
 from hub.imagery.layer import layer_of
 from hub.projects.lifecycle import setting_up
+from hub.storage.files import stored_path
 from labeling.tasks.planning import make_tasks
 from tests.hub.imagery.rasters import GRID, UTM, imported, noise, raster, whole
 from tests.play import map_task, run_jobs

@@ -10,11 +10,11 @@ from pyproj import Transformer
 from rio_cogeo import cog_validate
 
 from hub.errors import HubError
-from hub.files import stored_path
 from hub.geo.plane import area_km2, to_plane
 from hub.imagery import tiles
 from hub.imagery.layer import layer_of
 from hub.projects.models import Project
+from hub.storage.files import stored_path
 from tests.hub.imagery.rasters import GRID, UTM, imported, noise, raster, whole
 from tests.play import new_project, task_at
 

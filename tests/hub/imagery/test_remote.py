@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from hub import fetching
 from hub.errors import HubError
-from hub.files import stored_path
 from hub.geo.geojson import geometry_json
 from hub.geo.plane import area_km2, grown, to_plane
 from hub.imagery.coverage import extent
@@ -20,6 +19,7 @@ from hub.imagery.search import search
 from hub.imagery.tile_servers import Template
 from hub.projects.lifecycle import setting_up
 from hub.projects.models import Project
+from hub.storage.files import stored_path
 from tests.hub.imagery.rasters import GRID, imported, noise, raster
 from tests.mock_imagery import serving_imagery
 from tests.play import run_jobs

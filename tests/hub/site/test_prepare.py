@@ -5,13 +5,13 @@ import pytest
 from django.core.management import call_command
 
 from hub.errors import HubError
-from hub.files import stored_path
 from hub.geo.plane import WORLD, to_plane
 from hub.imagery import tiles
 from hub.imagery.layer import Layer
 from hub.imagery.stock import Batch, Stock
 from hub.progress import silent
 from hub.projects.lifecycle import change_project, setting_up
+from hub.storage.files import stored_path
 from labeling.tasks.importing import import_labels
 from tests.hubs import HURRIED, Hub
 from tests.play import new_project, small_project

@@ -41,7 +41,7 @@ def test_a_job_killed_halfway_runs_again_and_a_killed_hub_leaves_no_process(tmp_
             return next((job for job in jobs if job["kind"] == "train" and job["progress"] > 0), None)
 
         first = wait_for(training)
-        (worker,) = [child for child in hub.children() if "model" in child.cmdline()]
+        (worker,) = [child for child in hub.children() if "training" in " ".join(child.cmdline()[4:])]
         worker.kill()
         again = wait_for(lambda: (job := training()) and job["attempt"] == 2 and job)
         assert (again["id"], again["state"]) == (first["id"], "running")

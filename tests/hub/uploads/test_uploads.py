@@ -2,7 +2,6 @@ import base64
 import io
 import os
 import shutil
-import time
 from types import SimpleNamespace
 
 import pytest
@@ -11,10 +10,17 @@ from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
 from hub.errors import HubError
-from hub.files import SPARE_DISK_BYTES, keep_uploads, stored_path
+from hub.files import SPARE_DISK_BYTES
+from hub.footprints.jobs import footprints
+from hub.jobs.models import Job
+from hub.jobs.queue import enqueue
+from hub.jobs.runner import run_queued
 from hub.pages.forms import FilesField
+from hub.storage.files import storage
 from hub.uploads import store
+from hub.uploads.keeping import expire, keep_uploads, opened, reading
 
+pytestmark = pytest.mark.usefixtures("either_storage")
 TUS = {"Tus-Resumable": "1.0.0"}
 
 
@@ -39,7 +45,7 @@ def tus(api, organiser):
 def held(name, data):
     upload = store.begin(name, len(data))
     store.append(upload, 0, io.BytesIO(data), len(data))
-    return upload
+    return store.find(upload.key)
 
 
 def test_an_upload_goes_on_from_what_has_arrived(tus):
@@ -53,8 +59,8 @@ def test_an_upload_goes_on_from_what_has_arrived(tus):
     assert tus.add(url, 4, b"4567890").status_code == 413
     assert tus.add(url, 4, b"456789", "text/plain").status_code == 415
     assert tus.add(url, 4, b"456789").status_code == 204
-    with store.received(url) as file:
-        assert file.read() == b"0123456789"
+    with reading(store.received(url)) as path:
+        assert path.read_bytes() == b"0123456789"
     assert tus.client.delete(url, headers=TUS).status_code == 204
     assert tus.head(url).status_code == 404
 
@@ -67,14 +73,15 @@ def test_a_request_that_lingers_on_a_dead_connection_spoils_nothing(monkeypatch)
     class Lingering(io.BytesIO):
         def read(self, size):
             if self.tell() == 2**14:
-                rest = data[upload.offset :]
-                store.append(upload, upload.offset, io.BytesIO(rest), len(rest))
+                now = store.find(upload.key)
+                store.append(now, now.offset, io.BytesIO(data[now.offset :]), len(data) - now.offset)
             if self.tell() == 2**15:
                 raise ConnectionResetError
             return super().read(size)
 
     assert store.append(upload, 0, Lingering(data), len(data)) == 2**15
-    assert upload.path.read_bytes() == data
+    with reading(store.received(upload.key)) as path:
+        assert path.read_bytes() == data
 
 
 def test_what_cannot_be_taken_is_refused_before_a_byte_is_sent(tus, monkeypatch):
@@ -83,7 +90,9 @@ def test_what_cannot_be_taken_is_refused_before_a_byte_is_sent(tus, monkeypatch)
     assert "larger than 200.0\xa0GB" in tus.begin("a.tif", str(store.MOST_BYTES + 1)).json()["detail"]
     for name, size in [("a.tif", "-1"), ("a.tif", "many"), ("", "1"), ("..", "1")]:
         assert tus.begin(name, size).status_code == 400
-    assert not list(stored_path(store.FOLDER).glob("*"))
+    assert not storage().listed(store.FOLDER)
+    if not storage().is_local:
+        return
 
     url = tus.begin("a.tif", "10")["Location"]
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=SPARE_DISK_BYTES + 9))
@@ -93,18 +102,18 @@ def test_what_cannot_be_taken_is_refused_before_a_byte_is_sent(tus, monkeypatch)
 
 @pytest.mark.parametrize("name", ["../../outside.tif", "काठमाडौं" * 40 + ".tif", "a\0b.tif"])
 def test_any_name_stays_in_its_folder_and_keeps_its_suffix(name):
-    path = held(name, b"x").path
-    assert (path.resolve().parents[2], path.suffix) == (stored_path(store.FOLDER), ".tif")
+    upload = held(name, b"x")
+    assert upload.file.split("/") == [store.FOLDER, upload.key, "file", upload.name]
+    with opened(upload.file) as (path,):
+        assert (path.suffix, path.read_bytes()) == (".tif", b"x")
 
 
-def test_a_file_is_moved_and_never_copied_and_a_refusal_gives_it_back():
+def test_a_file_is_never_copied_and_a_refusal_gives_it_back():
     upload = held("a.tif", b"pixels")
-    inode = upload.path.stat().st_ino
-    with pytest.raises(HubError), keep_uploads([store.received(upload.key)], "projects/1"):
+    with pytest.raises(HubError), keep_uploads([store.received(upload.key)]):
         raise HubError("The licence is unknown.")
-    assert not list(stored_path("projects/1").rglob("*.tif"))
-    with keep_uploads([store.received(upload.key)], "projects/1") as (name,):
-        assert stored_path(name).stat().st_ino == inode
+    with keep_uploads([store.received(upload.key)]) as (name,):
+        assert name == upload.file
     with pytest.raises(HubError, match="has been used"):
         store.received(upload.key)
 
@@ -132,12 +141,19 @@ def test_the_api_takes_an_uploads_address_for_a_file(tus, town):
     assert "has been used" in tus.client.post("/api/projects/new/imagery/", {"files": [url]}).json()["detail"]
 
 
-def test_only_abandoned_uploads_expire():
-    abandoned, slow = store.begin("a.tif", 9), store.begin("b.tif", 9)
-    long_ago = time.time() - store.KEPT.total_seconds() - 60
-    for path in stored_path(store.FOLDER).rglob("*"):
-        os.utime(path, (long_ago, long_ago))
-    store.append(slow, 0, io.BytesIO(b"x"), 1)
-    store.expire()
-    assert [each.name for each in stored_path(store.FOLDER).iterdir()] == [slow.key]
-    assert store.find(abandoned.key) is None
+def test_only_abandoned_uploads_expire(project, monkeypatch):
+    abandoned, waiting = store.begin("a.tif", 9), held("b.geojson", b"{}")
+    expire()
+    assert store.find(abandoned.key)
+    enqueue(footprints, project, upload=waiting.file, whole=False)
+    monkeypatch.setattr(store, "KEPT", -store.KEPT)
+    expire()
+    assert {each.name.split("/")[1] for each in storage().listed(store.FOLDER)} == {waiting.key}
+
+
+def test_an_upload_stays_until_its_job_is_done(project, town):
+    uploads = [held("a.geojson", data) for data in (b"{}", (town / "labels.geojson").read_bytes())]
+    for upload in uploads:
+        run_queued(enqueue(footprints, project, upload=upload.file, whole=False).pk)
+    assert [job.state for job in Job.objects.order_by("pk")] == ["failed", "done"]
+    assert [bool(storage().arrived(each.file)) for each in uploads] == [True, False]

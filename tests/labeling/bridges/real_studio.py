@@ -28,7 +28,7 @@ from labeling.bridges.studio.regions import read_regions
 from tests import play
 from tests.hubs import wait_for
 from tests.labeling.bridges.steps import courtyard, suggest
-from tests.on_postgis import free_port
+from tests.services import free_port
 
 EMAIL = "annotator@example.org"
 # It would look for Redis on this computer's usual port. Its last settings read the ones before them.

@@ -2,9 +2,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from hub.files import stored_path
 from hub.imagery.importing import import_imagery
 from hub.progress import silent
+from hub.storage.files import stored_path
 from labeling.tasks.answers import Drawn
 from tests.axe import serious_findings
 from tests.labeling.editor.screen import PHONE, MapScreen

@@ -9,7 +9,6 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
 from hub.errors import Conflict, HubError
-from hub.files import stored_path
 from hub.geo.geojson import geometry_json
 from hub.geo.plane import area_km2, grown, to_plane
 from hub.imagery.coverage import extent
@@ -19,6 +18,7 @@ from hub.imagery.sources import Source
 from hub.imagery.tiles import map_config
 from hub.progress import silent
 from hub.projects.lifecycle import setting_up
+from hub.storage.files import stored_path
 from labeling.bridges.osm import offers
 from labeling.deliveries.asking import ask, drop_request
 from labeling.deliveries.delivering import deliver

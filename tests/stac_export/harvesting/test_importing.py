@@ -4,12 +4,12 @@ import pytest
 import shapely
 
 from hub.errors import Conflict, HubError
-from hub.files import stored_path
 from hub.geo.lines import metres_long
 from hub.geo.polygons import joined
 from hub.jobs.runner import Cancelled
 from hub.progress import silent
 from hub.projects.models import Project
+from hub.storage.files import stored_path
 from labeling.tasks.finished import truth
 from labeling.tasks.importing import import_labels
 from stac_export.harvesting.as_labels import HELD_BACK, import_as_labels

@@ -8,9 +8,9 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save
 
 from hub.errors import HubError
-from hub.files import stored_path
 from hub.geo.polygons import joined
 from hub.progress import silent
+from hub.storage.files import stored_path
 from stac_export.harvesting.as_model import import_as_model
 from stac_export.harvesting.models import Dataset
 from stac_export.harvesting.sources import add_source

@@ -7,9 +7,9 @@ import pytest
 import rasterio
 import shapely
 
-from hub.files import stored_path
 from hub.imagery.importing import import_imagery
 from hub.progress import silent
+from hub.storage.files import stored_path
 from labeling.tasks.answers import Drawn
 from labeling.tasks.importing import import_labels
 from labeling.tasks.submitting import Ending

@@ -9,13 +9,13 @@ import pytest
 import shapely
 from django.core.management import call_command
 
+from hub.attachments.columns import note_change
 from hub.errors import HubError
 from hub.footprints.offset import set_offset
 from hub.imagery.describing import describe_imagery
 from hub.projects.lifecycle import change_project
 from tests.play import add_footprint, box_in, geojson_file, small_project, task_at
 from tests.training.explorer.scene import Scene, enthrone
-from training.explorer.layout import outdate
 from training.explorer.sketch import sketch_of
 from training.explorer.survey import survey_of
 from training.explorer.totals import project_totals
@@ -86,8 +86,7 @@ def test_only_finished_blind_tasks_that_were_drawn_are_a_sample(scene):
     scene.assess(np.full(192, 0.5))
 
     scene.project.tasks.filter(split="test").update(in_test_area=True)
-    with scene.committing():
-        outdate(scene.project)
+    note_change(scene.project)
     totals = project_totals(scene.project, file=scene.districts())
     footings = {row.name: row.footing for row in totals.rows}
     assert (totals.method.sampled, footings["Île <b>"], footings["=1+1"]) == (80, "in_test_area", "estimated")

@@ -7,11 +7,11 @@ import pytest
 from django.core.management import call_command
 
 from hub.errors import HubError
-from hub.files import stored_path
 from hub.jobs.models import Job
 from hub.jobs.runner import run_now
 from hub.progress import silent
 from hub.projects.lifecycle import setting_up
+from hub.storage.files import stored_path
 from labeling.tables.planning import make_table_tasks
 from labeling.tasks.batches import footprints_by_split
 from tests.play import run_jobs

@@ -6,6 +6,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from transformers import Dinov2Model
 
+from hub.shelves import Shelf
 from tests.training.learners.village import SOUTH, WEST
 from training.learners.embeddings import Embeddings
 from training.learners.encoder import DEFAULT_SOURCE, load_encoder
@@ -60,7 +61,7 @@ def test_other_weights_are_refused(tmp_path):
 
 
 def test_a_window_is_embedded_once_and_again_if_its_file_is_lost(village, encoder, tmp_path):
-    embeddings, window = Embeddings(village, encoder, tmp_path), Window(WEST + 30, SOUTH + 30, 40)
+    embeddings, window = Embeddings(village, encoder, Shelf(tmp_path)), Window(WEST + 30, SOUTH + 30, 40)
     first = embeddings[window].features
     [file] = tmp_path.iterdir()
     os.utime(file, (0, 0))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 import shapely
 
+from hub.shelves import Shelf
 from tests.training.learners.village import HOUSE, HUT, box, ignore
 from training.learners import tuning
 from training.learners.errors import NothingToLearn, UnusableModel
@@ -23,14 +24,14 @@ class Cancelled(Exception):
 
 
 @pytest.fixture(scope="module")
-def cache_dir(tmp_path_factory):
-    return tmp_path_factory.mktemp("embeddings")
+def shelf(tmp_path_factory):
+    return Shelf(tmp_path_factory.mktemp("embeddings"))
 
 
 @pytest.fixture(scope="module")
-def learn(village, encoder, cache_dir):
+def learn(village, encoder, shelf):
     def learn(steps, training=None, validation=NOTHING, **options):
-        options = {"class_count": 2, "cache_dir": cache_dir, "progress": ignore} | options
+        options = {"class_count": 2, "shelf": shelf, "progress": ignore} | options
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(Effort, "for_shapes", lambda count, learned: Effort(min(steps, 32), steps, pace=1))
             return train(village, encoder, training or village.examples(TAUGHT), validation, **options)
@@ -39,9 +40,9 @@ def learn(village, encoder, cache_dir):
 
 
 @pytest.fixture(scope="module")
-def predict(village, encoder, cache_dir):
+def predict(village, encoder, shelf):
     return lambda model, region, **options: list(
-        model.predict(village, encoder, region, cache_dir=cache_dir, progress=ignore, **options)
+        model.predict(village, encoder, region, shelf=shelf, progress=ignore, **options)
     )
 
 
@@ -125,7 +126,7 @@ def test_there_must_be_something_to_learn(learn, shapes):
 
 
 def test_tuning_resumes_and_travels_with_the_model(
-    model, learn, predict, encoder, cache_dir, tmp_path, monkeypatch
+    model, learn, predict, encoder, shelf, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(tuning, "steps_for", lambda count: 3)
     monkeypatch.setattr(tuning, "BATCH", 2)
@@ -141,7 +142,7 @@ def test_tuning_resumes_and_travels_with_the_model(
     reports.clear()
     tuned = learn(2, previous=model, deep=True, progress=interrupt_once)
     assert reports == ["Tuning the encoder"]
-    assert not list(cache_dir.glob("tuning-*"))
+    assert not list(shelf.folder.glob("tuning-*"))
 
     tuned.save(tmp_path / "model.safetensors")
     loaded = PixelModel.load(tmp_path / "model.safetensors")

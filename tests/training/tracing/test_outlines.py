@@ -4,6 +4,7 @@ import shapely
 import torch
 from shapely import affinity
 
+from hub.shelves import Shelf
 from training.learners.ground import Outline
 from training.learners.tracing.blending import fit_blend, opinions
 from training.learners.tracing.candidates import read_candidates, write_candidates
@@ -74,7 +75,7 @@ def test_features_are_stitched_across_tiles_without_a_seam():
 
 
 def test_ground_that_is_made_ready_answers_every_click_on_it(tmp_path):
-    grid, task = Grid(tmp_path, "", 0.125), shapely.box(-31, 7, 45, 83)
+    grid, task = Grid(Shelf(tmp_path), "", 0.125), shapely.box(-31, 7, 45, 83)
     points = np.random.default_rng(0).uniform(task.bounds[:2], task.bounds[2:], (500, 2))
     needed = {place for point in points for place in grid.view_of(point[None]).places}
     assert needed <= set(grid.places_for(task))
@@ -88,7 +89,7 @@ def test_the_scale_follows_the_objects_but_not_every_small_change():
 
 
 def test_a_tile_keeps_the_latest_champions_candidates_that_touch_it(tmp_path):
-    grid, roof = Grid(tmp_path, "", 0.125), Outline(shapely.box(40, 10, 55, 20), 0, 0.25)
+    grid, roof = Grid(Shelf(tmp_path), "", 0.125), Outline(shapely.box(40, 10, 55, 20), 0, 0.25)
     write_candidates(grid, (0, 0), 1, [])
     assert grid.lacking([(0, 0)], found_by(2)) == [(0, 0)]
 

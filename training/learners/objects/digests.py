@@ -13,8 +13,8 @@ from safetensors.numpy import load_file, save
 from scipy import linalg
 
 from hub.progress import Progress, stage
+from hub.shelves import write_atomically
 from training.learners.objects.sources import Source, digest
-from training.learners.writing import write_atomically
 
 if TYPE_CHECKING:
     from training.learners.encoder import Encoder

@@ -10,13 +10,13 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save as to_bytes
 
+from hub.shelves import write_atomically
 from training.learners.errors import UnusableModel
 from training.learners.objects.blend import Blend
 from training.learners.objects.digests import VERSION, Projection
 from training.learners.objects.forest import Forest
 from training.learners.objects.kernel import Kernel
 from training.learners.objects.model import COLUMNS, ObjectModel, Question
-from training.learners.writing import write_atomically
 
 FORMAT = f"object {VERSION}"
 PLAIN = ("inputs", "centre", "spread", "plan", "encoder")

@@ -1,14 +1,12 @@
 """The pixel champion's outlines on each tile, found ahead so that a click need not run the champion."""
 
 import json
-import os
 from collections.abc import Sequence
 
 import shapely
 
 from training.learners.ground import Outline
 from training.learners.tracing.grid import CANDIDATES, Grid, Place, found_by
-from training.learners.writing import write_atomically
 
 
 def write_candidates(grid: Grid, place: Place, model_id: int, outlines: Sequence[Outline]) -> None:
@@ -19,12 +17,10 @@ def write_candidates(grid: Grid, place: Place, model_id: int, outlines: Sequence
         for each in outlines
         if each.shape.intersects(tile)
     ]
-    write_atomically(grid.path(place, CANDIDATES), json.dumps([model_id, rows]).encode())
-    grid.path(place, found_by(model_id)).touch()
+    grid.shelf.write(grid.name(place, CANDIDATES), json.dumps([model_id, rows]).encode())
+    grid.shelf.write(grid.name(place, found_by(model_id)), b"")
 
 
 def read_candidates(grid: Grid, place: Place) -> tuple[int, list[Outline]]:
-    path = grid.path(place, CANDIDATES)
-    os.utime(path)
-    model_id, rows = json.loads(path.read_bytes())
+    model_id, rows = json.loads(grid.shelf.read(grid.name(place, CANDIDATES), changes=True))
     return model_id, [Outline(shapely.from_wkb(shape), *rest) for shape, *rest in rows]

@@ -1,6 +1,5 @@
 """The encoders' features, made a tile at a time and read as one seamless field."""
 
-import os
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -16,7 +15,6 @@ from training.learners.ground import Pixels
 from training.learners.tracing.grid import CONTEXT, FEATURES, RIM, TILE, TOKEN, Grid, Place, View
 from training.learners.tracing.hiera import ImageEncoder
 from training.learners.transformer import PATCH
-from training.learners.writing import write_atomically
 
 
 class Features(NamedTuple):
@@ -36,7 +34,7 @@ def embed_tile(grid: Grid, place: Place, pixels: Pixels, encoder: ImageEncoder) 
         Features._fields, FINENESS, encoder.embed(_picture(grid, place, pixels, TOKEN)), strict=False
     )
     tensors = {name: _without_rim(level, fine).bfloat16() for name, fine, level in levels}
-    write_atomically(grid.path(place, FEATURES), save(tensors))
+    grid.shelf.write(grid.name(place, FEATURES), save(tensors))
 
 
 @torch.no_grad()
@@ -44,7 +42,7 @@ def embed_context(grid: Grid, place: Place, pixels: Pixels, encoder: Encoder) ->
     """SAM sees where edges are. These features know better which of them part one roof from the next."""
     features = encoder.embed(_picture(grid, place, pixels, PATCH)[None])[0]
     steps = (_without_rim(features, 1) / FEATURE_STEP).round().clamp(-127, 127).to("cpu", torch.int8)
-    write_atomically(grid.path(place, CONTEXT), save({"context": steps}))
+    grid.shelf.write(grid.name(place, CONTEXT), save({"context": steps}))
 
 
 def _picture(grid: Grid, place: Place, pixels: Pixels, per_token: int) -> Tensor:
@@ -63,13 +61,12 @@ def _without_rim(level: Tensor, fine: int) -> Tensor:
 def read_tile(grid: Grid, place: Place) -> Features:
     """Raises FileNotFoundError if it is not embedded, which a trimmed cache may cause at any moment."""
     levels = {"context": torch.empty(TILE, TILE, 0)}
-    for path in (grid.path(place, kind) for kind in grid.kinds):
-        os.utime(path)
+    for name in (grid.name(place, kind) for kind in grid.kinds):
         try:
-            levels |= load(path.read_bytes())
+            levels |= load(grid.shelf.read(name))
         except SafetensorError as error:
-            path.unlink(missing_ok=True)
-            raise FileNotFoundError(path) from error
+            (grid.shelf.folder / name).unlink(missing_ok=True)
+            raise FileNotFoundError(name) from error
     return Features(**levels)
 
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import floor, log2
-from pathlib import Path
 
 import numpy as np
 import shapely
 
+from hub.shelves import Shelf
 from training.learners.ground import Area, square, squares_over
 
 TOKEN = 16  # encoder pixels
@@ -81,7 +81,7 @@ class View:
 class Grid:
     """Tiles of one imagery, for one encoder, at one scale."""
 
-    folder: Path
+    shelf: Shelf
     key: str
     resolution: float
     context: str = ""
@@ -116,11 +116,13 @@ class Grid:
         reach = (VIEW + 1) / 2 * self.token_side
         return squares_over(ground.buffer(reach, join_style="mitre"), TILE * self.token_side)
 
-    def path(self, place: Place, kind: str) -> Path:
+    def name(self, place: Place, kind: str) -> str:
         identity = repr((self.key, self.resolution, INPUT, RIM, place, kind == CONTEXT and self.context))
-        return self.folder / f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}.{kind}"
+        return f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}.{kind}"
 
     def lacking(self, places: Sequence[Place], *kinds: str) -> list[Place]:
         """The tiles without one of these kinds of file or, by default, of those that the decoder reads."""
         kinds = kinds or self.kinds
-        return [place for place in places if not all(self.path(place, kind).exists() for kind in kinds)]
+        return [
+            place for place in places if not all(self.shelf.has(self.name(place, kind)) for kind in kinds)
+        ]

@@ -15,6 +15,7 @@ from safetensors.torch import save
 from scipy.special import expit
 from shapely import Polygon
 
+from hub.shelves import write_atomically
 from training.learners.ground import Outline
 from training.learners.squaring import iou
 from training.learners.tracing.blending import EVEN, candidate_at, opinions
@@ -23,7 +24,6 @@ from training.learners.tracing.features import Features, read_tile, stitch
 from training.learners.tracing.grid import WIDE_VIEW, Grid, Place, View
 from training.learners.tracing.outlines import SMALLEST, blob_at, outline_of
 from training.learners.tracing.weights import Weights
-from training.learners.writing import write_atomically
 
 ALIKE = 0.85  # an IoU above which two outlines are not worth cycling between
 

@@ -6,7 +6,7 @@ from django.core.management import CommandParser
 from hub.accounts.links import create_link, needs_organiser
 from hub.commands import HubCommand
 from hub.pages.access import network_urls
-from hub.site.supervisor import Address, only_hub, supervise
+from hub.site.supervisor import Address, beat, only_hub, supervise, web, workers
 
 
 class Command(HubCommand):
@@ -24,7 +24,7 @@ class Command(HubCommand):
             self.say(f"Starting the hub at {address.url}/ (Ctrl-C stops it)")
             for url in network_urls(address.ip, address.port):
                 self.say(f"Others on the network reach it at {url}/")
-            supervise(address)
+            supervise(web(address) + workers() + beat())
 
     def prepare(self, address: Address, options: dict[str, Any]) -> None:
         if needs_organiser():

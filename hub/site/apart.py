@@ -1,0 +1,18 @@
+"""What `web`, `worker` and `beat` share: each runs one part of a hub, with no disk in common."""
+
+import os
+from typing import Any
+
+from hub.commands import HubCommand
+from hub.errors import HubError
+
+NEEDED = ("DATABASE_URL", "REDIS_URL", "TRAINATHON_S3_BUCKET", "TRAINATHON_SECRET_KEY")
+
+
+class PartCommand(HubCommand):
+    def execute(self, *args: Any, **options: Any) -> Any:
+        if missing := [name for name in NEEDED if not os.environ.get(name)]:
+            raise HubError(
+                f"To run a hub's parts apart, set {', '.join(missing)}. On one machine, use trainathon serve."
+            )
+        return super().execute(*args, **options)

@@ -1,0 +1,48 @@
+"""What the hub does with no one asking. It needs no worker, so it goes on while all of them are busy."""
+
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from django.db import DatabaseError, InterfaceError, close_old_connections
+
+from hub.errors import Unavailable
+from hub.jobs.queue import recover
+from hub.storage.sharing import trim_shared
+from hub.uploads.keeping import expire
+from stac_export.schedules import ask_for_due_releases
+from training import scheduling
+from training.tracing import scheduling as tracing
+
+CHORES: list[tuple[Callable[[], object], float]] = [
+    (recover, 2),
+    (scheduling.schedule, 2),
+    (tracing.schedule, 2),
+    (ask_for_due_releases, 10),
+    (trim_shared, 300),
+    (expire, 600),
+]
+logger = logging.getLogger(__name__)
+
+
+def beat() -> None:
+    """Each chore has a thread, so that one which is slow or failing holds up no other."""
+    with ThreadPoolExecutor(len(CHORES)) as pool:
+        for chore, seconds in CHORES:
+            pool.submit(_repeat, chore, seconds)
+
+
+def _repeat(chore: Callable[[], object], seconds: float) -> None:
+    name = f"{chore.__module__}.{chore.__name__}"
+    while True:
+        began = time.monotonic()
+        try:
+            close_old_connections()
+            chore()
+        except (DatabaseError, InterfaceError, Unavailable) as error:
+            logger.warning("%s has to wait: %s", name, error)
+        except Exception:
+            logger.exception("%s failed", name)
+        # A chore that is slow, on a large project or a busy machine, is done less often.
+        time.sleep(max(seconds, min(9 * (time.monotonic() - began), 5 * seconds)))
