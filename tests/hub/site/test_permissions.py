@@ -16,6 +16,18 @@ ANYONE, MAPPER, VALIDATOR, EXPERT, ORGANISER = None, *Role
 # Label Studio has a password of its own, and no role stands in for it.
 NOBODY = "nobody"
 P = "projects/<slug:slug>/"
+E = "events/<int:event_id>/"
+STAC = [
+    *("", "api", "conformance", "search", "collections", "datasets", "models", "models/<slug:item>"),
+    *(f"collections/<slug:collection>{part}" for part in ("", "/items", "/items/<slug:item>")),
+    *(
+        f"{root}{part}"
+        for root in ("catalog/<slug:release>", "archive/<slug:collection>")
+        for part in ("", "/info")
+    ),
+    "datasets/<slug:release>",
+    "files/<re:collection>/<re:name>",
+]
 TILE = "<int:z>/<int:x>/<int:y>.png"
 # The least role that may GET each route and, where it differs, that may change anything there.
 RULES = {
@@ -158,14 +170,26 @@ RULES = {
     "bridges/pictures/<str:token>.webp": ANYONE,
     **{f"bridges/josm/<str:token>/{file}": ANYONE for file in ("task-<int:task_id>.osm", TILE)},
     **{f"bridges/osm/<slug:token>/{file}": ANYONE for file in ("lacking.osm", "lacking.geojson", TILE)},
+    **dict.fromkeys(["join/", "join/<str:code>/"], ANYONE),
+    **dict.fromkeys(["events/", "events/new/", "api/events/"], ORGANISER),
+    **{f"{root}{E}{part}": ORGANISER for root in ("", "api/") for part in ("", "code/", "announcements/")},
+    **{f"{E}{part}": ORGANISER for part in ("edit/", "roles/", "report/", "report.csv")},
+    **dict.fromkeys([f"{E}announcements/<int:announcement_id>/remove/", f"api/{E}standings/"], ORGANISER),
+    f"{E}projector/": MAPPER,
+    # Anyone may ask, and is given only the releases that are open to them.
+    **dict.fromkeys(
+        ["releases/", "releases/<slug:name>/tiles/<slug:kind>/<int:z>/<int:x>/<int:y>.webp"], ANYONE
+    ),
+    **{f"stac/{part}": ANYONE for part in STAC},
 }
-# These go by a token or by a release's own access, and have their own tests.
-ELSEWHERE = re.compile(r"sign-out/|set-up/|enter/|stac|releases/(?!.*withdraw)|join/|(api/)?events/")
+# These go by a token or by a release's grants, or end the session. They have their own tests.
+ELSEWHERE = {"sign-out/", "set-up/<slug:token>/", "enter/<slug:token>/", "releases/<slug:name>/"}
 
 
 def routes(resolver=None, prefix=""):
     for entry in (resolver or get_resolver()).url_patterns:
-        route = prefix + str(entry.pattern)
+        # A regular expression's groups are written as a path's parameters are.
+        route = prefix + re.sub(r"\(\?P<(\w+)>.*?\)(?=/\(|\$)", r"<re:\1>", str(entry.pattern)).strip("^$")
         yield from routes(entry, route) if isinstance(entry, URLResolver) else [route]
 
 
@@ -190,7 +214,7 @@ def signed_in(role, **fields):
 
 
 def test_every_route_has_a_rule():
-    assert {route for route in routes() if not ELSEWHERE.match(route)} == set(RULES)
+    assert set(routes()) == set(RULES) | ELSEWHERE
 
 
 @pytest.mark.parametrize("role", [None, *Role])
@@ -222,3 +246,10 @@ def test_a_session_cannot_be_used_from_another_site(project, mapper):
     client = Client(enforce_csrf_checks=True)
     client.force_login(mapper)
     assert client.post("/api/projects/town/claim/").status_code == 403
+
+
+@pytest.mark.parametrize("path", ["/people/?name=a%00", "/api/recipes/a%00/", "/stac/datasets?text=%00"])
+def test_an_address_with_nul_is_refused_before_it_reaches_the_database(db, path):
+    reply = signed_in(ORGANISER).get(path)
+    assert (reply.status_code, "cannot be stored" in reply.text) == (400, True)
+    assert ("html" in reply["Content-Type"]) == path.startswith("/people/")
