@@ -242,10 +242,15 @@ def test_a_project_that_is_not_open_does_not_exist_outside_the_team(project, add
     assert "Secret camp" in member.get("/").text
 
 
-def test_a_session_cannot_be_used_from_another_site(project, mapper):
+def test_a_session_cannot_be_used_from_another_site(address, organiser):
     client = Client(enforce_csrf_checks=True)
-    client.force_login(mapper)
-    assert client.post("/api/projects/town/claim/").status_code == 403
+    client.force_login(organiser)
+    for route in routes():
+        # These change nothing, or go by a password of their own and no cookie.
+        if not route.startswith(("stac/", "api/<path:rest>", "bridges/label-studio/")):
+            reply = client.post(address(route))
+            assert reply.status_code == 403, route
+            assert "html" in reply["Content-Type"] or "CSRF" in reply.text, route
 
 
 @pytest.mark.parametrize("path", ["/people/?name=a%00", "/api/recipes/a%00/", "/stac/datasets?text=%00"])
