@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import io
 import os
 import tempfile
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from django.conf import settings
 from pydantic import ConfigDict, TypeAdapter
 
 Item = TypeVar("Item")
-LOSSLESS = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", ser_json_inf_nan="constants")
+WITH_NAN = ConfigDict(ser_json_inf_nan="constants")
 
 
 class Spool(contextlib.AbstractContextManager, Generic[Item]):
@@ -46,7 +47,7 @@ class Spool(contextlib.AbstractContextManager, Generic[Item]):
 
 class _Json:
     def __init__(self, kind: Any) -> None:
-        self.adapter = TypeAdapter(kind, config=LOSSLESS)
+        self.adapter = TypeAdapter(kind, config=WITH_NAN)
 
     def write(self, file: IO[bytes], value: Any) -> None:
         text = self.adapter.serializer.to_json(value)
@@ -74,6 +75,18 @@ class _Array:
         return np.lib.format.read_array(file, allow_pickle=False)
 
 
+class _Blobs:
+    sizes = _Json(list[int])
+
+    def write(self, file: IO[bytes], value: list[bytes]) -> None:
+        self.sizes.write(file, list(map(len, value)))
+        file.write(b"".join(value))
+
+    def read(self, file: IO[bytes]) -> list[bytes]:
+        sizes = self.sizes.read(file)
+        return list(map(io.BytesIO(file.read(sum(sizes))).read, sizes))
+
+
 class _Fields:
     def __init__(self, kind: Any) -> None:
         self.kind = kind
@@ -87,7 +100,9 @@ class _Fields:
         return self.kind(*(form.read(file) for form in self.forms.values()))
 
 
-def _form_of(kind: Any) -> _Json | _Array | _Fields:
+def _form_of(kind: Any) -> _Json | _Array | _Blobs | _Fields:
     if kind is np.ndarray:
         return _Array()
+    if kind == list[bytes]:
+        return _Blobs()
     return _Fields(kind) if dataclasses.is_dataclass(kind) else _Json(kind)
