@@ -28,6 +28,9 @@ class Job(models.Model):
     message = models.TextField(blank=True, help_text="What it is doing, what it did, or why it failed.")
     log = models.TextField(blank=True)
     attempt = models.PositiveIntegerField(default=0, help_text="How often it has been started.")
+    runner = models.CharField(
+        max_length=300, blank=True, help_text="The machine and the process that started it."
+    )
     deaths = models.PositiveIntegerField(
         default=0, help_text="How often its runner died since it was asked for."
     )

@@ -1,9 +1,12 @@
 """Asking for jobs, cancelling and retrying them, and recovering those whose runner died."""
 
+import os
+import socket
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from typing import Any
 
+import psutil
 from django.db import transaction
 from django.db.models import QuerySet, TextField, Value
 from django.db.models.functions import Concat, Right
@@ -121,6 +124,18 @@ def put_off(row: QuerySet[Job], job: Job, cause: str) -> None:
         row.filter(cancel_requested=False), f"It will run again. {cause}", deaths=job.deaths + 1
     ):
         finish(row, Job.State.CANCELLED, "Cancelled.")
+
+
+def this_runner() -> str:
+    return f"{socket.gethostname()} {os.getpid()}"
+
+
+def end_dead_leases() -> None:
+    """This machine can see that a runner of its own is gone, so those jobs need not wait out their leases."""
+    running = Job.objects.filter(state=Job.State.RUNNING, runner__startswith=f"{socket.gethostname()} ")
+    for runner in set(running.values_list("runner", flat=True)):
+        if not psutil.pid_exists(int(runner.rpartition(" ")[2])):
+            running.filter(runner=runner).update(due_at=timezone.now())
 
 
 def recover() -> None:

@@ -15,7 +15,7 @@ from django.db.models import F
 from hub.errors import Conflict, HubError, Unavailable
 from hub.jobs.kinds import JobKind, kind_named
 from hub.jobs.models import Job
-from hub.jobs.queue import LANDED, finish, lease_end, logged, new_job, put_off, recover
+from hub.jobs.queue import LANDED, finish, lease_end, logged, new_job, put_off, recover, this_runner
 from hub.jobs.signals import job_done
 from hub.progress import Progress, silent
 from hub.projects.models import Project
@@ -121,7 +121,11 @@ def _start(job_id: int) -> Job | None:
     with contextlib.suppress(IntegrityError), transaction.atomic():
         waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
         if waiting.update(
-            state=Job.State.RUNNING, attempt=F("attempt") + 1, due_at=lease_end(), log=logged("Started.")
+            state=Job.State.RUNNING,
+            attempt=F("attempt") + 1,
+            due_at=lease_end(),
+            log=logged("Started."),
+            runner=this_runner(),
         ):
             return Job.objects.get(pk=job_id)
     return None

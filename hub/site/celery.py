@@ -1,10 +1,11 @@
 """The Celery app. Messages only wake a worker: the job table is the truth, so losing one loses nothing."""
 
 from celery import Celery
+from celery.signals import worker_ready
 from django.conf import settings
 from kombu.transport import TRANSPORT_ALIASES
 
-from hub.jobs import runner
+from hub.jobs import queue, runner
 from hub.jobs.kinds import GENERAL
 
 TRANSPORT_ALIASES["embedded"] = "hub.site.broker:Transport"
@@ -12,6 +13,12 @@ TRANSPORT_ALIASES["embedded"] = "hub.site.broker:Transport"
 IMPATIENT = {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
 
 app = Celery("trainathon", broker=settings.REDIS_URL or f"embedded+sqlite:///{settings.BROKER_FILE}")
+
+
+@worker_ready.connect
+def take_over(**signal: object) -> None:
+    """It may be starting because the worker before it died."""
+    queue.end_dead_leases()
 
 
 @app.task

@@ -62,6 +62,14 @@ class Migration(migrations.Migration):
                     models.PositiveIntegerField(default=0, help_text="How often it has been started."),
                 ),
                 (
+                    "runner",
+                    models.CharField(
+                        blank=True,
+                        help_text="The machine and the process that started it.",
+                        max_length=300,
+                    ),
+                ),
+                (
                     "deaths",
                     models.PositiveIntegerField(
                         default=0,

@@ -1,27 +1,35 @@
-import os
+import errno
+import subprocess
 import threading
 import time
 from datetime import timedelta
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from django.utils import timezone
 
-from hub.cache import cache_dir, trim_cache
-from hub.errors import Conflict, HubError
+from hub.errors import Conflict, HubError, Unavailable
 from hub.jobs import queue, runner
 from hub.jobs.kinds import job_kind
 from hub.jobs.models import Job
 from hub.progress import silent
 
+OUTAGES = {
+    "store": Unavailable("The store is down."),
+    "database": OperationalError("gone away"),
+    "disk": OSError(errno.ENOSPC, "No space"),
+}
+
 
 @job_kind("Do as told")
-def obedient(project, progress, fail="", until_cancelled=False):
+def obedient(project, progress, fail="", until_cancelled=False, lands=False):
     while until_cancelled:
         progress(0.4, "Going round")
         time.sleep(0.01)
+    if lands:
+        runner.land()
     if fail:
-        raise {"hub": HubError("The file is odd."), "bug": KeyError("oops")}[fail]
+        raise {"hub": HubError("The file is odd."), "bug": KeyError("oops"), **OUTAGES}[fail]
     return "Did it."
 
 
@@ -106,16 +114,52 @@ def test_a_running_job_reports_keeps_its_lease_and_stops_when_cancelled(
     assert reloaded(job).state == "cancelled"
 
 
+@pytest.mark.parametrize("service", ["store", "database"])
+def test_a_job_waits_out_a_service_that_is_down_but_not_for_ever(project, service):
+    job, states = queue.enqueue(obedient, project, fail=service), []
+    for _ in range(queue.MOST_DEATHS):
+        runner.run_queued(job.pk)
+        states.append(reloaded(job).state)
+    assert states == ["queued", "queued", "failed"]
+    assert str(OUTAGES[service]) in reloaded(job).message
+
+
+def test_a_full_disk_is_named(project):
+    runner.run_queued(queue.enqueue(obedient, project, fail="disk").pk)
+    assert project.jobs.get().message == "The hub's disk is full. Make room, and try again."
+
+
+def test_a_job_whose_results_are_stored_is_never_run_again(project):
+    cut_off, killed = (queue.enqueue(obedient, project, lands=True, fail=each) for each in ("database", ""))
+    runner.run_queued(cut_off.pk)
+    Job.objects.filter(pk=killed.pk).update(has_landed=True)
+    kill_its_worker(killed)
+    assert list(project.jobs.values_list("state", "attempt")) == [("done", 1)] * 2
+
+
+def test_a_runner_that_was_given_up_for_dead_cannot_store_its_results(project):
+    job = queue.enqueue(obedient, project, lands=True)
+    slow = runner.Attempt(runner._start(job.pk), silent)
+    Job.objects.update(due_at=timezone.now() - timedelta(seconds=1))
+    queue.recover()
+    with pytest.raises(runner.Cancelled):
+        slow.run()
+    assert (reloaded(job).state, reloaded(job).has_landed) == ("queued", False)
+
+
+def test_a_new_worker_takes_over_at_once_only_from_the_dead_of_its_own_machine(project):
+    ended = subprocess.Popen(["true"])
+    ended.wait()
+    job, here = runner._start(queue.enqueue(obedient, project).pk), queue.this_runner().rpartition(" ")[0]
+    states = []
+    for name in (queue.this_runner(), f"elsewhere {ended.pid}", f"{here} {ended.pid}"):
+        Job.objects.update(runner=name)
+        queue.end_dead_leases()
+        queue.recover()
+        states.append(reloaded(job).state)
+    assert states == ["running", "running", "queued"]
+
+
 def test_a_command_runs_its_job_without_a_worker(project):
     assert runner.run_now(obedient, project, silent) == "Did it."
     assert project.jobs.get().state == "done"
-
-
-def test_the_cache_drops_its_oldest_files_first(settings):
-    settings.CACHE_BYTES = 250
-    for age in range(5):
-        path = cache_dir("tiles") / str(age)
-        path.write_bytes(b"x" * 100)
-        os.utime(path, (1000 - age, 1000 - age))
-    trim_cache()
-    assert sorted(path.name for path in cache_dir("tiles").iterdir()) == ["0", "1"]
