@@ -56,7 +56,7 @@ def insert_shapes(common: models.Model, shapes: Packed, **columns: Iterable[Any]
     meta, quote = common._meta, connection.ops.quote_name
     columns["geometry"] = shapes.values
     for each in meta.fields:
-        if each.name not in columns and not each.primary_key:
+        if each.column not in columns and not each.primary_key:
             value = each.get_db_prep_save(each.pre_save(common, True), connection)
             columns[str(each.column)] = itertools.repeat(value, len(shapes.values))
     names, marks = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
