@@ -68,7 +68,7 @@ class Roofs:
         return self.on(*place_of(ground.centroid))
 
     def answer(self, assignment: dict[str, Any]) -> dict[str, Any]:
-        """They accept the suggestions that lie on a roof, reject the others, and draw the roofs that are left."""
+        """They accept the suggestions that lie on a roof, reject the others, and draw the rest."""
         roofs, offered = self.of(assignment), assignment["suggestions"]
         rings = [ring.tolist() for ring in map(shapely.get_coordinates, shapely.get_exterior_ring(roofs))]
         labels = [{"geometry": {"type": "Polygon", "coordinates": [ring]}} for ring in rings]

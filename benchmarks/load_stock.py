@@ -70,7 +70,9 @@ def new_project(slug: str, imagery: list[Path], learns: bool, side: int = 0) -> 
 def new_people(name: str, count: int, role: Role, projects: list[Project]) -> list[User]:
     """They are members of projects that are not open, as those who join an event are."""
     own = role if role == Role.ORGANISER else Role.MAPPER
-    people = User.objects.bulk_create(User(username=f"{name}-{n}", role=own, password="!") for n in range(count))
+    people = User.objects.bulk_create(
+        User(username=f"{name}-{n}", role=own, password="!") for n in range(count)
+    )
     Membership.objects.bulk_create(
         Membership(project=project, user=user, role=role) for project in projects for user in people
     )
@@ -95,7 +97,9 @@ def vouch_for(people: list[User], imagery: list[Path]) -> None:
 def finish_some(project: Project, roofs: Roofs) -> None:
     tasks = list(in_serving_order(project.tasks.filter(split=Split.TRAIN))[:FINISHED])
     for task in tasks:
-        labels = [Label(geometry=each, class_name="building", origin="drawn") for each in roofs.on(task.x, task.y)]
+        labels = [
+            Label(geometry=each, class_name="building", origin="drawn") for each in roofs.on(task.x, task.y)
+        ]
         record(task, labels, kind=Submission.Kind.MAPPED, ground=task.geometry)
     refresh(project, tasks)
 
@@ -116,7 +120,9 @@ def stock_suggestions(tasks: Any, roofs: Roofs) -> None:
 
 def accept_half(project: Project, people: list[User]) -> None:
     """The first half of the queue is mapped and accepted, with a row of small squares on each task."""
-    tasks = list(in_serving_order(project.tasks.all()).values_list("pk", "geometry")[: project.tasks.count() // 2])
+    tasks = list(
+        in_serving_order(project.tasks.all()).values_list("pk", "geometry")[: project.tasks.count() // 2]
+    )
     authors, imagery = itertools.cycle(people), project.layers.get()
     made = Submission.objects.bulk_create(
         Submission(task_id=key, kind="mapped", author=next(authors), imagery=imagery, ground=ground)
@@ -127,14 +133,22 @@ def accept_half(project: Project, people: list[User]) -> None:
     x, y = west + (east - west) * (steps % 5 + 0.2) / 5, south + (north - south) * (steps // 5 + 0.2) / 4
     squares = shapely.box(x, y, x + (east - west) / 10, y + (north - south) / 10).ravel()
     common = Label(class_name="building", origin="drawn", licence="CC-BY-4.0", standing_in=project)
-    insert_shapes(common, Packed.of(squares), submission_id=np.repeat([s.pk for s in made], len(steps)).tolist())
+    insert_shapes(
+        common, Packed.of(squares), submission_id=np.repeat([s.pk for s in made], len(steps)).tolist()
+    )
     theirs = Submission.objects.filter(task=OuterRef("pk")).values("pk")
     project.tasks.filter(submissions__isnull=False).update(
-        state=Task.State.ACCEPTED, level=Level.UNREVIEWED, latest=theirs, accepted=theirs, changed_at=timezone.now()
+        state=Task.State.ACCEPTED,
+        level=Level.UNREVIEWED,
+        latest=theirs,
+        accepted=theirs,
+        changed_at=timezone.now(),
     )
 
 
-def room(shared: str, tasks: int, volunteers: int, validators: int, learns: bool, suggests: bool) -> dict[str, Any]:
+def room(
+    shared: str, tasks: int, volunteers: int, validators: int, learns: bool, suggests: bool
+) -> dict[str, Any]:
     """One project in a running event."""
     roofs, imagery = Roofs(Path(shared)), write_imagery(Path(shared), settings.DATA_DIR / "patches", tasks)
     project, now = new_project("room", imagery, learns), timezone.now()

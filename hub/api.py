@@ -1,14 +1,21 @@
 """What the API's views share: one form of error, and reading a request."""
 
+import contextlib
+import functools
+import io
 from typing import Any, cast
 
+import orjson
 from django.conf import settings
 from django.http import Http404
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiResponse
 from rest_framework import exceptions, serializers
 from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.parsers import JSONParser
 from rest_framework.permissions import SAFE_METHODS, IsAuthenticated
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -30,6 +37,39 @@ class FirstRenderer(DefaultContentNegotiation):
 
     def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
         return renderers[0], renderers[0].media_type
+
+
+class Renderer(JSONRenderer):
+    """orjson is ten times as fast over coordinates. Whatever it refuses is left to the standard library."""
+
+    OPTIONS = orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_PASSTHROUGH_DATACLASS
+
+    def render(self, data: Any, *args: Any, **kwargs: Any) -> bytes:
+        with contextlib.suppress(orjson.JSONEncodeError):
+            return b"" if data is None else orjson.dumps(data, self.encoder_class().default, self.OPTIONS)
+        return super().render(data, *args, **kwargs)
+
+
+class Parser(JSONParser):
+    def parse(self, stream: Any, *args: Any, **kwargs: Any) -> Any:
+        body = stream.read()
+        with contextlib.suppress(orjson.JSONDecodeError):
+            return orjson.loads(body)
+        return super().parse(io.BytesIO(body), *args, **kwargs)
+
+
+class Kept(serializers.Serializer):
+    """A serializer that is made once for all requests. Making its fields takes longer than using them."""
+
+    @classmethod
+    def kept(cls) -> "Kept":
+        return _kept(cls, get_language())
+
+
+@functools.cache
+def _kept(serializer: type[Kept], language: str) -> Kept:
+    # Validators hold on to their messages, in the language that they were first wanted in.
+    return serializer()
 
 
 class OrganisersOnly(IsAuthenticated):
@@ -57,8 +97,13 @@ def validated(
     limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     if "multipart" not in request.content_type and int(request.META.get("CONTENT_LENGTH") or 0) > limit:
         raise HubError(_("The request is larger than %(size)s MB.") % {"size": limit // 1_000_000})
-    parsed = serializer(data=request.data)
-    parsed.is_valid(raise_exception=True)
+    if issubclass(serializer, Kept) and isinstance(request.data, dict):
+        parsed: serializers.Serializer = serializer.kept()
+        data = parsed.run_validation(request.data)
+    else:
+        parsed = serializer(data=request.data)
+        parsed.is_valid(raise_exception=True)
+        data = parsed.validated_data
     # A misspelt name would otherwise be passed over, and the request would seem to have worked.
     unknown = sorted(set(request.data) - set(parsed.fields) - {"csrfmiddlewaretoken"})
     if unknown and not ignore_unknown:
@@ -66,7 +111,7 @@ def validated(
             _("There is no field %(name)s. There are: %(known)s.")
             % {"name": unknown[0], "known": ", ".join(parsed.fields)}
         )
-    return parsed.validated_data
+    return data
 
 
 def error_response(error: Exception, context: Any) -> Response | None:

@@ -1,5 +1,6 @@
 """API keys."""
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
@@ -7,6 +8,12 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from hub.accounts.models import User, digest
+from hub.prepared import prepared
+
+
+@prepared
+def _holders(key_digest: str) -> QuerySet[User]:
+    return User.objects.filter(keys__digest=key_digest)
 
 
 class KeyAuthentication(BaseAuthentication):
@@ -20,7 +27,7 @@ class KeyAuthentication(BaseAuthentication):
         key = self.key_of(request)
         if key is None:
             return None
-        user = User.objects.filter(keys__digest=digest(key)).first()
+        user = _holders.first(digest(key))
         if user is None:
             raise AuthenticationFailed(_("This API key is wrong or has been revoked."))
         return user, None

@@ -1,5 +1,6 @@
 import shapely
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -7,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from hub.accounts.models import User
 from hub.api import OrganisersOnly, user_of, validated
 from hub.geo.polygons import repaired
 from hub.geo.serializers import GeometryField, PolygonField
@@ -16,8 +18,9 @@ from hub.imagery.jobs import queue_imagery
 from hub.imagery.models import Imagery
 from hub.imagery.search import search
 from hub.jobs.api import JobSerializer, accepted
+from hub.prepared import prepared
 from hub.projects.lifecycle import project_for
-from hub.projects.models import Project
+from hub.projects.models import admits, sees_all
 from hub.uploads.serializers import UploadField
 
 ROLES = [Imagery.Role.CURRENT.value, Imagery.Role.BEFORE.value]
@@ -105,12 +108,18 @@ class ProjectImagery(APIView):
         return Response(status=204)
 
 
+@prepared
+def _layers(slug: str, key: str, user: User, *, is_team: bool) -> QuerySet[Imagery, int]:
+    found = Imagery.objects.filter(key=key, project__slug=slug).values_list("pk", flat=True)
+    return found if is_team else found.filter(admits(user, "project__"))
+
+
 class Tile(APIView):
     @extend_schema(responses={(200, "image/webp"): bytes})
     def get(self, request: Request, slug: str, key: str, z: int, x: int, y: int) -> HttpResponse:
         """A 256 px Web Mercator tile. The project's `imagery.tiles` is the template of this address."""
-        visible = Project.objects.visible_to(user_of(request)).filter(slug=slug, layers__key=key)
-        if not tiles.is_tile(z, x, y) or not visible.exists():
+        user = user_of(request)
+        if not tiles.is_tile(z, x, y) or not _layers(slug, key, user, is_team=sees_all(user)):
             raise Http404
         headers = {"Cache-Control": "private, max-age=604800, immutable"}
         return HttpResponse(tiles.tile(key, z, x, y), "image/webp", headers=headers)

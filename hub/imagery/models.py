@@ -1,8 +1,11 @@
+from typing import Any
+
 import shapely
 from django.db import models
 
 from hub.accounts.models import new_token
 from hub.geo.fields import ShapeField
+from hub.prepared import prepared
 from hub.projects.models import Project
 
 LONGEST_CREDIT = 300
@@ -70,7 +73,12 @@ def stack_of(project: Project | int, role: str = Imagery.Role.CURRENT) -> models
 def imagery_under(project: Project | int, ground: shapely.Geometry | None) -> int | None:
     """The id of the one layer that a task with this ground is mapped on. A batch has the top one's."""
     inside = ground.point_on_surface() if ground else None
-    layers = stack_of(project).values_list("pk", "ground")
+    layers = _grounds(project)
     return next(
         (pk for pk, shown in layers if shown is None or inside is None or shown.contains(inside)), None
     )
+
+
+@prepared
+def _grounds(project: Project | int) -> models.QuerySet[Imagery, Any]:
+    return stack_of(project).values_list("pk", "ground")

@@ -2,12 +2,13 @@ import hmac
 from typing import ClassVar
 
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
-from django.db import models
+from django.db import connection, models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from hub.accounts.models import Role, User, new_token
 from hub.geo.fields import ShapeField
+from hub.prepared import prepared
 from hub.recipes.recipe import Recipe, parse_recipe
 
 
@@ -20,9 +21,17 @@ class Policy(models.TextChoices):
 
 class ProjectManager(models.Manager["Project"]):
     def visible_to(self, user: User) -> models.QuerySet["Project"]:
-        if user.in_team or user.is_organiser:
-            return self.all()
-        return self.filter(models.Q(is_open=True) | models.Q(pk__in=user.memberships.values("project")))
+        return self.all() if sees_all(user) else self.filter(admits(user))
+
+
+def sees_all(user: User) -> bool:
+    return user.in_team or user.is_organiser
+
+
+def admits(user: User, path: str = "") -> models.Q:
+    """Whether the project, at the end of this path of lookups, lets in someone from outside the team."""
+    member = Membership.objects.filter(user=user, project=models.OuterRef(f"{path}pk"))
+    return models.Q(**{f"{path}is_open": True}) | models.Q(models.Exists(member))
 
 
 class Project(models.Model):
@@ -116,7 +125,24 @@ class Project(models.Model):
 
         On SQLite every transaction already does.
         """
-        Project.objects.select_for_update(no_key=True).values("pk").get(pk=self.pk)
+        assert connection.in_atomic_block or not connection.features.has_select_for_update
+        if not _locking(self):
+            raise Project.DoesNotExist
+
+
+@prepared
+def _locking(project: Project) -> models.QuerySet[Project, int]:
+    return Project.objects.select_for_update(no_key=True).filter(pk=project.pk).values_list("pk", flat=True)
+
+
+@prepared
+def _named(slug: str, user: User, *, is_team: bool) -> models.QuerySet[Project]:
+    found = Project.objects.filter(slug=slug).defer("area")
+    return found if is_team else found.filter(admits(user))
+
+
+def visible_project(user: User, slug: str) -> Project | None:
+    return _named.first(slug, user, is_team=sees_all(user))
 
 
 class Membership(models.Model):

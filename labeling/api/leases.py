@@ -2,7 +2,8 @@
 
 from uuid import UUID
 
-from django.shortcuts import get_object_or_404
+from django.db.models import QuerySet
+from django.http import Http404
 from django.utils.decorators import method_decorator
 from django.views.decorators.gzip import gzip_page
 from drf_spectacular.utils import extend_schema
@@ -10,9 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from hub.accounts.models import User
 from hub.api import refusal, user_of, validated
-from hub.projects.lifecycle import project_for
-from hub.projects.models import Project
+from hub.prepared import prepared
+from hub.projects.models import admits, sees_all, visible_project
 from labeling.api import serializers
 from labeling.reviews.models import Verdict
 from labeling.reviews.reviewing import review
@@ -23,10 +25,20 @@ from labeling.tasks.models import Lease, Submission
 from labeling.tasks.submitting import Ending, submit
 
 
+@prepared
+def _own(lease_id: UUID, user: User, *, is_team: bool) -> QuerySet[Lease]:
+    mine = Lease.objects.filter(pk=lease_id, holder=user)
+    visible = mine if is_team else mine.filter(admits(user, "task__project__"))
+    return visible.select_related("task__project").defer("task__project__area")
+
+
 def own_lease(request: Request, lease_id: UUID) -> Lease:
     user = user_of(request)
-    mine = user.leases.filter(task__project__in=Project.objects.visible_to(user))
-    return get_object_or_404(mine.select_related("task__project").defer("task__project__area"), pk=lease_id)
+    lease = _own.first(lease_id, user, is_team=sees_all(user))
+    if lease is None:
+        raise Http404
+    lease.holder = user
+    return lease
 
 
 @method_decorator(gzip_page, "dispatch")
@@ -38,9 +50,12 @@ class Claim(APIView):
     def post(self, request: Request, slug: str) -> Response:
         """Lease a task that nobody else holds. Someone who already holds one gets it again."""
         wish = validated(serializers.ClaimSerializer, request)
-        who = project_for(request, slug), user_of(request), Lease.Purpose(wish["purpose"])
+        project = visible_project(user_of(request), slug)
+        if project is None:
+            raise Http404
+        who = project, user_of(request), Lease.Purpose(wish["purpose"])
         lease = claim_ahead(*who) if wish["ahead"] and not wish.get("task") else claim(*who, wish.get("task"))
-        return Response(serializers.AssignmentSerializer(assignment(lease)).data)
+        return Response(serializers.shown(assignment(lease)))
 
 
 @method_decorator(gzip_page, "dispatch")
@@ -51,17 +66,21 @@ class Start(APIView):
     def post(self, request: Request, lease_id: UUID) -> Response:
         """Take up a task that was fetched ahead, and get it as it is now."""
         lease = leases.renew(own_lease(request, lease_id))
-        return Response(serializers.AssignmentSerializer(assignment(lease)).data)
+        return Response(serializers.shown(assignment(lease)))
 
 
 @method_decorator(gzip_page, "dispatch")
 class Renew(APIView):
-    @extend_schema(request=None, responses={200: serializers.RenewalSerializer, 409: refusal("lease_lost")})
+    @extend_schema(
+        request=serializers.RenewSerializer,
+        responses={200: serializers.RenewalSerializer, 409: refusal("lease_lost")},
+    )
     def post(self, request: Request, lease_id: UUID) -> Response:
         """Keep the task, and fetch any suggestions and answers that have arrived."""
         lease = leases.renew(own_lease(request, lease_id))
-        renewal = {"expires_at": lease.expires_at, **vars(news(lease))}
-        return Response(serializers.RenewalSerializer(renewal).data)
+        wish = validated(serializers.RenewSerializer, request, ignore_unknown=True)
+        renewal = {"expires_at": lease.expires_at, **vars(news(lease, suggests=not wish["has_suggestions"]))}
+        return Response(serializers.RenewalSerializer.kept().to_representation(renewal))
 
 
 class Release(APIView):

@@ -1,5 +1,6 @@
 """What the editor and the hub say to each other."""
 
+import contextvars
 import uuid
 from typing import Any
 
@@ -8,14 +9,17 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
+from hub.api import Kept
 from hub.geo.serializers import GeometryField
 from labeling.reviews.models import ON_REVIEW, ON_SUBMISSION, Question, Review, Ruling
 from labeling.tasks.answers import MOST_LABELS, Answer, Drawn
-from labeling.tasks.assignments import without
+from labeling.tasks.assignments import Assignment, without
 from labeling.tasks.leases import RENEW_SECONDS
 from labeling.tasks.models import Label, Lease, Submission, Suggestion, Task
 from labeling.tasks.shapes import MOST_CORNERS
 from labeling.tasks.submitting import Ending
+
+_withheld = contextvars.ContextVar[set[str] | None]("withheld", default=None)
 
 
 def id_field(**options: Any) -> serializers.IntegerField:
@@ -32,10 +36,14 @@ class AttributesField(serializers.DictField):
     """Wherever it is in an assignment, it leaves out what that withholds."""
 
     def to_representation(self, value: dict[str, Any]) -> dict[str, Any]:
-        return without(getattr(self.root.instance, "withheld", set()), value)
+        return without(_withheld.get() or set(), value)
 
 
-class ClaimSerializer(serializers.Serializer):
+class RenewSerializer(Kept):
+    has_suggestions = serializers.BooleanField(default=False, help_text="They are then not sent again.")
+
+
+class ClaimSerializer(Kept):
     purpose = serializers.ChoiceField(Lease.Purpose.choices, default=Lease.Purpose.MAP)
     task = id_field(required=False, allow_null=True, help_text="Default: the next one.")
     ahead = serializers.BooleanField(default=False, help_text="Fetch the task to do after the one in hand.")
@@ -59,7 +67,7 @@ class DrawnSerializer(serializers.Serializer):
     )
 
 
-class SubmitSerializer(serializers.Serializer):
+class SubmitSerializer(Kept):
     labels = serializers.ListField(child=DrawnSerializer(), max_length=MOST_LABELS)
     gone = ids_field("Footprints that are not there.")
     unsure = ids_field("Footprints that cannot be graded.")
@@ -82,7 +90,7 @@ class PinSerializer(serializers.Serializer):
     text = serializers.CharField(max_length=300)
 
 
-class VerdictSerializer(serializers.Serializer):
+class VerdictSerializer(Kept):
     pins = serializers.ListField(
         child=PinSerializer(), max_length=200, default=list, help_text="Comments on shapes."
     )
@@ -231,7 +239,7 @@ class SubmissionSerializer(serializers.ModelSerializer):
         ]
 
 
-class NewsSerializer(serializers.Serializer):
+class NewsSerializer(Kept):
     suggestions = SuggestionSerializer(many=True)
     questions = QuestionSerializer(many=True)
     announcements = serializers.ListField(child=serializers.CharField(), help_text="Newest first.")
@@ -257,6 +265,14 @@ class AssignmentSerializer(NewsSerializer):
     review = ReviewSerializer(
         allow_null=True, help_text="The one that returned the task, or that is audited."
     )
+
+
+def shown(assignment: Assignment) -> dict[str, Any]:
+    token = _withheld.set(assignment.withheld)
+    try:
+        return AssignmentSerializer.kept().to_representation(assignment)
+    finally:
+        _withheld.reset(token)
 
 
 class RenewalSerializer(NewsSerializer):

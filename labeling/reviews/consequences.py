@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from hub.prepared import insert, prepared
 from hub.projects.models import Policy, Project
 from labeling.reviews.models import Ruling
 from labeling.reviews.policy import passes
@@ -23,17 +24,23 @@ def settle(project: Project, tasks: Sequence[Task], people: Iterable[int] = ()) 
         done.add(person)
         ruled = _rule_on(project, person)
         tasks, waiting = [*tasks, *ruled], (waiting | states.refresh(project, ruled)) - done
-    reopen_unfinished(project, project.tasks.filter(pk__in=[task.pk for task in tasks]))
+    if project.recipe.shape == "grade":
+        reopen_unfinished(project, project.tasks.filter(pk__in=[task.pk for task in tasks]))
 
 
 def _rule_on(project: Project, person: int) -> list[Task]:
     trust = trusts(project, [person])[person]
+    acts = {task: act for task in _unseen(project, person) if (act := _act(task, trust))}
+    insert([Ruling(submission_id=task.latest_id, act=act) for task, act in acts.items()])
+    return list(acts)
+
+
+@prepared
+def _unseen(project: Project, person: int) -> QuerySet[Task]:
     theirs = Submission.objects.filter(author=person, kind=Submission.Kind.MAPPED, reviews=None)
     # A task that someone has open keeps its state, or their answer would come too late.
-    unseen = project.tasks.filter(Q(latest__in=theirs) & ~Q(leases.held())).select_related("latest")
-    acts = {task: act for task in unseen.defer("latest__ground") if (act := _act(task, trust))}
-    Ruling.objects.bulk_create(Ruling(submission_id=task.latest_id, act=act) for task, act in acts.items())
-    return list(acts)
+    unseen = project.tasks.filter(Q(latest__in=theirs) & ~Q(leases.held()))
+    return unseen.select_related("latest").defer("latest__ground")
 
 
 def _act(task: Task, trust: Trust) -> str | None:

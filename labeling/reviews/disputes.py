@@ -8,11 +8,14 @@ from django.utils.translation import gettext as _
 
 from hub.accounts.models import User
 from hub.errors import Conflict, NotAllowed
+from hub.prepared import prepared
 from hub.projects.models import Project
 from labeling.reviews.models import Review, Ruling, Verdict
 from labeling.reviews.outcome import outcome_of
 from labeling.tasks import leases, states
 from labeling.tasks.models import Submission
+
+AGAINST = (Verdict.RETURN, Verdict.FIX)
 
 
 @dataclass(frozen=True)
@@ -31,11 +34,18 @@ def reviews_of(user: User, project: Project) -> QuerySet[Review]:
     )
 
 
-def feedback_for(user: User, project: Project, count: int = 3) -> list[Feedback]:
-    reviews = reviews_of(user, project).defer("submission__ground", "submission__task__geometry")[:count]
+def feedback_for(user: User, project: Project) -> list[Feedback]:
     return [
-        Feedback(review, review.audited_id is None and can_dispute(review.submission)) for review in reviews
+        Feedback(review, review.verdict in AGAINST and can_dispute(review.submission))
+        for review in _latest_reviews(user, project)
     ]
+
+
+@prepared
+def _latest_reviews(user: User, project: Project) -> QuerySet[Review]:
+    own = [field.name for field in Review._meta.concrete_fields]
+    submission = ["submission__needs_review", "submission__task__latest"]
+    return reviews_of(user, project).only(*own, *submission, "reviewer__username", "audited__verdict")[:3]
 
 
 def can_dispute(submission: Submission) -> bool:
@@ -43,7 +53,7 @@ def can_dispute(submission: Submission) -> bool:
     if submission.task.latest_id != submission.pk:
         return False
     outcome = outcome_of(submission)
-    is_against = outcome.review is not None and outcome.review.verdict in (Verdict.RETURN, Verdict.FIX)
+    is_against = outcome.review is not None and outcome.review.verdict in AGAINST
     return (
         is_against
         and outcome.audit is None

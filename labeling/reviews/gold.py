@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from hub.accounts.models import Role, User
 from hub.errors import Conflict
+from hub.prepared import prepared
 from hub.projects.models import Policy, Project
 from hub.projects.roles import require_role
 from labeling.reviews.agreement import agreement
@@ -40,11 +41,17 @@ def gold_for(project: Project, mapper: User) -> Task | None:
     """Now and then, one that this person has never held. Never as their first task, which is reviewed."""
     if project.policy == Policy.SOLO:
         return None
-    met = Exists(Lease.objects.filter(task=OuterRef("pk"), holder=mapper))
-    task = confirmed(project).filter(~met, is_gold=True).order_by("?").first()
+    task = _unmet.first(project, mapper)
     if task is None or not mapper.submissions.filter(task__project=project).exists():
         return None
+    task.project = project
     return task if random.random() < SHARES[not trust_of(project, mapper).is_trusted] else None
+
+
+@prepared
+def _unmet(project: Project, mapper: User) -> QuerySet[Task]:
+    met = Exists(Lease.objects.filter(task=OuterRef("pk"), holder=mapper))
+    return confirmed(project).filter(~met, is_gold=True).order_by("?")[:1]
 
 
 def record_gold(lease: Lease, answer: Answer, is_done: bool) -> Submission:

@@ -2,6 +2,7 @@
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
+from hub.prepared import prepared
 from hub.projects.models import Project
 from labeling.reviews.models import Ruling, Verdict
 from labeling.tasks.models import Lease, Submission, Task
@@ -15,20 +16,26 @@ def _waiting() -> QuerySet[Submission]:
 
 
 def has_late_work(task: Task) -> bool:
-    return _waiting().filter(task=task).exists()
+    return bool(_waiting_on(task))
 
 
-def tasks_with_late_work(project: Project) -> list[int]:
+@prepared
+def _waiting_on(task: Task) -> QuerySet[Submission]:
+    return _waiting().filter(task=task).order_by("pk")
+
+
+@prepared
+def tasks_with_late_work(project: Project) -> QuerySet[Submission, int]:
     # The sum keeps SQLite from visiting every task of the project.
     mine = _waiting().alias(project=F("task__project") + 0).filter(project=project.pk)
-    return list(mine.values_list("task", flat=True))
+    return mine.values_list("task", flat=True)
 
 
 def late_work_for(lease: Lease) -> list[Submission]:
     """What this validator is shown. Anything that comes while they are at it waits for another look."""
     if lease.purpose != Lease.Purpose.REVIEW:
         return []
-    return list(_waiting().filter(task=lease.task, created_at__lt=lease.started_at).order_by("pk"))
+    return [each for each in _waiting_on(lease.task) if each.created_at < lease.started_at]
 
 
 def settle(lease: Lease, correction: Submission | None) -> None:

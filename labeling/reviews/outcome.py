@@ -1,7 +1,12 @@
 """What a submission's reviews and rulings come to."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
+from hub.prepared import prepared
 from labeling.reviews.models import Review, Ruling, Verdict
 from labeling.tasks.models import Level, Submission
 
@@ -34,8 +39,31 @@ class Outcome:
 
 
 def outcome_of(submission: Submission) -> Outcome:
-    acts = [ruling.act for ruling in submission.rulings.all() if ruling.holds]
-    review, audit = (*submission.reviews.all(), None, None)[:2]
+    return _outcome(submission, submission.reviews.all(), submission.rulings.all())
+
+
+def outcomes_of(submissions: Sequence[Submission]) -> list[Outcome]:
+    keys, reviews, rulings = [each.pk for each in submissions], defaultdict(list), defaultdict(list)
+    for review in _reviews(keys):
+        reviews[review.submission_id].append(review)
+    for ruling in _rulings(keys):
+        rulings[ruling.submission_id].append(ruling)
+    return [_outcome(each, reviews[each.pk], rulings[each.pk]) for each in submissions]
+
+
+@prepared
+def _reviews(submissions: list[int]) -> QuerySet[Review]:
+    return Review.objects.filter(submission__in=submissions)
+
+
+@prepared
+def _rulings(submissions: list[int]) -> QuerySet[Ruling]:
+    return Ruling.objects.filter(submission__in=submissions).select_related("withdrawal")
+
+
+def _outcome(submission: Submission, reviews: Iterable[Review], rulings: Iterable[Ruling]) -> Outcome:
+    acts = [ruling.act for ruling in rulings if ruling.holds]
+    review, audit = (*reviews, None, None)[:2]
     if Act.WITHDRAW in acts or Act.REOPEN in acts:
         return Outcome(is_reopened=Act.REOPEN in acts, is_withdrawn=Act.WITHDRAW in acts)
     if review is None:

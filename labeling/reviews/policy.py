@@ -4,7 +4,10 @@ import random
 from collections.abc import Mapping
 from typing import Any
 
+from django.db.models import QuerySet
+
 from hub.accounts.models import User
+from hub.prepared import prepared
 from hub.projects.models import Policy, Project
 from labeling.reviews.late import has_late_work
 from labeling.reviews.models import Review
@@ -26,8 +29,7 @@ def decision(task: Task, author: User, signs: Mapping[str, float]) -> dict[str, 
     if project.policy == Policy.SOLO:
         return {}
     trust = trust_of(project, author)
-    mapped = Submission.objects.filter(author=author, kind=Submission.Kind.MAPPED)
-    if not trust.checks and not mapped.filter(task__project=project).exists():
+    if not trust.checks and not _mapped(project, author):
         reason = Reason.NEWCOMER
     elif has_late_work(task):
         reason = Reason.LATE_WORK
@@ -38,6 +40,12 @@ def decision(task: Task, author: User, signs: Mapping[str, float]) -> dict[str, 
             None if passes(trust, signs) else Reason.RISKY if trust.is_trusted else Reason.UNPROVEN
         )
     return with_chance(reason)
+
+
+@prepared
+def _mapped(project: Project, author: User) -> QuerySet[Submission, int]:
+    theirs = Submission.objects.filter(author=author, kind=Submission.Kind.MAPPED, task__project=project)
+    return theirs.values_list("pk", flat=True)[:1]
 
 
 def with_chance(reason: str | None, may_be_drawn: bool = True) -> dict[str, Any]:
@@ -56,7 +64,13 @@ def passes(trust: Trust, signs: Mapping[str, float]) -> bool:
 
 
 def needs_audit(project: Project, validator: User) -> bool:
-    if not Review.objects.filter(reviewer=validator, submission__task__project=project).exists():
+    if not _reviewed(project, validator):
         return True
     is_trusted = trusts(project, [validator.pk], as_validators=True)[validator.pk].is_trusted
     return random.random() < AUDITED_SHARES[not is_trusted]
+
+
+@prepared
+def _reviewed(project: Project, validator: User) -> QuerySet[Review, int]:
+    theirs = Review.objects.filter(reviewer=validator, submission__task__project=project)
+    return theirs.values_list("pk", flat=True)[:1]

@@ -3,12 +3,13 @@
 from uuid import UUID
 
 import shapely
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from hub.accounts.models import Role, User
 from hub.errors import Conflict
+from hub.prepared import prepared
 from hub.projects.models import Project
 from hub.projects.roles import require_role
 from labeling.reviews.models import Question
@@ -46,7 +47,11 @@ def questions_in(project: Project) -> QuerySet[Question]:
 
 def questions_beside(task: Task, user: User, only_own: bool) -> list[Question]:
     """Those about this task, and this person's latest elsewhere, since an answer often comes a task later."""
-    everywhere = questions_in(task.project)
-    here = everywhere.filter(task=task, author=user) if only_own else everywhere.filter(task=task)
-    found = {*here, *everywhere.filter(author=user).order_by("-pk")[:3]}
-    return sorted(found, key=lambda question: question.pk)
+    return _beside(task.project_id, task, user, only_own)
+
+
+@prepared
+def _beside(project_id: int, task: Task, user: User, only_own: bool) -> QuerySet[Question]:
+    latest = Question.objects.filter(author=user, task__project=project_id).order_by("-pk")[:3]
+    here = Q(task=task, author=user) if only_own else Q(task=task)
+    return Question.objects.filter(here | Q(pk__in=latest)).select_related("author", "answered_by")

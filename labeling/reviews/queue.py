@@ -1,10 +1,15 @@
 """The order in which validators and experts are given work."""
 
 from collections import Counter
+from collections.abc import Callable
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
+from hub.accounts.models import User
+from hub.prepared import prepared
 from hub.projects.models import Project
+from labeling.reviews.late import tasks_with_late_work
 from labeling.reviews.models import Review, Ruling
 from labeling.reviews.signs import risk
 from labeling.reviews.trust import trusts
@@ -17,21 +22,23 @@ RANDOM_TURN = 4
 # A verdict on one of a person's tasks helps to settle their others, the more so the less is known of them.
 PER_WAITING_TASK = 0.15
 
+# The tasks of a project that someone could review, given those with late work. Its queries are prepared.
+Waiting = Callable[[Project, User, list[int]], QuerySet[Task]]
+NEWCOMERS = Q(latest__reason=Submission.Reason.NEWCOMER, state=Task.State.SUBMITTED)
 
-def next_to_review(project: Project, waiting: QuerySet[Task]) -> Task | None:
+
+def next_to_review(project: Project, user: User, waiting: Waiting) -> Task | None:
     """A newcomer's first task, or else the riskiest. The random share goes by age, lest it be biased."""
-    oldest = waiting.order_by("changed_at")
-    if first := oldest.filter(latest__reason=Submission.Reason.NEWCOMER, state=Task.State.SUBMITTED).first():
+    whose = project, user, tasks_with_late_work(project)
+    if first := _oldest.first(*whose, waiting=waiting, among=NEWCOMERS):
         return first
-    turn = Lease.objects.filter(task__project=project, purpose=Lease.Purpose.REVIEW, given_back=False).count()
-    by_chance = oldest.filter(latest__is_random=True).first()
-    if by_chance and turn % RANDOM_TURN == 0:
+    by_chance = _oldest.first(*whose, waiting=waiting, among=Q(latest__is_random=True))
+    if by_chance and (_turns.first(project) or 0) % RANDOM_TURN == 0:
         return by_chance
-    rest = waiting.filter(latest__is_random=False).values_list("pk", "latest__author", "latest__signs")
     rows = {
         row[0]: row
         for order in ("changed_at", "-latest__suspicion")
-        for row in rest.order_by(order)[:WEIGHED]
+        for row in _front(*whose, waiting=waiting, order=order)
     }
     if not rows:
         return by_chance
@@ -42,7 +49,26 @@ def next_to_review(project: Project, waiting: QuerySet[Task]) -> Task | None:
         + PER_WAITING_TASK * min(backlog[author], 10) * (author is not None) / (1 + trust[author].checks)
         for key, author, signs in rows.values()
     }
-    return waiting.get(pk=max(worth, key=worth.__getitem__))
+    return Task.objects.get(pk=max(worth, key=worth.__getitem__))
+
+
+@prepared
+def _oldest(project: Project, user: User, late: list[int], *, waiting: Waiting, among: Q) -> QuerySet[Task]:
+    return waiting(project, user, late).filter(among).order_by("changed_at")[:1]
+
+
+@prepared
+def _front(
+    project: Project, user: User, late: list[int], *, waiting: Waiting, order: str
+) -> QuerySet[Task, Any]:
+    rest = waiting(project, user, late).filter(latest__is_random=False).order_by(order)
+    return rest.values_list("pk", "latest__author", "latest__signs")[:WEIGHED]
+
+
+@prepared
+def _turns(project: Project) -> QuerySet[Lease, int]:
+    taken = Lease.objects.filter(task__project=project, purpose=Lease.Purpose.REVIEW, given_back=False)
+    return taken.values("purpose").annotate(count=Count("pk")).values_list("count", flat=True)
 
 
 def next_to_audit(waiting: QuerySet[Task]) -> Task | None:

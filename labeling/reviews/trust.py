@@ -3,8 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
 
 from hub.accounts.models import User
+from hub.prepared import prepared
 from hub.projects.models import Project
 from labeling.reviews.models import Evidence
 
@@ -69,15 +73,16 @@ def trusts(
     project: Project, people: Iterable[int | None], as_validators: bool = False
 ) -> dict[int | None, Trust]:
     """By user id. Work on any project of the same shape counts. Anyone else gets a newcomer's trust."""
-    rows = Evidence.objects.filter(
-        person__in=list(people), shape=project.recipe.shape, of_review=as_validators
-    )
     found = defaultdict(list)
-    for person, *piece in rows.order_by("-checked_at", "-submission").values_list(
-        "person", "is_good", "weight"
-    ):
+    for person, *piece in _evidence([each for each in people if each], project.recipe.shape, as_validators):
         found[person].append(piece)
     return defaultdict(Trust, {person: weighed(evidence) for person, evidence in found.items()})  # type: ignore[arg-type]
+
+
+@prepared
+def _evidence(people: list[int], shape: str, of_review: bool) -> QuerySet[Evidence, Any]:
+    rows = Evidence.objects.filter(person__in=people, shape=shape, of_review=of_review)
+    return rows.order_by("-checked_at", "-submission").values_list("person", "is_good", "weight")
 
 
 def trust_of(project: Project, person: User) -> Trust:

@@ -1,8 +1,8 @@
 """From what an editor sends to labels, each with where it came from."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import shapely
@@ -12,7 +12,9 @@ from django.utils.translation import gettext as _
 from hub import licences
 from hub.errors import HubError
 from hub.footprints.models import Footprint
+from hub.geo.matching import as_array
 from hub.geo.plane import grown
+from hub.prepared import prepared
 from hub.recipes.numbers import checked_number
 from hub.recipes.recipe import Recipe
 from labeling.tasks.models import Label, Suggestion, Task
@@ -54,16 +56,20 @@ class Answer:
 
     def content(self) -> str:
         """Equal for two answers that say the same, however long each took."""
-        shapes = [astuple(replace(each, geometry=shapely.to_wkb(each.geometry))) for each in self.shapes]
+        forms = shapely.to_wkb(as_array([each.geometry for each in self.shapes]))
+        shapes = [
+            vars(each) | {"geometry": form and form.hex()}
+            for each, form in zip(self.shapes, forms, strict=True)
+        ]
         return repr((shapes, sorted(self.gone), sorted(self.unsure), self.comment))
 
 
 def labels_from(answer: Answer, around: Surroundings) -> list[Label]:
     """Unsaved labels. An origin is never taken on trust: it follows from what the shape started as."""
     task, shapes = around.task, answer.shapes
-    earlier = _by_id(Label.objects.filter(submission__task=task), [each.label for each in shapes])
-    suggestions = _by_id(task.suggestions.all(), [each.suggestion for each in shapes])
-    footprints = _by_id(task.project.footprints.all(), [each.footprint for each in shapes])
+    earlier = _by_id(_earlier(task, _ids(each.label for each in shapes)))
+    suggestions = _by_id(suggestions_among(task, _ids(each.suggestion for each in shapes)))
+    footprints = _by_id(_footprints(task.project_id, _ids(each.footprint for each in shapes)))
     is_grade = task.project.recipe.shape == "grade"
     labels: dict[object, Label] = {}
     for index, drawn in enumerate(shapes):
@@ -194,8 +200,27 @@ def _same(label: Label, other: Label | Suggestion) -> bool:
     )
 
 
-def _by_id(rows: QuerySet[Any], ids: list[int | None]) -> dict[int, Any]:
-    return rows.in_bulk(list(filter(None, ids)))
+@prepared
+def _earlier(task: Task, keys: list[int]) -> QuerySet[Label]:
+    return Label.objects.filter(submission__task=task, pk__in=keys)
+
+
+@prepared
+def suggestions_among(task: Task, keys: list[int]) -> QuerySet[Suggestion]:
+    return Suggestion.objects.filter(task=task, pk__in=keys)
+
+
+@prepared
+def _footprints(project_id: int, keys: list[int]) -> QuerySet[Footprint]:
+    return Footprint.objects.filter(project=project_id, pk__in=keys)
+
+
+def _ids(keys: Iterable[int | None]) -> list[int]:
+    return [key for key in keys if key]
+
+
+def _by_id(rows: list[Any]) -> dict[int, Any]:
+    return {row.pk: row for row in rows}
 
 
 def _known(rows: dict[int, Any], key: int | None) -> Any:

@@ -90,7 +90,7 @@ def assignment(lease: Lease) -> Assignment:
             *(Neighbour(each.geometry, "label") for each in around.neighbouring_labels),
             *(Neighbour(each.geometry, "footprint") for each in around.neighbouring_footprints),
         ],
-        other_tasks=[each.geometry for each in around.other_tasks],
+        other_tasks=around.other_grounds,
         can_split=mapping and not obstacle_to_dividing(task),
         can_leave_work=mapping and not lease.is_blind,
         late=late_work_for(lease),
@@ -103,10 +103,10 @@ def assignment(lease: Lease) -> Assignment:
     )
 
 
-def news(lease: Lease, around: Surroundings | None = None) -> News:
+def news(lease: Lease, around: Surroundings | None = None, suggests: bool = True) -> News:
     task, mapping = lease.task, lease.purpose == Lease.Purpose.MAP
     # Voters who all took the model's word would agree, and prove nothing.
-    is_assisted = mapping and lease.trial != Lease.Trial.VOTE
+    is_assisted = suggests and mapping and lease.trial != Lease.Trial.VOTE
     return News(
         suggestions=offered(around or Surroundings(task, lease.is_blind)) if is_assisted else [],
         questions=questions_beside(task, lease.holder, only_own=lease.is_blind),

@@ -9,6 +9,7 @@ import shapely
 from django.db.models import Count, F, QuerySet
 
 from hub.geo.matching import as_array, overlaps
+from hub.prepared import prepared
 from labeling.tasks.models import Label, Submission, Task
 
 # Two labels are one object when this much of the smaller lies under the larger.
@@ -33,13 +34,16 @@ def owners(shapes: Sequence[shapely.Geometry], tasks: Sequence[Task]) -> list[Ta
 
 def tasks_under(project_id: int, shapes: Sequence[shapely.Geometry]) -> list[Task]:
     """Every task that could own one of the shapes."""
-    if not shapes:
-        return []
-    return list(
-        Task.objects.filter(
-            project=project_id, geometry__bboverlaps=shapely.box(*shapely.total_bounds(shapes))
-        )
-    )
+    return _tasks_in(project_id, box_around(shapes)) if shapes else []
+
+
+def box_around(shapes: Sequence[shapely.Geometry]) -> shapely.Geometry:
+    return shapely.box(*shapely.total_bounds(as_array(shapes)))
+
+
+@prepared
+def _tasks_in(project_id: int, window: shapely.Geometry) -> QuerySet[Task]:
+    return Task.objects.filter(project=project_id, geometry__bboverlaps=window)
 
 
 def labels_near(project_id: int, window: shapely.Geometry) -> QuerySet[Label]:
@@ -75,6 +79,8 @@ def drawn_twice(labels: Sequence[Any]) -> set[int]:
     i, j = shapely.STRtree(shapes).query(shapes)
     # Shapes that overlap within an imported file were meant to.
     rivals = (submissions[i] < submissions[j]) & ~(imported[i] & imported[j])
+    if not rivals.any():
+        return set()
     i, j = i[rivals], j[rivals]
     areas = shapely.area(shapes)
     same = shapely.area(shapely.intersection(shapes[i], shapes[j])) > SAME_OBJECT * np.minimum(
@@ -82,7 +88,7 @@ def drawn_twice(labels: Sequence[Any]) -> set[int]:
     )
     same &= np.maximum(areas[i], areas[j]) < MOST_LARGER * np.minimum(areas[i], areas[j])
     involved = {labels[index].submission__task for index in (*i[same], *j[same])}
-    grounds = dict(Task.objects.filter(pk__in=involved).values_list("pk", "geometry"))
+    grounds = dict(_grounds(list(involved)))
 
     def claim(index: int) -> tuple[bool, float, int]:
         return (
@@ -92,3 +98,8 @@ def drawn_twice(labels: Sequence[Any]) -> set[int]:
         )
 
     return {labels[min(pair, key=claim)].pk for pair in zip(i[same], j[same], strict=True)}
+
+
+@prepared
+def _grounds(tasks: list[int]) -> QuerySet[Task, Any]:
+    return Task.objects.filter(pk__in=tasks).values_list("pk", "geometry")

@@ -1,7 +1,7 @@
 """Who gets which task."""
 
-from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
+from enum import Enum, auto
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -11,12 +11,13 @@ from django.utils.translation import gettext_lazy
 
 from hub.accounts.models import Role, User
 from hub.errors import Conflict, NotAllowed
+from hub.prepared import prepared
 from hub.projects.models import Policy, Project
 from hub.projects.roles import has_role, require_role
 from labeling.reviews import queue
 from labeling.reviews.gold import gold_for
 from labeling.reviews.late import tasks_with_late_work
-from labeling.reviews.models import Review
+from labeling.reviews.models import Review, Withdrawal
 from labeling.reviews.trust import trust_of
 from labeling.tasks import leases
 from labeling.tasks.models import Lease, Level, Submission, Task
@@ -42,31 +43,47 @@ class TaskUnavailable(Conflict):
     code = "task_unavailable"
 
 
+class Turn(Enum):
+    """The order in which tasks are mapped. All but the open ones were returned."""
+
+    OWN = auto()
+    ABANDONED = auto()
+    OPEN = auto()
+    RESERVED = auto()
+
+
+class Choice(Enum):
+    """Which tasks someone is content with."""
+
+    # Nobody has it, even for later, and they have not given it back.
+    UNTOUCHED = auto()
+    # The same, and it is not the one in their hand.
+    NEXT = auto()
+    # Someone may have fetched it for later.
+    NEW = auto()
+    # They may have given it back, too.
+    FREE = auto()
+
+
 @transaction.atomic
 def claim(project: Project, user: User, purpose: Purpose, task_id: int | None = None) -> Lease:
     """Lease the named task, or the next one. Someone who already holds one gets it again."""
-    mine = _own_leases(project, user, purpose)
-    for lease in mine.filter(task=task_id) if task_id else mine.order_by("is_ahead", "-expires_at"):
-        if leases.is_current(lease):
+    for lease in _own_leases(project, user, purpose):
+        if task_id in (None, lease.task_id) and leases.is_current(lease):
             return leases.renew(lease)
     if task_id:
         task = _named(project, user, purpose, task_id)
         return leases.begin(task, user, purpose, trial=_trial(task, purpose))
-
-    new, free = ~_gave_back(user), _has_room(project, purpose, counting_ahead=False)
-    choices = [new & _has_room(project, purpose, counting_ahead=True), new & free, free]
-    return _begin_first(project, user, purpose, choices, ahead=False)
+    return _begin_first(project, user, purpose, [Choice.UNTOUCHED, Choice.NEW, Choice.FREE], ahead=False)
 
 
 @transaction.atomic
 def claim_ahead(project: Project, user: User, purpose: Purpose) -> Lease:
     """Lease the task to do after the one in hand. It leaves nobody else without work."""
-    for lease in _own_leases(project, user, purpose).filter(is_ahead=True):
-        if leases.is_current(lease):
+    for lease in _own_leases(project, user, purpose):
+        if lease.is_ahead and leases.is_current(lease):
             return leases.renew(lease, ahead=True)
-    in_hand = Exists(leases.live().filter(task=OuterRef("pk"), holder=user))
-    wanted = ~_gave_back(user) & ~Q(in_hand) & _has_room(project, purpose, counting_ahead=True)
-    return _begin_first(project, user, purpose, [wanted], ahead=True)
+    return _begin_first(project, user, purpose, [Choice.NEXT], ahead=True)
 
 
 def in_serving_order(tasks: QuerySet[Task]) -> QuerySet[Task]:
@@ -78,12 +95,17 @@ def waiting_for(project: Project, user: User, purpose: Purpose) -> QuerySet[Task
     if not has_role(user, project, ROLES[purpose]):
         return project.tasks.none()
     if purpose == Purpose.MAP:
-        return _not_yet_tried(project, user).filter(state__in=Task.TO_MAP)
+        return project.tasks.filter(_is_untried(user, _voters(project)), state__in=Task.TO_MAP)
+    return _to_check(
+        project, user, purpose, tasks_with_late_work(project) if purpose == Purpose.REVIEW else []
+    )
+
+
+def _to_check(project: Project, user: User, purpose: Purpose, late: list[int]) -> QuerySet[Task]:
     others = _free_of_own_work(project.tasks.all(), user, purpose)
     if purpose == Purpose.AUDIT:
         return others.filter(awaits_audit=True)
     submitted = others.filter(awaits_review=True)
-    late = tasks_with_late_work(project)
     return submitted | others.filter(pk__in=late, state__in=Task.SETTLED) if late else submitted
 
 
@@ -101,17 +123,41 @@ def claimable(project: Project, user: User, purpose: Purpose) -> QuerySet[Task]:
     return tasks | others.filter(state=Task.State.ACCEPTED, level=Level.UNREVIEWED)
 
 
-def _own_leases(project: Project, user: User, purpose: Purpose) -> QuerySet[Lease]:
-    """It also checks that they may work here, and locks the project."""
+def _own_leases(project: Project, user: User, purpose: Purpose) -> list[Lease]:
+    """Those in hand come first. It also checks that they may work here, and locks the project."""
     require_role(user, project, ROLES[purpose])
     project.lock()
-    if project.withdrawals.filter(person=user, undone_at=None).exists():
+    if _withdrawals(project, user):
         raise NotAllowed(_("An organiser has withdrawn your work in this project. Ask them about it."))
-    return user.leases.filter(task__project=project, purpose=purpose, ended=False).select_related("task")
+    mine = [lease for lease in _unended(user, purpose) if lease.task.project_id == project.pk]
+    for lease in mine:
+        lease.holder, lease.task.project = user, project
+    return mine
 
 
-def _gave_back(user: User) -> Q:
-    return Q(Exists(Lease.objects.filter(task=OuterRef("pk"), holder=user, given_back=True)))
+@prepared
+def _withdrawals(project: Project, user: User) -> QuerySet[Withdrawal, int]:
+    return project.withdrawals.filter(person=user, undone_at=None).values_list("pk", flat=True)
+
+
+@prepared
+def _unended(user: User, purpose: Purpose) -> QuerySet[Lease]:
+    mine = Lease.objects.filter(holder=user, purpose=purpose, ended=False)
+    return mine.select_related("task").order_by("is_ahead", "-expires_at")
+
+
+def _voters(project: Project, purpose: Purpose = Purpose.MAP) -> int:
+    """How many people answer a task side by side, or 0 if it has one holder."""
+    return project.votes if purpose == Purpose.MAP and project.policy == Policy.CONSENSUS else 0
+
+
+def _suits(user: User, choice: Choice, voters: int) -> Q:
+    suits = _has_room(voters, counting_ahead=choice in (Choice.UNTOUCHED, Choice.NEXT))
+    if choice == Choice.NEXT:
+        suits &= ~Q(Exists(leases.live().filter(task=OuterRef("pk"), holder=user)))
+    if choice != Choice.FREE:
+        suits &= ~Q(Exists(Lease.objects.filter(task=OuterRef("pk"), holder=user, given_back=True)))
+    return suits
 
 
 def _trial(task: Task, purpose: Purpose) -> str:
@@ -119,17 +165,16 @@ def _trial(task: Task, purpose: Purpose) -> str:
     return Trial.VOTE if is_vote else ""
 
 
-def _has_room(project: Project, purpose: Purpose, counting_ahead: bool) -> Q:
+def _has_room(voters: int, counting_ahead: bool) -> Q:
     """Whether one more person can have the task."""
     free = ~Q(leases.spoken_for() if counting_ahead else leases.held())
-    if purpose != Purpose.MAP or project.policy != Policy.CONSENSUS:
-        return free
-    return free & Q(votes__lt=project.votes - leases.voters(counting_ahead))
+    return free & Q(votes__lt=voters - leases.voters(counting_ahead)) if voters else free
 
 
-def _begin_first(project: Project, user: User, purpose: Purpose, choices: list[Q], ahead: bool) -> Lease:
-    for wanted in choices:
-        if task := _first(project, user, purpose, wanted):
+def _begin_first(project: Project, user: User, purpose: Purpose, choices: list[Choice], ahead: bool) -> Lease:
+    for choice in choices:
+        if task := _first(project, user, purpose, choice):
+            task.project = project
             # Only while there is real work too, or gold would give itself away.
             if purpose == Purpose.MAP and task.state == Task.State.OPEN and (gold := gold_for(project, user)):
                 return leases.begin(gold, user, purpose, ahead, Trial.GOLD)
@@ -139,37 +184,68 @@ def _begin_first(project: Project, user: User, purpose: Purpose, choices: list[Q
     raise NothingToDo(_("There is nothing to grade until an organiser imports footprints."))
 
 
-def _first(project: Project, user: User, purpose: Purpose, wanted: Q) -> Task | None:
-    if purpose == Purpose.MAP:
-        return next(filter(None, (tasks.filter(wanted).first() for tasks in _to_map(project, user))), None)
-    waiting = waiting_for(project, user, purpose).filter(wanted)
-    return (
-        queue.next_to_audit(waiting) if purpose == Purpose.AUDIT else queue.next_to_review(project, waiting)
+def _first(project: Project, user: User, purpose: Purpose, choice: Choice) -> Task | None:
+    if purpose == Purpose.AUDIT:
+        return queue.next_to_audit(_to_check(project, user, purpose, []).filter(_suits(user, choice, 0)))
+    if purpose == Purpose.REVIEW:
+        return queue.next_to_review(project, user, _TO_REVIEW[choice])
+    is_distrusted = project.policy == Policy.SAMPLE and trust_of(project, user).is_distrusted
+    forms = {"choice": choice, "voters": _voters(project), "is_distrusted": is_distrusted}
+    long_ago = timezone.now() - RESERVED
+    # Returned tasks are few, and often there are none.
+    turns = Turn if _returned(project) else [Turn.OPEN]
+    found = (_to_map.first(project, user, long_ago, turn=turn, **forms) for turn in turns)  # type: ignore[arg-type]
+    return next(filter(None, found), None)
+
+
+def _to_review(choice: Choice) -> queue.Waiting:
+    return lambda project, user, late: _to_check(project, user, Purpose.REVIEW, late).filter(
+        _suits(user, choice, 0)
     )
 
 
-def _to_map(project: Project, user: User) -> Iterator[QuerySet[Task]]:
-    tasks, long_ago = (
-        in_serving_order(_not_yet_tried(project, user)),
-        Q(changed_at__lt=timezone.now() - RESERVED),
+_TO_REVIEW = {choice: _to_review(choice) for choice in Choice}
+
+
+@prepared
+def _returned(project: Project) -> QuerySet[Task, int]:
+    return project.tasks.filter(state=Task.State.RETURNED).values_list("pk", flat=True)[:1]
+
+
+@prepared
+def _to_map(
+    project: Project,
+    user: User,
+    long_ago: datetime,
+    *,
+    turn: Turn,
+    choice: Choice,
+    voters: int,
+    is_distrusted: bool,
+) -> QuerySet[Task]:
+    tasks = in_serving_order(
+        project.tasks.filter(_suits(user, choice, voters)).filter(_is_untried(user, voters))
     )
-    if project.policy == Policy.SAMPLE and trust_of(project, user).is_distrusted:
-        tasks = tasks.filter(long_ago | Q(is_second_try=False, state=Task.State.OPEN))
+    has_waited = Q(changed_at__lt=long_ago)
+    if is_distrusted:
+        tasks = tasks.filter(has_waited | Q(is_second_try=False, state=Task.State.OPEN))
+    if turn == Turn.OPEN:
+        return tasks.filter(state=Task.State.OPEN)[:1]
     # While an expert has yet to settle a dispute, mapping it again would be the end of that.
-    returned = tasks.filter(~Q(queue.is_disputed(), awaits_audit=True) | long_ago, state=Task.State.RETURNED)
-    yield returned.filter(latest__author=user)
-    yield returned.filter(long_ago | Q(latest__author=None))
-    yield tasks.filter(state=Task.State.OPEN)
-    yield returned
+    returned = tasks.filter(
+        ~Q(queue.is_disputed(), awaits_audit=True) | has_waited, state=Task.State.RETURNED
+    )
+    whose = {Turn.OWN: Q(latest__author=user), Turn.ABANDONED: has_waited | Q(latest__author=None)}
+    return returned.filter(whose.get(turn, Q()))[:1]
 
 
-def _not_yet_tried(project: Project, user: User) -> QuerySet[Task]:
+def _is_untried(user: User, voters: int) -> Q:
     """Nobody votes twice in a round, or gives the second try at their own work."""
     theirs = Submission.objects.filter(task=OuterRef("pk"), author=user)
-    if project.policy == Policy.CONSENSUS:
+    if voters:
         this_round = Q(pk__gt=F("task__latest")) | Q(task__latest=None)
-        return project.tasks.filter(~Exists(theirs.filter(this_round, kind=Submission.Kind.VOTE)))
-    return project.tasks.filter(Q(is_second_try=False) | ~Q(Exists(theirs.filter(rulings__act="reopen"))))
+        return Q(~Exists(theirs.filter(this_round, kind=Submission.Kind.VOTE)))
+    return Q(is_second_try=False) | ~Q(Exists(theirs.filter(rulings__act="reopen")))
 
 
 def _free_of_own_work(tasks: QuerySet[Task], user: User, purpose: Purpose) -> QuerySet[Task]:
@@ -192,6 +268,6 @@ def _named(project: Project, user: User, purpose: Purpose, task_id: int) -> Task
             _("There is nothing for you to do in task %(id)s. Its state is: %(state)s.")
             % {"id": task_id, "state": task.get_state_display().lower()}
         )
-    if not named.filter(_has_room(project, purpose, counting_ahead=False)).exists():
+    if not named.filter(_has_room(_voters(project, purpose), counting_ahead=False)).exists():
         raise TaskUnavailable(_("Someone is working on task %(id)s now.") % {"id": task_id})
     return task

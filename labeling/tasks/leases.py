@@ -1,6 +1,6 @@
 """Holding a task, and letting go of it."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
@@ -9,11 +9,14 @@ from django.utils.translation import gettext as _
 
 from hub.accounts.models import User, digest
 from hub.errors import Conflict
+from hub.prepared import Change, insert, now, prepared, prepared_update
 from labeling.tasks.models import Lease, Task
 
 # Long enough to ride out a bad network, short enough that a closed laptop soon frees its task.
 DURATION = timedelta(minutes=10)
 RENEW_SECONDS = 15
+# A renewal that would add less than this is not worth a write, which everyone else would have to wait for.
+LEAST_EXTENSION = timedelta(minutes=2)
 
 
 class LeaseLost(Conflict):
@@ -25,7 +28,7 @@ class AlreadySubmitted(Conflict):
 
 
 def live() -> QuerySet[Lease]:
-    return Lease.objects.filter(ended=False, expires_at__gt=timezone.now())
+    return Lease.objects.filter(ended=False, expires_at__gt=now())
 
 
 def held() -> Exists:
@@ -45,19 +48,23 @@ def voters(counting_ahead: bool) -> Subquery:
 
 
 def begin(task: Task, holder: User, purpose: str, ahead: bool = False, trial: str = "") -> Lease:
-    now = timezone.now()
     if not trial:
-        task.leases.filter(Q(expires_at__lte=now) | Q(is_ahead=True), ended=False, trial="").update(
-            ended=True
-        )
-    return task.leases.create(
-        holder=holder,
-        purpose=purpose,
-        is_ahead=ahead,
-        trial=trial,
-        seen=task.changed_at,
-        expires_at=now + DURATION,
-    )
+        _displace(task)
+    terms = {
+        "is_ahead": ahead,
+        "trial": trial,
+        "seen": task.changed_at,
+        "expires_at": timezone.now() + DURATION,
+    }
+    lease = Lease(task=task, holder=holder, purpose=purpose, **terms)
+    insert([lease])
+    return lease
+
+
+@prepared_update
+def _displace(task: Task) -> Change:
+    weak = Q(expires_at__lte=now()) | Q(is_ahead=True)
+    return Lease.objects.filter(weak, task=task, ended=False, trial=""), {"ended": True}
 
 
 def is_current(lease: Lease) -> bool:
@@ -70,11 +77,20 @@ def is_current(lease: Lease) -> bool:
 def renew(lease: Lease, ahead: bool = False) -> Lease:
     if lease.answer:
         raise AlreadySubmitted(_("This task was already submitted."))
-    lease.expires_at, lease.is_ahead = timezone.now() + DURATION, ahead
-    still_mine = Lease.objects.filter(pk=lease.pk, ended=False)
-    if not is_current(lease) or not still_mine.update(expires_at=lease.expires_at, is_ahead=ahead):
+    until = timezone.now() + DURATION
+    is_mine = is_current(lease)
+    if is_mine and (ahead != lease.is_ahead or until - lease.expires_at >= LEAST_EXTENSION):
+        with transaction.atomic(savepoint=False):
+            is_mine = bool(_extend(lease, until, ahead))
+        lease.expires_at, lease.is_ahead = until, ahead
+    if not is_mine:
         raise LeaseLost(_("This task has gone to someone else while you were away."))
     return lease
+
+
+@prepared_update
+def _extend(lease: Lease, until: datetime, ahead: bool) -> Change:
+    return Lease.objects.filter(pk=lease.pk, ended=False), {"expires_at": until, "is_ahead": ahead}
 
 
 def give_back(lease: Lease) -> None:
@@ -87,9 +103,16 @@ def locked(lease: Lease) -> Lease:
     """The lease as it is now, with its project locked until the transaction ends."""
     assert transaction.get_connection().in_atomic_block
     lease.task.project.lock()
-    fresh = Lease.objects.select_related("task", "holder").get(pk=lease.pk)
+    fresh = _afresh.first(lease)
+    if fresh is None:
+        raise Lease.DoesNotExist
     fresh.task.project = lease.task.project
     return fresh
+
+
+@prepared
+def _afresh(lease: Lease) -> QuerySet[Lease]:
+    return Lease.objects.select_related("task", "holder").filter(pk=lease.pk)
 
 
 def for_answer(lease: Lease, answer: str) -> Lease:
@@ -112,4 +135,9 @@ def is_repeat(lease: Lease, answer: str) -> bool:
 
 
 def close(lease: Lease, answer: str) -> None:
-    Lease.objects.filter(pk=lease.pk).update(ended=True, answer=digest(answer))
+    _close(lease, digest(answer))
+
+
+@prepared_update
+def _close(lease: Lease, answer: str) -> Change:
+    return Lease.objects.filter(pk=lease.pk), {"ended": True, "answer": answer}

@@ -8,7 +8,8 @@ from django.utils.translation import ngettext
 from hub.errors import HubError
 from hub.geo.polygons import EMPTY
 from hub.imagery.models import imagery_under
-from labeling.tasks.answers import Answer, labels_from
+from hub.prepared import insert
+from labeling.tasks.answers import Answer, labels_from, suggestions_among
 from labeling.tasks.models import Label, Lease, Placement, Submission, Task
 from labeling.tasks.surroundings import Surroundings, unanswered
 
@@ -39,7 +40,7 @@ def record_answer(
         given = [each for each in around.starting_footprints if each not in moved]
         _require_none([each.pk for each in unanswered(given, labels, gone | unsure, around.is_of_grades)])
         fields["ground"] = task.geometry
-    rejected = task.suggestions.filter(pk__in=answer.rejected).values_list("pk", flat=True)
+    rejected = [each.pk for each in suggestions_among(task, list(answer.rejected))]
     fields |= {"gone": sorted(gone), "unsure": sorted(unsure), "rejected": sorted(rejected)}
     fields |= {"author": lease.holder, "lease": lease, "seconds": answer.seconds, "comment": answer.comment}
     return record(task, labels, kind=kind, **fields, **(judge(labels, around) if judge else {}))
@@ -51,10 +52,11 @@ def record(task: Task, labels: Sequence[Label], **fields: Any) -> Submission:
         fields |= {"ground": EMPTY, "is_whole": False}
     elif task.is_batch:
         fields["ground"] = EMPTY
-    submission = task.submissions.create(imagery_id=imagery_under(task.project_id, task.geometry), **fields)
+    submission = Submission(task=task, imagery_id=imagery_under(task.project_id, task.geometry), **fields)
+    insert([submission])
     for label in labels:
         label.submission = submission
-    Label.objects.bulk_create(labels, batch_size=1000)
+    insert(labels)
     return submission
 
 

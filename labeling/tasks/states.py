@@ -9,11 +9,12 @@ import shapely
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from hub.prepared import Change, insert, prepared, prepared_update
 from hub.projects.models import Project
 from labeling.reviews.evidence import evidence_in
 from labeling.reviews.models import Evidence
-from labeling.reviews.outcome import HISTORY, Outcome, outcome_of
-from labeling.tasks.borders import drawn_twice, graded_twice, labels_near
+from labeling.reviews.outcome import Outcome, outcomes_of
+from labeling.tasks.borders import box_around, drawn_twice, graded_twice, labels_near
 from labeling.tasks.models import Label, Level, Submission, Task
 
 # Tasks are brought up to date a square of this many tiles at a time.
@@ -88,9 +89,10 @@ def refresh(project: Project, tasks: Sequence[Task]) -> set[int]:
         patches[_patch_of(task)].append(task)
     for patch in patches.values():
         history = defaultdict(list)
-        submissions = Submission.objects.filter(task__in=patch).defer("ground").order_by("pk")
-        for submission in submissions.prefetch_related(*HISTORY):
-            history[submission.task_id].append((submission, outcome_of(submission)))
+        keys = [task.pk for task in patch]
+        submissions = _submissions(keys)
+        for submission, outcome in zip(submissions, outcomes_of(submissions), strict=True):
+            history[submission.task_id].append((submission, outcome))
         replaced: set[int | None] = set()
         evidence = []
         for task in patch:
@@ -100,9 +102,20 @@ def refresh(project: Project, tasks: Sequence[Task]) -> set[int]:
             _store(task, derived)
             evidence += evidence_in(project.recipe, history[task.pk], derived.accepted_id)
         restand = _restand_grades if project.recipe.shape == "grade" else _restand
-        restand(project, Label.objects.filter(submission__in=replaced))
-        told_on |= _replace(Evidence.objects.filter(submission__task__in=patch), evidence)
+        if changed := [key for key in replaced if key]:
+            restand(project, changed)
+        told_on |= _replace(_evidence(keys), evidence)
     return told_on
+
+
+@prepared
+def _submissions(tasks: list[int]) -> QuerySet[Submission]:
+    return Submission.objects.filter(task__in=tasks).defer("ground").order_by("pk")
+
+
+@prepared
+def _evidence(tasks: list[int]) -> QuerySet[Evidence]:
+    return Evidence.objects.filter(submission__task__in=tasks)
 
 
 def _patch_of(task: Task) -> tuple[int, ...]:
@@ -111,22 +124,28 @@ def _patch_of(task: Task) -> tuple[int, ...]:
     return task.x // PATCH_SIDE, task.y // PATCH_SIDE
 
 
-def _replace(stored: QuerySet[Evidence], evidence: list[Evidence]) -> set[int]:
+def _replace(stored: list[Evidence], evidence: list[Evidence]) -> set[int]:
     old, new = (
         {(e.person_id, e.of_review, e.submission_id, e.source, e.is_good, e.checked_at) for e in pieces}
         for pieces in (stored, evidence)
     )
     if old != new:
-        stored.delete()
-        Evidence.objects.bulk_create(evidence)
+        if stored:
+            Evidence.objects.filter(pk__in=[each.pk for each in stored]).delete()
+        insert(evidence)
     return {person for person, of_review, *_ in old ^ new if not of_review}
 
 
 def _store(task: Task, derived: Derived) -> None:
-    changes = {**asdict(derived), "changed_at": timezone.now()}
+    changes = {**vars(derived), "changed_at": timezone.now()}
     for name, value in changes.items():
         setattr(task, name, value)
-    task.save(update_fields=changes)
+    _update(task, *changes.values(), names=tuple(changes))
+
+
+@prepared_update
+def _update(task: Task, *values: Any, names: tuple[str, ...]) -> Change:
+    return Task.with_divided.filter(pk=task.pk), dict(zip(names, values, strict=True))
 
 
 def note_work(project: Project, tasks: QuerySet[Task], has_work: bool) -> None:
@@ -147,34 +166,47 @@ def rebuild(project: Project) -> None:
     refresh(project, list(tasks.filter(Q(submissions__isnull=False) | Q(has_work=False)).distinct()))
 
 
-def _restand(project: Project, changed: QuerySet[Label]) -> None:
-    """Decide again which labels stand, among these and those that they touch."""
-    shapes = list(changed.values_list("geometry", flat=True))
-    if not shapes:
+def _restand(project: Project, changed: list[int]) -> None:
+    """Decide again which labels stand, among those of these submissions and those that they touch."""
+    labels = _labels(changed)
+    if not labels:
         return
-    changed.filter(standing_in__isnull=False).update(standing_in=None)
-    affected = _accepted_near(project, shapes)
+    _stand([each.pk for each in labels if each.standing_in], None)
+    affected = _accepted_near(project, box_around([each.geometry for each in labels]))
     if not affected:
         return
     # Whether a label at the edge of this set stands depends on labels just beyond it.
-    losers = drawn_twice(_accepted_near(project, [label.geometry for label in affected]))
+    losers = drawn_twice(_accepted_near(project, box_around([each.geometry for each in affected])))
     for standing_in, lost in [(project.pk, False), (None, True)]:
         ids = [
             each.pk for each in affected if (each.pk in losers) == lost and each.standing_in != standing_in
         ]
-        Label.objects.filter(pk__in=ids).update(standing_in=standing_in)
+        _stand(ids, standing_in)
 
 
-def _restand_grades(project: Project, changed: QuerySet[Label]) -> None:
-    """Of each of these labels' footprints, exactly one accepted grade stands."""
-    theirs = Label.objects.filter(footprint__in=changed.values("footprint"))
+@prepared
+def _labels(submissions: list[int]) -> QuerySet[Label, Any]:
+    theirs = Label.objects.filter(submission__in=submissions)
+    return theirs.values_list("pk", "geometry", "standing_in", named=True)
+
+
+@prepared_update
+def _stand(labels: list[int], project_id: int | None) -> Change:
+    return Label.objects.filter(pk__in=labels), {"standing_in": project_id}
+
+
+def _restand_grades(project: Project, changed: list[int]) -> None:
+    """Of each footprint that these submissions grade, exactly one accepted grade stands."""
+    theirs = Label.objects.filter(
+        footprint__in=Label.objects.filter(submission__in=changed).values("footprint")
+    )
     theirs.filter(standing_in__isnull=False).update(standing_in=None)
     accepted = theirs.filter(submission__task__accepted=F("submission"))
     accepted.exclude(pk__in=graded_twice(accepted)).update(standing_in=project)
 
 
-def _accepted_near(project: Project, shapes: list[shapely.Geometry]) -> list[Any]:
-    near = labels_near(project.pk, shapely.box(*shapely.total_bounds(shapes)))
-    accepted = near.filter(submission__task__accepted=F("submission"))
+@prepared
+def _accepted_near(project: Project, window: shapely.Geometry) -> QuerySet[Label, Any]:
+    accepted = labels_near(project.pk, window).filter(submission__task__accepted=F("submission"))
     columns = ("pk", "geometry", "standing_in", "submission", "submission__kind", "submission__task")
-    return list(accepted.values_list(*columns, named=True))
+    return accepted.values_list(*columns, named=True)

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 from django.db import transaction
+from django.db.models import QuerySet
 
 from hub.geo.matching import as_array, overlaps
 from hub.geo.polygons import joined, polygon_parts
+from hub.prepared import insert, prepared
 from hub.recipes.numbers import presentable
 from labeling.tasks.models import Suggestion, Task
 from labeling.tasks.remainders import remainder
@@ -28,7 +30,7 @@ def replace_suggestions(task: Task, model_id: int, suggestions: Sequence[Suggest
             suggestion.task = task
             if (number := task.project.recipe.number) and suggestion.value is not None:
                 suggestion.value = presentable(number, suggestion.value)
-        Suggestion.objects.bulk_create(suggestions)
+        insert(suggestions)
     Task.objects.filter(pk=task.pk).update(suggested_by=model_id)
 
 
@@ -38,11 +40,16 @@ def offered(around: Surroundings) -> list[Suggestion]:
     if task.suggested_by is None:
         return []
     rejected = task.latest.rejected if task.latest and not around.is_blind else ()
-    stored = task.suggestions.filter(model_id=task.suggested_by, traced=False).order_by("pk")
+    stored = _stored(task, task.suggested_by)
     if task.project.recipe.shape == "grade":
         pending = {each.pk for each in around.starting_footprints}
         return [each for each in stored if each.footprint_id in pending]
     return trimmed([each for each in stored if each.pk not in rejected], around)
+
+
+@prepared
+def _stored(task: Task, model_id: int) -> QuerySet[Suggestion]:
+    return Suggestion.objects.filter(task=task, model_id=model_id, traced=False).order_by("pk")
 
 
 def trimmed(suggestions: Sequence[Suggestion], around: Surroundings) -> list[Suggestion]:
@@ -56,10 +63,10 @@ def trimmed(suggestions: Sequence[Suggestion], around: Surroundings) -> list[Sug
 def clear_of(suggestions: Sequence[Suggestion], mapped: Sequence[shapely.Geometry]) -> list[Suggestion]:
     obstacles = as_array(mapped)
     i, j, common = overlaps(as_array([each.geometry for each in suggestions]), obstacles)
-    clear = []
+    clear, touched = [], set(i[common > 0].tolist())
     for index, suggestion in enumerate(suggestions):
-        hits = np.flatnonzero((i == index) & (common > 0))
-        if len(hits):
+        if index in touched:
+            hits = np.flatnonzero((i == index) & (common > 0))
             shape, under = suggestion.geometry, obstacles[j[hits]]
             rest = max(polygon_parts(shape - joined(list(under))), key=shapely.area, default=None)
             swallows = (common[hits] > 0.5 * shapely.area(under)).any()

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 import shapely
 from django.db.models import F, Q, QuerySet
@@ -11,6 +12,7 @@ from hub.footprints.models import Footprint
 from hub.geo.lines import body, cut_to
 from hub.geo.matching import covered_share
 from hub.geo.plane import grown
+from hub.prepared import prepared
 from labeling.tasks.borders import SAME_OBJECT, labels_near, owners, tasks_under
 from labeling.tasks.models import Label, Submission, Task
 
@@ -45,6 +47,33 @@ def stretches_on(lines: Sequence[Footprint], ground: shapely.Geometry) -> list[F
     return [each for each in copies if not each.geometry.is_empty]
 
 
+@prepared
+def labels_of(submission: Submission) -> QuerySet[Label]:
+    return Label.objects.filter(submission=submission).order_by("pk")
+
+
+@prepared
+def _other_grounds(project_id: int, task: Task, window: shapely.Geometry) -> QuerySet[Task, shapely.Geometry]:
+    near = Task.objects.filter(project=project_id, geometry__bboverlaps=window).exclude(pk=task.pk)
+    return near.values_list("geometry", flat=True)
+
+
+@prepared
+def _footprints_in(project_id: int, window: shapely.Geometry, *, unbatched: bool) -> QuerySet[Footprint]:
+    near = Footprint.objects.filter(project=project_id, geometry__bboverlaps=window)
+    return near.filter(placement__batch=None) if unbatched else near
+
+
+@prepared
+def _live_labels(project_id: int, task: Task, window: shapely.Geometry) -> QuerySet[Label, Any]:
+    unsettled = Q(submission__task__latest=F("submission")) & (
+        Q(submission__task__state__in=[Task.State.SUBMITTED, Task.State.RETURNED])
+        | Q(submission__kind=Submission.Kind.UNFINISHED)
+    )
+    live = labels_near(project_id, window).filter(Q(standing_in__isnull=False) | unsettled)
+    return live.exclude(submission__task=task).values_list("geometry", "footprint_id", named=True)
+
+
 class Surroundings:
     def __init__(self, task: Task, is_blind: bool = False) -> None:
         """With `is_blind`, as if nobody had worked on the task."""
@@ -68,7 +97,7 @@ class Surroundings:
 
     @cached_property
     def starting_labels(self) -> list[Label]:
-        return list(self.start.labels.order_by("pk")) if self.start else []
+        return labels_of(self.start) if self.start else []
 
     @property
     def starting_gone(self) -> list[int]:
@@ -87,24 +116,20 @@ class Surroundings:
         return self.task.project.recipe.shape == "grade"
 
     @cached_property
-    def other_tasks(self) -> list[Task]:
-        if self.task.is_batch:
-            return []
-        return [each for each in tasks_under(self.task.project_id, [self.window]) if each != self.task]
+    def other_grounds(self) -> list[shapely.Geometry]:
+        return [] if self.task.is_batch else _other_grounds(self.task.project_id, self.task, self.window)
 
     @cached_property
     def footprints(self) -> list[Footprint]:
         """Those in and around a tile that are in no batch, or else the batch's own."""
         if self.task.is_batch:
             return list(members_of(self.task).order_by("pk"))
-        near = Footprint.objects.filter(project=self.task.project_id, geometry__bboverlaps=self.window)
-        if self.is_of_grades:
-            near = near.filter(placement__batch=None)
+        near = _footprints_in(self.task.project_id, self.window, unbatched=self.is_of_grades)
         return sorted(near, key=lambda footprint: footprint.pk)
 
     @cached_property
     def own_footprints(self) -> list[Footprint]:
-        if self.task.is_batch:
+        if self.task.is_batch or not self.footprints:
             return self.footprints
         if self.is_cut:
             return stretches_on(self.footprints, self.task.geometry)
@@ -115,17 +140,12 @@ class Surroundings:
         ]
 
     @cached_property
-    def neighbouring_labels(self) -> list[Label]:
-        """Other tasks' labels, including those not yet accepted, so that nobody draws them again."""
-        if self.task.is_batch:
-            return []
-        unsettled = Q(submission__task__latest=F("submission")) & (
-            Q(submission__task__state__in=[Task.State.SUBMITTED, Task.State.RETURNED])
-            | Q(submission__kind=Submission.Kind.UNFINISHED)
-        )
-        near = labels_near(self.task.project_id, self.window)
-        live = near.filter(Q(standing_in__isnull=False) | unsettled).exclude(submission__task=self.task)
-        return list(live.only("geometry", "footprint"))
+    def neighbouring_labels(self) -> list[Any]:
+        """Other tasks' labels, including those not yet accepted, so that nobody draws them again.
+
+        Each is a row with a `geometry` and a `footprint_id`.
+        """
+        return [] if self.task.is_batch else _live_labels(self.task.project_id, self.task, self.window)
 
     @cached_property
     def neighbouring_footprints(self) -> list[Footprint]:
@@ -138,6 +158,8 @@ class Surroundings:
 
     def pending_footprints(self, labels: Sequence[Label], gone: Iterable[int]) -> list[Footprint]:
         """The task's footprints that this work leaves without an answer."""
+        if not self.own_footprints:
+            return []
         # A neighbour answers only for its own piece of a line or an area.
         others = [] if self.is_cut else self.neighbouring_labels
         return unanswered(self.own_footprints, [*labels, *others], gone, self.is_of_grades)

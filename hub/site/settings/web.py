@@ -14,6 +14,9 @@ MIDDLEWARE = [
     "hub.pages.middleware.HubErrorPage",
 ]
 
+SESSION_ENGINE = "hub.accounts.sessions"
+AUTHENTICATION_BACKENDS = ["hub.accounts.sessions.Backend"]
+
 ROOT_URLCONF = "hub.site.urls"
 TEMPLATES = [
     {
@@ -43,7 +46,12 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_RENDERER_CLASSES": ["hub.api.Renderer"],
+    "DEFAULT_PARSER_CLASSES": [
+        "hub.api.Parser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "hub.api.FirstRenderer",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "UNICODE_JSON": False,
