@@ -59,9 +59,18 @@ class Roofs:
 
     def on(self, x: int, y: int) -> np.ndarray:
         """Those of the task at this place, in longitude and latitude."""
-        own = WEST + (x - WEST) % COLUMNS, NORTH + (y - NORTH) % ROWS
+        own = self._own(x, y)
         shift = SIDE * np.array([x - own[0], own[1] - y])
         return to_lonlat(shapely.transform(np.array(self.in_patch[own], object), lambda xy: xy + shift))
+
+    def as_percentages(self, x: int, y: int) -> list[list[list[float]]]:
+        """The same roofs' corners, from the task's north-west, as Label Studio takes them."""
+        west, _, _, north = tile_bounds(ZOOM, *(own := self._own(x, y)))
+        rings = (shapely.get_coordinates(roof.exterior)[:-1] for roof in self.in_patch[own])
+        return [((ring - (west, north)) * (100 / SIDE, -100 / SIDE)).tolist() for ring in rings]
+
+    def _own(self, x: int, y: int) -> tuple[int, int]:
+        return WEST + (x - WEST) % COLUMNS, NORTH + (y - NORTH) % ROWS
 
     def of(self, assignment: dict[str, Any]) -> np.ndarray:
         ground = to_plane(shapely.geometry.shape(assignment["task"]["geometry"]))

@@ -29,7 +29,7 @@ from hub.accounts.models import Role, User
 from hub.geo.bulk import Packed, insert_shapes
 from hub.geo.plane import tile_bounds, to_lonlat
 from hub.imagery.importing import import_imagery
-from hub.imagery.tiles import map_config
+from hub.imagery.tiles import cached_at, map_config, tile
 from hub.progress import silent
 from hub.projects.lifecycle import setting_up
 from hub.projects.models import Membership, Project
@@ -146,26 +146,58 @@ def accept_half(project: Project, people: list[User]) -> None:
     )
 
 
+def prepare_tiles(project: Project) -> None:
+    """What `trainathon prepare` leaves at full detail. A copy's tiles are links to the first patch's."""
+    config, made = map_config(project), {}
+    key, zoom, split = (
+        project.layers.get().key,
+        config["maxZoom"],
+        2 ** (config["maxZoom"] - load_ground.ZOOM),
+    )
+    for x, y in project.tasks.values_list("x", "y"):
+        for east, south in np.ndindex(split, split):
+            place = x * split + east, y * split + south
+            path, alike = (
+                cached_at(key, zoom, *place),
+                (x % load_ground.COLUMNS, y % load_ground.ROWS, east, south),
+            )
+            if alike not in made:
+                tile(key, zoom, *place)
+                made[alike] = path
+            elif not path.exists():
+                path.hardlink_to(made[alike])
+
+
 def room(
-    shared: str, tasks: int, volunteers: int, validators: int, learns: bool, suggests: bool
+    shared: str,
+    tasks: int,
+    volunteers: int,
+    validators: int = 0,
+    pages: int = 0,
+    model: str = "",
+    tiles: str = "cold",
 ) -> dict[str, Any]:
-    """One project in a running event."""
+    """One project in a running event. Its model is "real", "untaught", "stocked" suggestions, or none."""
     roofs, imagery = Roofs(Path(shared)), write_imagery(Path(shared), settings.DATA_DIR / "patches", tasks)
-    project, now = new_project("room", imagery, learns), timezone.now()
+    project, now = new_project("room", imagery, model in ("real", "untaught")), timezone.now()
     event = Event.objects.create(name="Room", starts_at=now, ends_at=now + timedelta(hours=3), goal=1_000_000)
     event.projects.add(project)
     people = {
         "volunteers": new_people("volunteer", volunteers, Role.MAPPER, [project]),
         "validators": new_people("validator", validators, Role.VALIDATOR, [project]),
-        "organisers": new_people("organiser", 1, Role.ORGANISER, []),
+        "watchers": new_people("organiser", 1, Role.ORGANISER, [])
+        + new_people("reader", pages, Role.MAPPER, [project]),
     }
     Participant.objects.bulk_create(
         Participant(event=event, user=user, team=f"Team {user.pk % 20}")
         for user in people["volunteers"] + people["validators"]
     )
     vouch_for([user for user in people["volunteers"] if random.random() < TRUSTED_SHARE], imagery)
-    finish_some(project, roofs)
-    if suggests:
+    if tiles == "prepared":
+        prepare_tiles(project)
+    if model == "real":
+        finish_some(project, roofs)
+    if model == "stocked":
         stock_suggestions(project.tasks.filter(split=Split.TRAIN, state=Task.State.OPEN), roofs)
     for file in imagery:
         file.unlink()

@@ -9,8 +9,13 @@ from pathlib import Path
 from benchmarks.table import Table
 
 
-def run_parts(description: str | None, parts: Mapping[str, Callable[[Table, Path, Path], None]]) -> None:
-    parser = argparse.ArgumentParser(description=description)
+def run_parts(
+    description: str | None,
+    parts: Mapping[str, Callable[..., None]],
+    more: argparse.ArgumentParser | None = None,
+) -> None:
+    """Each part is given the table, the shared folder and its own. With `more` options, it gets those too."""
+    parser = argparse.ArgumentParser(description=description, parents=[more] if more else [])
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"some of: {', '.join(parts)}")
     parser.add_argument("--shared", type=Path, default=Path(__file__).parents[2] / "shared")
     options, table = parser.parse_args(), Table()
@@ -18,5 +23,5 @@ def run_parts(description: str | None, parts: Mapping[str, Callable[[Table, Path
         parser.error(f"there is no part {unknown.pop()}")
     for part in options.parts or parts:
         with tempfile.TemporaryDirectory() as folder:
-            parts[part](table, options.shared.resolve(), Path(folder))
+            parts[part](table, options.shared.resolve(), Path(folder), *[options] * bool(more))
     sys.exit(table.exit_message())

@@ -7,6 +7,7 @@ these arguments to lookups, but must not look at them. Whatever decides the quer
 
 import contextvars
 import functools
+import re
 import uuid
 from collections.abc import Callable, Hashable, Sequence
 from datetime import UTC, datetime, timedelta
@@ -59,6 +60,8 @@ def _stand_in(value: Any, place: int) -> Any:
             return value.__class__.from_db(DEFAULT_DB_ALIAS, ["id"], [_stand_in(value.pk, place)])
         case int():
             return number
+        case float():
+            return place + 1 / 7e5
         case list():
             return list(range(number, number + len(value)))
         case str():
@@ -77,7 +80,7 @@ def _parameters(value: Any, connection: Any) -> Sequence[Any]:
     match value:
         case None | bool():
             return ()
-        case int():
+        case int() | float():
             return (value,)
         case models.Model():
             return _parameters(value.pk, connection)
@@ -118,11 +121,27 @@ class _Statement:
         self.places = [places.get(each) if isinstance(each, Hashable) else None for each in self.constants]
         for each, place in zip(self.constants, self.places, strict=True):
             assert place is not None or not isinstance(each, datetime), "This time would never move on."
+        self._write_in_words()
         # The ORM still makes the rows into objects, from this compiler.
         query.get_compiler = lambda *_, **__: compiler
         if not isinstance(built, tuple) and self.sql:
             converters = compiler.get_converters([each[0] for each in compiler.select[: compiler.col_count]])
             compiler.get_converters = lambda _: converters
+
+    def _write_in_words(self) -> None:
+        """SQLite plans a statement again at every run, if a parameter might decide for a partial index."""
+        pairs, left = iter(zip(self.constants, self.places, strict=True)), []
+
+        def written(mark: re.Match[str]) -> str:
+            if mark[0] == "%s":
+                constant, place = next(pairs)
+                if place is None and isinstance(constant, str) and re.fullmatch("[a-z_]*", constant):
+                    return f"'{constant!s}'"
+                left.append((constant, place))
+            return mark[0]
+
+        self.sql = re.sub("%[s%]", written, self.sql)
+        self.constants, self.places = [each[0] for each in left], [each[1] for each in left]
 
     def _flat(self, values: list[Any]) -> list[Any]:
         return [each for value in values for each in _parameters(value, self.connection)]
@@ -137,11 +156,11 @@ def _statement(build: Callable[..., Any], args: Any, forms: Any) -> tuple[_State
     connection, values = connections[DEFAULT_DB_ALIAS], [_padded(each) for each in args]
     kept = vars(connection).setdefault("prepared", {})
     key = build, *map(_form, values), *forms.items()
-    if key not in kept:
+    if (statement := kept.get(key)) is None:
         if len(kept) == KEPT:
             kept.clear()
-        kept[key] = _Statement(functools.partial(build, **forms), values, connection)
-    return kept[key], kept[key].bound(values)
+        statement = kept[key] = _Statement(functools.partial(build, **forms), values, connection)
+    return statement, statement.bound(values)
 
 
 class Prepared(Generic[P, Row]):
@@ -162,7 +181,7 @@ class Prepared(Generic[P, Row]):
 def prepared(build: Callable[P, "models.QuerySet[Any, Row]"]) -> Prepared[P, Row]:
     """Calling the result gives the rows.
 
-    Its positional arguments are rows, ids, lists of ids, texts, times, or shapes for `bboverlaps`.
+    Its positional arguments are rows, numbers, lists of ids, texts, times, or shapes for `bboverlaps`.
     """
     return Prepared(build)
 

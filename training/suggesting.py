@@ -1,5 +1,6 @@
 """Giving open tasks the champion's suggestions, next to be served first."""
 
+import itertools
 from collections.abc import Callable
 from functools import partial
 
@@ -23,12 +24,15 @@ BATCH = 4
 
 def lacking(project: Project, champion: Model, look_ahead: int) -> list[int]:
     """Of the next tasks to be served, those without the champion's suggestions. Blind tasks never get any."""
-    tasks = project.tasks.filter(split=Split.TRAIN, state__in=Task.TO_MAP)
     # Nobody's suggestions change while they are working through them.
-    rows = in_serving_order(tasks.filter(~leases.held() | Q(suggested_by=None))).values_list(
-        "pk", "suggested_by"
+    tasks = project.tasks.filter(~leases.held() | Q(suggested_by=None), split=Split.TRAIN)
+    # The index has each state's tasks in order. Asked for both at once, the database would sort them all.
+    heads = (
+        in_serving_order(tasks.filter(state=state)).values_list("priority", "pk", "suggested_by")[:look_ahead]
+        for state in Task.TO_MAP
     )
-    return [key for key, model_id in rows[:look_ahead] if model_id != champion.pk]
+    rows = sorted(itertools.chain(*heads), key=lambda row: (-row[0], row[1]))
+    return [key for _, key, model_id in rows[:look_ahead] if model_id != champion.pk]
 
 
 def suggest_ahead(project: Project, progress: Progress, should_yield: Callable[[], bool]) -> int:

@@ -109,17 +109,22 @@ class ProjectImagery(APIView):
 
 
 @prepared
-def _layers(slug: str, key: str, user: User, *, is_team: bool) -> QuerySet[Imagery, int]:
+def visible_layers(slug: str, key: str, user: User, *, is_team: bool) -> QuerySet[Imagery, int]:
     found = Imagery.objects.filter(key=key, project__slug=slug).values_list("pk", flat=True)
     return found if is_team else found.filter(admits(user, "project__"))
 
 
+def tile_response(key: str, zoom: int, x: int, y: int) -> HttpResponse:
+    body = tiles.tile(key, zoom, x, y)
+    headers = {"Cache-Control": "private, max-age=604800, immutable", "Content-Length": str(len(body))}
+    return HttpResponse(body, tiles.media_type(body), headers=headers)
+
+
 class Tile(APIView):
-    @extend_schema(responses={(200, "image/webp"): bytes})
+    @extend_schema(responses={(200, "image/jpeg"): bytes, (200, "image/webp"): bytes})
     def get(self, request: Request, slug: str, key: str, z: int, x: int, y: int) -> HttpResponse:
         """A 256 px Web Mercator tile. The project's `imagery.tiles` is the template of this address."""
         user = user_of(request)
-        if not tiles.is_tile(z, x, y) or not _layers(slug, key, user, is_team=sees_all(user)):
+        if not tiles.is_tile(z, x, y) or not visible_layers(slug, key, user, is_team=sees_all(user)):
             raise Http404
-        headers = {"Cache-Control": "private, max-age=604800, immutable"}
-        return HttpResponse(tiles.tile(key, z, x, y), "image/webp", headers=headers)
+        return tile_response(key, z, x, y)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import shapely
-from django.conf import settings
 
 from hub.errors import HubError
 from hub.files import replacing
@@ -41,8 +40,7 @@ def tile_batches(project: Project) -> Iterator[Batch]:
 
 def _batch(imagery: Imagery, places: list[Place]) -> Batch:
     def file(place: Place) -> Path:
-        zoom, x, y = place
-        return settings.CACHE_DIR / "tiles" / imagery.key / str(zoom) / f"{x}-{y}.webp"
+        return tiles.cached_at(imagery.key, *place)
 
     def make(group: list[Place]) -> None:
         for place in group:

@@ -1,10 +1,13 @@
 """Map tiles, cached on disk."""
 
 import contextlib
+import fcntl
 import functools
 import io
+import itertools
 import math
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +16,7 @@ from django.conf import settings
 from django.urls import reverse
 from PIL import Image
 
+from hub.cache import cache_dir
 from hub.files import replacing
 from hub.geo.plane import WORLD, tile_bounds, to_plane
 from hub.imagery.layer import open_layer
@@ -73,17 +77,62 @@ def preview_url(project: Project) -> str:
 
 
 def tile(key: str, zoom: int, x: int, y: int) -> bytes:
-    """A WebP tile, transparent where there is no imagery."""
-    path = settings.CACHE_DIR / "tiles" / key / str(zoom) / f"{x}-{y}.webp"
+    """A JPEG, which is the quickest to make, or a WebP that is transparent where there is no imagery."""
+    path = cached_at(key, zoom, x, y)
     with contextlib.suppress(FileNotFoundError):
         return path.read_bytes()
-    picture = open_layer(key).render(tile_bounds(zoom, x, y), SIDE, SIDE)
-    if not picture[3].any():
-        return blank()
-    body = encode(picture)
-    with replacing(path) as draft:
-        draft.write_bytes(body)
-    return body
+    # A browser asks for neighbours together, and each would draw them all.
+    with _turn_at(x // 2, y // 2):
+        with contextlib.suppress(FileNotFoundError):
+            return path.read_bytes()
+        return _draw_four(key, zoom, x // 2, y // 2)[x, y]
+
+
+def cached_at(key: str, zoom: int, x: int, y: int) -> Path:
+    return Path(f"{settings.CACHE_DIR}/tiles/{key}/{zoom}/{x}-{y}")
+
+
+def media_type(tile: bytes) -> str:
+    return "image/webp" if tile.startswith(b"RIFF") else "image/jpeg"
+
+
+@contextlib.contextmanager
+def _turn_at(x: int, y: int) -> Iterator[None]:
+    with contextlib.ExitStack() as held:
+        with contextlib.suppress(OSError):
+            fcntl.flock(
+                held.enter_context((cache_dir("locks") / f"tiles-{x % 8}-{y % 8}").open("a")), fcntl.LOCK_EX
+            )
+        yield
+
+
+def _draw_four(key: str, zoom: int, x: int, y: int) -> dict[tuple[int, int], bytes]:
+    """The tiles under this one of the zoom above. Together they take little longer than one alone."""
+    if not zoom:
+        return {(0, 0): encode(open_layer(key).render(tile_bounds(0, 0, 0), SIDE, SIDE))}
+    whole = open_layer(key).render(tile_bounds(zoom - 1, x, y), 2 * SIDE, 2 * SIDE)
+    drawn, is_worth_keeping = {}, whole[3].any()
+    for east, south in itertools.product((0, 1), repeat=2):
+        place, picture = (
+            (2 * x + east, 2 * y + south),
+            whole[:, south * SIDE :, east * SIDE :][:, :SIDE, :SIDE],
+        )
+        drawn[place] = (
+            _jpeg(picture) if picture[3].all() else encode(picture) if picture[3].any() else blank()
+        )
+        # With a full disk, people can still map.
+        if is_worth_keeping:
+            with contextlib.suppress(OSError), replacing(cached_at(key, zoom, *place)) as draft:
+                draft.write_bytes(drawn[place])
+    return drawn
+
+
+def _jpeg(picture: np.ndarray) -> bytes:
+    buffer = io.BytesIO()
+    Image.merge("RGB", [Image.fromarray(band) for band in picture[:3]]).save(
+        buffer, "JPEG", quality=85, optimize=True
+    )
+    return buffer.getvalue()
 
 
 def encode(picture: np.ndarray) -> bytes:

@@ -1,9 +1,14 @@
 """A project's tasks and accepted labels."""
 
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+import orjson
 import shapely
-from django.db.models import Count, Max, QuerySet, Sum
+from django.db.models import Count, F, Max, QuerySet
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.cache import get_conditional_response
 from django.utils.decorators import method_decorator
 from django.views.decorators.gzip import gzip_page
@@ -14,7 +19,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from hub.api import OrganisersOnly, OrganiserWrites, refusal, user_of, validated
-from hub.geo.geojson import collection_text
+from hub.geo.geojson import Feature, collection_text
 from hub.geo.serializers import BoxField, PolygonField
 from hub.jobs.api import JobSerializer, accepted
 from hub.projects.lifecycle import project_for
@@ -31,6 +36,8 @@ from labeling.tasks.models import Lease, Task
 from labeling.tasks.unmatched import unmatched_file
 
 GEOJSON = "application/geo+json"
+# A change is seen only once its transaction ends, a little after the time that it bears.
+UNCOMMITTED = timedelta(seconds=5)
 
 
 class AreaSerializer(serializers.Serializer):
@@ -53,6 +60,14 @@ class TaskHistorySerializer(TaskSerializer):
         fields = [*TaskSerializer.Meta.fields, "accepted", "parent", "quarters", "submissions"]
 
 
+class TasksQuerySerializer(serializers.Serializer):
+    since = serializers.DateTimeField(
+        required=False,
+        help_text="Only the tasks that changed since then, with any that were `divided`. The collection then "
+        "lists all that are `held`, and has the `count` of tasks.",
+    )
+
+
 class LabelsQuerySerializer(serializers.Serializer):
     bbox = BoxField(required=False)
 
@@ -69,29 +84,27 @@ class LabelsUploadSerializer(serializers.Serializer):
 class Tasks(APIView):
     permission_classes = [OrganiserWrites]
 
-    @extend_schema(operation_id="tasks_list", responses={(200, GEOJSON): dict, 304: None})
+    @extend_schema(
+        operation_id="tasks_list",
+        parameters=[TasksQuerySerializer],
+        responses={(200, GEOJSON): dict, 304: None},
+    )
     def get(self, request: Request, slug: str) -> HttpResponseBase:
-        """Every task as a feature, with its `split`, and its `state` or "held".
+        """Every task as a feature, with its `split`, and its `state`, or "held" and an `unheld_state`.
 
-        A `batch` has the shapes of its footprints, or no geometry if they have none.
+        A `batch` has the shapes of its footprints, or no geometry if they have none. The header `As-Of` is
+        what to give as `since` next time.
         """
-        project = project_for(request, slug)
+        project, query = project_for(request, slug), TasksQuerySerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        headers = {"Cache-Control": "private, no-cache", "As-Of": (timezone.now() - UNCOMMITTED).isoformat()}
+        if since := query.validated_data.get("since"):
+            return HttpResponse(_changes(project, since), GEOJSON, headers=headers)
         etag = _version(project)
         if unchanged := get_conditional_response(request, etag):
             return unchanged
-        held = set(_live_leases(project).values_list("task", flat=True))
-        batched = shapes_of_batches(project)
-        features = (
-            (
-                key,
-                batched.get(key, shape),
-                {"state": "held" if key in held else state, "split": split}
-                | ({} if shape else {"batch": True}),
-            )
-            for key, shape, state, split in project.tasks.values_list("pk", "geometry", "state", "split")
-        )
-        headers = {"ETag": etag, "Cache-Control": "private, no-cache"}
-        return HttpResponse(collection_text(features), GEOJSON, headers=headers)
+        features = _features(project, project.tasks.all(), set(_held(project)))
+        return HttpResponse(collection_text(features), GEOJSON, headers=headers | {"ETag": etag})
 
     @extend_schema(
         request=PlanSerializer, responses={201: ReportSerializer, 409: refusal("No imagery, or done before.")}
@@ -102,14 +115,33 @@ class Tasks(APIView):
         return Response({"report": report}, 201)
 
 
-def _live_leases(project: Project) -> QuerySet[Lease]:
-    return leases.live().filter(task__project=project, is_ahead=False).exclude(trial=Lease.Trial.GOLD)
+def _features(project: Project, tasks: QuerySet[Task], held: set[int]) -> Iterator[Feature]:
+    rows = list(tasks.values_list("pk", "geometry", "state", "split"))
+    batched = {} if all(row[1] for row in rows) else shapes_of_batches(project)
+    for key, shape, state, split in rows:
+        properties = {"state": state, "split": split}
+        if key in held:
+            properties |= {"state": "held", "unheld_state": state}
+        yield key, batched.get(key, shape), properties | ({} if shape else {"batch": True})
+
+
+def _changes(project: Project, since: datetime) -> bytes:
+    changed = Task.with_divided.filter(project=project, changed_at__gte=since)
+    collection = orjson.loads("".join(collection_text(_features(project, changed, set()))))
+    return orjson.dumps(collection | {"held": _held(project), "count": project.tasks.count()})
+
+
+def _held(project: Project) -> list[int]:
+    in_hand = leases.live().filter(is_ahead=False).exclude(trial=Lease.Trial.GOLD)
+    # The sum keeps SQLite from visiting every task of the project.
+    mine = in_hand.alias(project=F("task__project") + 0).filter(project=project.pk)
+    return sorted(set(mine.values_list("task", flat=True)))
 
 
 def _version(project: Project) -> str:
     changed, count = project.tasks.aggregate(last=Max("changed_at"), count=Count("pk")).values()
-    held = _live_leases(project).aggregate(count=Count("pk"), tasks=Sum("task", default=0))
-    return f'"{count}-{changed.timestamp() if changed else 0}-{held["count"]}-{held["tasks"]}"'
+    held = _held(project)
+    return f'"{count}-{changed.timestamp() if changed else 0}-{len(held)}-{sum(held)}"'
 
 
 class TaskDetail(APIView):

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from hub.accounts.models import User
 from hub.projects.models import Project
+from hub.recent import recent
 from labeling.events import points, work
 from labeling.events.models import Event
 from labeling.events.progress import Progress
@@ -45,6 +46,8 @@ class Standings:
     teams: list[Team]
 
 
+# People and tasks.
+MANY = 300
 AnyScore = TypeVar("AnyScore", bound=Score)
 
 
@@ -82,6 +85,24 @@ def standings_of(event: Event, projects: Sequence[Project]) -> Standings:
     for user, name in User.objects.filter(pk__in=list(filter(None, scores))).values_list("pk", "username"):
         scores[user].name = name
     return Standings(Progress(event, pieces), _ranked(scores.values()), _ranked(_teams(scores.values())))
+
+
+def recent_standings(event: Event, projects: Sequence[Project]) -> Standings:
+    """For a page that keeps asking. Those of a large event may be some seconds old."""
+    key = (
+        "standings",
+        event.pk,
+        event.starts_at,
+        event.ends_at,
+        event.goal,
+        event.goal_unit,
+        *(p.salt for p in projects),
+    )
+    return recent(
+        key,
+        lambda: standings_of(event, projects),
+        lambda found: len(found.people) + len(found.progress.pieces) > MANY,
+    )
 
 
 def _teams(people: Iterable[Person]) -> Iterable[Team]:

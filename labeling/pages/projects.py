@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from hub.accounts.models import Role
+from hub.accounts.models import Role, User
 from hub.api import user_of
 from hub.imagery.models import Imagery, imagery_of
 from hub.imagery.tiles import map_config, preview_url
@@ -17,8 +17,8 @@ from labeling.reviews.disputes import reviews_of
 from labeling.reviews.questions import questions_in
 from labeling.tables.overview import overview
 from labeling.tasks.claims import waiting_for
-from labeling.tasks.models import Lease
-from labeling.tasks.totals import totals
+from labeling.tasks.models import Lease, Task
+from labeling.tasks.totals import MANY_TASKS, Figures, recent_figures
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -30,7 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
         {
             "project": each,
             "recipe": for_reader(each.recipe),
-            "totals": totals(each),
+            "totals": recent_figures(each).totals,
             "preview": preview_url(each),
         }
         for each in projects
@@ -43,15 +43,16 @@ def project(request: HttpRequest, slug: str) -> HttpResponse:
     if user.is_organiser and not found.has_tasks:
         return redirect("set-up-project", slug)
     require_tasks(found)
-    asked = questions_in(found)
+    asked, figures = questions_in(found), recent_figures(found)
     unanswered = asked.filter(answered_at=None) if has_role(user, found, Role.VALIDATOR) else asked.none()
     context = {
         "recipe": for_reader(found.recipe),
         "unanswered": unanswered[:10],
         "asked": asked.filter(author=user).order_by("-pk")[:5],
         "project": found,
-        "totals": totals(found),
-        "waiting": {purpose.value: waiting_for(found, user, purpose).count() for purpose in Lease.Purpose},
+        "totals": figures.totals,
+        "figures": figures,
+        "waiting": {purpose.value: _waiting(found, user, purpose, figures) for purpose in Lease.Purpose},
         "feedback": reviews_of(user, found)[:5],
         "is_expert": has_role(user, found, Role.EXPERT),
         "wants_before": user.is_organiser and _lacks_earlier_imagery(found),
@@ -65,6 +66,14 @@ def project(request: HttpRequest, slug: str) -> HttpResponse:
         },
     }
     return render(request, "labeling/project.html", context)
+
+
+def _waiting(project: Project, user: User, purpose: Lease.Purpose, figures: Figures) -> int:
+    # Among so many, the few that this person has tried already are not worth counting out.
+    to_map = sum(figures.totals.by_state[state] for state in Task.TO_MAP)
+    if purpose == Lease.Purpose.MAP and to_map > MANY_TASKS:
+        return to_map
+    return waiting_for(project, user, purpose).count()
 
 
 def _lacks_earlier_imagery(project: Project) -> bool:

@@ -17,7 +17,7 @@ from labeling.tasks.models import Lease, Submission, Task
 
 # So many of the oldest and of the most suspicious are weighed. A longer backlog changes little at the front.
 WEIGHED = 300
-# One review in this many is of the random share, while any of that is waiting.
+# One in this many of a validator's reviews is of the random share, while any of that is waiting.
 RANDOM_TURN = 4
 # A verdict on one of a person's tasks helps to settle their others, the more so the less is known of them.
 PER_WAITING_TASK = 0.15
@@ -33,7 +33,7 @@ def next_to_review(project: Project, user: User, waiting: Waiting) -> Task | Non
     if first := _oldest.first(*whose, waiting=waiting, among=NEWCOMERS):
         return first
     by_chance = _oldest.first(*whose, waiting=waiting, among=Q(latest__is_random=True))
-    if by_chance and (_turns.first(project) or 0) % RANDOM_TURN == 0:
+    if by_chance and (_turns.first(user) or 0) % RANDOM_TURN == 0:
         return by_chance
     rows = {
         row[0]: row
@@ -49,7 +49,12 @@ def next_to_review(project: Project, user: User, waiting: Waiting) -> Task | Non
         + PER_WAITING_TASK * min(backlog[author], 10) * (author is not None) / (1 + trust[author].checks)
         for key, author, signs in rows.values()
     }
-    return Task.objects.get(pk=max(worth, key=worth.__getitem__))
+    return _task.first(max(worth, key=worth.__getitem__))
+
+
+@prepared
+def _task(key: int) -> QuerySet[Task]:
+    return Task.objects.filter(pk=key)
 
 
 @prepared
@@ -66,8 +71,8 @@ def _front(
 
 
 @prepared
-def _turns(project: Project) -> QuerySet[Lease, int]:
-    taken = Lease.objects.filter(task__project=project, purpose=Lease.Purpose.REVIEW, given_back=False)
+def _turns(user: User) -> QuerySet[Lease, int]:
+    taken = Lease.objects.filter(holder=user, purpose=Lease.Purpose.REVIEW, given_back=False)
     return taken.values("purpose").annotate(count=Count("pk")).values_list("count", flat=True)
 
 

@@ -1,13 +1,14 @@
 """Signs of poor work that can be read off a submission, before anyone has looked at it."""
 
+import itertools
 import math
+import statistics
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 import shapely
 from django.utils.translation import gettext_lazy as _
 
-from hub.geo.matching import as_array, covered_share, overlaps
+from hub.geo.matching import as_array, covered_share
 from hub.geo.plane import to_plane
 from hub.recipes.recipe import Number
 from labeling.reviews.agreement import agreement
@@ -83,21 +84,23 @@ def _from_geometry(labels: Sequence[Label]) -> dict[str, float]:
     if not labels:
         return {}
     shapes, count = as_array([each.geometry for each in labels]), max(len(labels), FEWEST)
-    i, j, common = overlaps(shapes, shapes)
-    overlapping = set(i[(i != j) & (common > 0.15 * shapely.area(shapes[i]))])
+    pairs = shapely.STRtree(shapes).query(shapes, predicate="intersects")
+    pairs = pairs[:, pairs[0] < pairs[1]]
+    common = shapely.area(shapely.intersection(*shapes[pairs]))
+    overlapping = set(pairs[common > 0.15 * shapely.area(shapes[pairs])])
     drawn = [each.geometry for each in labels if each.origin == Label.Origin.DRAWN]
     return {
         "overlaps": _ramp(len(overlapping) / count, 0.1, 0.4),
-        "unsquared": _ramp(sum(map(_is_askew, drawn)) / count, 0.4, 0.9),
+        "unsquared": _ramp(sum(map(_is_askew, to_plane(as_array(drawn)))) / count, 0.4, 0.9),
     }
 
 
 def _is_askew(shape: shapely.Geometry) -> bool:
-    """Whether a shape of a few corners has them well off square, on the whole."""
-    walls = np.diff(shapely.get_coordinates(to_plane(shape)), axis=0)
-    bearings = np.arctan2(walls[:, 1], walls[:, 0])
-    off = np.arccos(np.cos(4 * (bearings - np.roll(bearings, 1)))) / 4
-    return len(walls) <= 8 and bool(np.degrees(np.median(off)) > 6)
+    """Whether a shape of a few corners, in the plane, has them well off square, on the whole."""
+    corners = shapely.get_coordinates(shape).tolist()
+    bearings = [math.atan2(b[1] - a[1], b[0] - a[0]) for a, b in itertools.pairwise(corners)]
+    off = [math.acos(math.cos(4 * (each - bearings[at - 1]))) / 4 for at, each in enumerate(bearings)]
+    return len(bearings) <= 8 and math.degrees(statistics.median(off)) > 6
 
 
 def _from_model(labels: Sequence[Label], suggestions: Sequence[Suggestion]) -> dict[str, float]:

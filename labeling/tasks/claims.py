@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from enum import Enum, auto
+from functools import partial
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -20,6 +21,7 @@ from labeling.reviews.late import tasks_with_late_work
 from labeling.reviews.models import Review, Withdrawal
 from labeling.reviews.trust import trust_of
 from labeling.tasks import leases
+from labeling.tasks.frontier import first_free
 from labeling.tasks.models import Lease, Level, Submission, Task
 
 Purpose = Lease.Purpose
@@ -65,25 +67,30 @@ class Choice(Enum):
     FREE = auto()
 
 
-@transaction.atomic
 def claim(project: Project, user: User, purpose: Purpose, task_id: int | None = None) -> Lease:
     """Lease the named task, or the next one. Someone who already holds one gets it again."""
-    for lease in _own_leases(project, user, purpose):
-        if task_id in (None, lease.task_id) and leases.is_current(lease):
-            return leases.renew(lease)
-    if task_id:
-        task = _named(project, user, purpose, task_id)
-        return leases.begin(task, user, purpose, trial=_trial(task, purpose))
-    return _begin_first(project, user, purpose, [Choice.UNTOUCHED, Choice.NEW, Choice.FREE], ahead=False)
+    require_role(user, project, ROLES[purpose])
+    choices = [Choice.UNTOUCHED, Choice.NEW, Choice.FREE]
+    favourite = None if task_id else _favourite(project, user, purpose, choices[0])
+    with transaction.atomic():
+        for lease in _own_leases(project, user, purpose):
+            if task_id in (None, lease.task_id) and leases.is_current(lease):
+                return leases.renew(lease)
+        if task_id:
+            task = _named(project, user, purpose, task_id)
+            return leases.begin(task, user, purpose, trial=_trial(task, purpose))
+        return _begin_first(project, user, purpose, choices, favourite, ahead=False)
 
 
-@transaction.atomic
 def claim_ahead(project: Project, user: User, purpose: Purpose) -> Lease:
     """Lease the task to do after the one in hand. It leaves nobody else without work."""
-    for lease in _own_leases(project, user, purpose):
-        if lease.is_ahead and leases.is_current(lease):
-            return leases.renew(lease, ahead=True)
-    return _begin_first(project, user, purpose, [Choice.NEXT], ahead=True)
+    require_role(user, project, ROLES[purpose])
+    favourite = _favourite(project, user, purpose, Choice.NEXT)
+    with transaction.atomic():
+        for lease in _own_leases(project, user, purpose):
+            if lease.is_ahead and leases.is_current(lease):
+                return leases.renew(lease, ahead=True)
+        return _begin_first(project, user, purpose, [Choice.NEXT], favourite, ahead=True)
 
 
 def in_serving_order(tasks: QuerySet[Task]) -> QuerySet[Task]:
@@ -125,7 +132,6 @@ def claimable(project: Project, user: User, purpose: Purpose) -> QuerySet[Task]:
 
 def _own_leases(project: Project, user: User, purpose: Purpose) -> list[Lease]:
     """Those in hand come first. It also checks that they may work here, and locks the project."""
-    require_role(user, project, ROLES[purpose])
     project.lock()
     if _withdrawals(project, user):
         raise NotAllowed(_("An organiser has withdrawn your work in this project. Ask them about it."))
@@ -171,9 +177,19 @@ def _has_room(voters: int, counting_ahead: bool) -> Q:
     return free & Q(votes__lt=voters - leases.voters(counting_ahead)) if voters else free
 
 
-def _begin_first(project: Project, user: User, purpose: Purpose, choices: list[Choice], ahead: bool) -> Lease:
+def _favourite(project: Project, user: User, purpose: Purpose, choice: Choice) -> Task | None:
+    """A long backlog of reviews is weighed before the lock is taken, so that mappers do not wait for that."""
+    return _first(project, user, purpose, choice) if purpose == Purpose.REVIEW else None
+
+
+def _begin_first(
+    project: Project, user: User, purpose: Purpose, choices: list[Choice], favourite: Task | None, ahead: bool
+) -> Lease:
+    if favourite:
+        late = tasks_with_late_work(project)
+        favourite = _still_waiting.first(project, user, late, favourite, waiting=_TO_REVIEW[choices[0]])
     for choice in choices:
-        if task := _first(project, user, purpose, choice):
+        if task := favourite or _first(project, user, purpose, choice):
             task.project = project
             # Only while there is real work too, or gold would give itself away.
             if purpose == Purpose.MAP and task.state == Task.State.OPEN and (gold := gold_for(project, user)):
@@ -190,12 +206,25 @@ def _first(project: Project, user: User, purpose: Purpose, choice: Choice) -> Ta
     if purpose == Purpose.REVIEW:
         return queue.next_to_review(project, user, _TO_REVIEW[choice])
     is_distrusted = project.policy == Policy.SAMPLE and trust_of(project, user).is_distrusted
-    forms = {"choice": choice, "voters": _voters(project), "is_distrusted": is_distrusted}
     long_ago = timezone.now() - RESERVED
+
+    def find(turn: Turn, start: float | None = None) -> Task | None:
+        return _to_map.first(
+            project,
+            user,
+            long_ago,
+            start,
+            turn=turn,
+            choice=choice,
+            voters=_voters(project),
+            is_distrusted=is_distrusted,
+        )
+
     # Returned tasks are few, and often there are none.
-    turns = Turn if _returned(project) else [Turn.OPEN]
-    found = (_to_map.first(project, user, long_ago, turn=turn, **forms) for turn in turns)  # type: ignore[arg-type]
-    return next(filter(None, found), None)
+    for turn in Turn if _returned(project) else [Turn.OPEN]:
+        if task := first_free(project, partial(find, turn)) if turn == Turn.OPEN else find(turn):
+            return task
+    return None
 
 
 def _to_review(choice: Choice) -> queue.Waiting:
@@ -208,6 +237,13 @@ _TO_REVIEW = {choice: _to_review(choice) for choice in Choice}
 
 
 @prepared
+def _still_waiting(
+    project: Project, user: User, late: list[int], task: Task, *, waiting: queue.Waiting
+) -> QuerySet[Task]:
+    return waiting(project, user, late).filter(pk=task.pk)
+
+
+@prepared
 def _returned(project: Project) -> QuerySet[Task, int]:
     return project.tasks.filter(state=Task.State.RETURNED).values_list("pk", flat=True)[:1]
 
@@ -217,6 +253,7 @@ def _to_map(
     project: Project,
     user: User,
     long_ago: datetime,
+    start: float | None,
     *,
     turn: Turn,
     choice: Choice,
@@ -230,7 +267,7 @@ def _to_map(
     if is_distrusted:
         tasks = tasks.filter(has_waited | Q(is_second_try=False, state=Task.State.OPEN))
     if turn == Turn.OPEN:
-        return tasks.filter(state=Task.State.OPEN)[:1]
+        return tasks.filter(Q() if start is None else Q(priority__lte=start), state=Task.State.OPEN)[:1]
     # While an expert has yet to settle a dispute, mapping it again would be the end of that.
     returned = tasks.filter(
         ~Q(queue.is_disputed(), awaits_audit=True) | has_waited, state=Task.State.RETURNED

@@ -18,6 +18,8 @@ from labeling.tasks.placing import place
 from labeling.tasks.recording import record, record_answer
 from labeling.tasks.surroundings import Surroundings
 
+# Some metres at any latitude that has a map.
+ROOMY_DEGREES = 3e-4
 MOST_DIVISIONS = 2
 INHERITED = (
     "project",
@@ -42,7 +44,7 @@ def obstacle_to_dividing(task: Task) -> str:
     if task.accepted_id:
         return _("Some of this task is accepted already, so it cannot be split.")
     if len(task.part) >= MOST_DIVISIONS or not (
-        task.members.count() > 1 if task.is_batch else _quarters(task.geometry)
+        task.members.count() > 1 if task.is_batch else _is_roomy(task.geometry) or _quarters(task.geometry)
     ):
         return _("This task is too small to be split.")
     return ""
@@ -139,6 +141,15 @@ def _share_suggestions(submission: Submission, quarters: list[Task]) -> None:
     for copy, owner in zip(copies, found, strict=True):
         copy.pk, copy.task = None, owner or quarters[0]
     Suggestion.objects.bulk_create(copies)
+
+
+def _is_roomy(ground: shapely.Geometry) -> bool:
+    """Whether it is plainly a box with room for quarters, as most tasks are. That is quick to see."""
+    west, south, east, north = ground.bounds
+    return (
+        ground.area > 0.99 * (east - west) * (north - south)
+        and min(east - west, north - south) > ROOMY_DEGREES
+    )
 
 
 def _quarters(ground: shapely.Geometry) -> dict[str, shapely.Geometry]:

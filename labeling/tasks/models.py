@@ -97,7 +97,9 @@ class Task(models.Model):
             models.Index(fields=["project", "changed_at"]),
             models.Index(fields=["project", "changed_at"], condition=Q(awaits_review=True), name="to_review"),
             models.Index(fields=["project", "changed_at"], condition=Q(awaits_audit=True), name="to_audit"),
-            models.Index(fields=["project"], condition=Q(is_gold=True), name="gold_tasks"),
+            # With fewer columns, SQLite would take the first index, and visit every accepted task.
+            models.Index(fields=["project", "state", "level"], condition=Q(is_gold=True), name="gold_tasks"),
+            models.Index(fields=["project"], condition=Q(accepted__isnull=False), name="tasks_with_work"),
         ]
         constraints = [
             models.CheckConstraint(
@@ -186,7 +188,10 @@ class Lease(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["task"], condition=Q(ended=False, trial=""), name="one_holder")
         ]
-        indexes = [models.Index(fields=["holder", "ended"])]
+        indexes = [
+            models.Index(fields=["holder", "purpose"], condition=Q(ended=False), name="unended_leases"),
+            models.Index(fields=["task", "holder"], condition=Q(given_back=True), name="given_back"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.holder} holds {self.task}"

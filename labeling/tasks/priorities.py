@@ -15,6 +15,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from hub.geo.plane import grown
 from hub.geo.polygons import SLIVER_METRES
 from hub.geo.vectors import require_overlap
+from hub.prepared import Change, prepared_update
 from hub.projects.models import Project
 from labeling.tasks.models import Lease, Placement, Split, Task
 
@@ -98,4 +99,10 @@ def reorder(project: Project, task_ids: Sequence[int]) -> None:
     for tier in tiers.values():
         for task, place in zip(tier, sorted((task.priority for task in tier), reverse=True), strict=True):
             task.priority = place
-    Task.objects.bulk_update(tasks.values(), ["priority"])
+    for task in tasks.values():
+        _place(task, task.priority)
+
+
+@prepared_update
+def _place(task: Task, priority: float) -> Change:
+    return Task.objects.filter(pk=task.pk), {"priority": priority}

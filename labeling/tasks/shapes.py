@@ -1,16 +1,20 @@
 """What a stored label's geometry must be, whatever a client sends."""
 
+import math
+
 import shapely
 from django.utils.translation import gettext as _
 
 from hub.errors import HubError
-from hub.geo.lines import cut_to, is_line, metres_long, square_metres
+from hub.geo.lines import cut_to, is_line, metres_long
+from hub.geo.plane import WORLD
 from hub.geo.polygons import repaired
 from labeling.tasks.models import Task
 
 MOST_CORNERS = 5000
 SMALLEST_M2 = 0.05
 SHORTEST_METRES = 0.1
+DEGREE_METRES = WORLD / 360
 
 
 def checked(shape: shapely.Geometry | None, task: Task) -> shapely.Geometry:
@@ -32,8 +36,10 @@ def _polygon(shape: shapely.Geometry) -> shapely.Geometry:
         raise HubError(_("must be a polygon with at least three corners."))
     if not shape.is_valid:
         raise HubError(_("crosses itself or has no area. Move its corners, or delete it."))
-    shape = repaired(shape)
-    if square_metres(shape) < SMALLEST_M2:
+    west, south, east, _north = shape.bounds
+    if not isinstance(shape, shapely.Polygon) or not -180 <= west <= east <= min(180, west + 180):
+        shape = repaired(shape)
+    if shape.area * math.cos(math.radians(south)) * DEGREE_METRES**2 < SMALLEST_M2:
         raise HubError(_("is too small to be anything. Delete it."))
     return shape
 

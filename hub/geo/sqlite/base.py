@@ -4,6 +4,8 @@ It needs no SpatiaLite, and offers only the lookups in `Operations.gis_operators
 """
 
 import functools
+import sqlite3
+import time
 from typing import Any
 
 import shapely
@@ -66,6 +68,31 @@ class Operations(BaseSpatialOperations, operations.DatabaseOperations):
 class DatabaseWrapper(base.DatabaseWrapper):
     features_class = Features
     ops_class = Operations
+
+    def _start_transaction_under_autocommit(self) -> None:
+        """Ask for the write lock every millisecond. SQLite's own pauses grow to a tenth of a second."""
+        seconds = self.settings_dict["OPTIONS"].get("timeout", 5)
+        deadline = time.monotonic() + seconds
+        with self.wrap_database_errors:
+            self.connection.execute("PRAGMA busy_timeout=1")
+            try:
+                while not self._begins(is_last_try=time.monotonic() > deadline):
+                    pass
+            finally:
+                self.connection.execute(f"PRAGMA busy_timeout={int(1000 * seconds)}")
+
+    def _begins(self, is_last_try: bool) -> bool:
+        try:
+            self.connection.execute(f"BEGIN {self.transaction_mode or ''}")
+        except sqlite3.OperationalError as error:
+            # Any other kind of busy, such as that of a read which is still open, does not pass by waiting.
+            if is_last_try or error.sqlite_errorcode not in (
+                sqlite3.SQLITE_BUSY,
+                sqlite3.SQLITE_BUSY_RECOVERY,
+            ):
+                raise
+            return False
+        return True
 
     def get_new_connection(self, conn_params: Any) -> Any:
         connection = super().get_new_connection(conn_params)

@@ -12,7 +12,7 @@ import { gettext } from "./i18n";
 import { embeddedMap, fitWhenShown } from "./maps/embedded";
 import { imageryExtent } from "./maps/imagery";
 import { addLabelLayer, geojson, labelStyle } from "./maps/label-layer";
-import { poll } from "./maps/polling";
+import { pollTasks } from "./maps/polling";
 import { publishExtent } from "./maps/published-extent";
 import { pinStyle } from "./maps/styles";
 import { TaskLayer, type TaskCollection } from "./maps/task-layer";
@@ -53,7 +53,7 @@ function showProgress(map: OlMap, config: LiveConfig): void {
     fit();
   };
   if (config.staysFitted) map.on("change:size", fit);
-  poll(config.tasksUrl, show, (ok) => (trouble.hidden = ok));
+  pollTasks(config.tasksUrl, show, (ok) => (trouble.hidden = ok));
 
   map.on("click", ({ coordinate }) => {
     const task = tasks.taskAt(coordinate);

@@ -10,7 +10,7 @@ from hub.api import user_of
 from hub.imagery.tiles import map_config
 from labeling.events.invitation import invitation_to
 from labeling.events.models import Event
-from labeling.events.standings import standings_of
+from labeling.events.standings import recent_standings
 from labeling.tables.overview import overview
 
 # As many as fit on a wall.
@@ -21,7 +21,7 @@ def projector(request: HttpRequest, event_id: int) -> HttpResponse:
     user = user_of(request)
     event = get_object_or_404(Event.objects.visible_to(user), pk=event_id)
     projects = event.listed_projects()
-    standings = standings_of(event, projects)
+    standings = recent_standings(event, projects)
     named = [each for each in projects if each.slug == request.GET.get("project")]
     project = next(iter(named or projects), None)
     context: dict[str, Any] = {

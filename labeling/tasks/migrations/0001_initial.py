@@ -647,8 +647,16 @@ class Migration(migrations.Migration):
             model_name="task",
             index=models.Index(
                 condition=models.Q(("is_gold", True)),
-                fields=["project"],
+                fields=["project", "state", "level"],
                 name="gold_tasks",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(
+                condition=models.Q(("accepted__isnull", False)),
+                fields=["project"],
+                name="tasks_with_work",
             ),
         ),
         migrations.AddConstraint(
@@ -701,7 +709,19 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="lease",
-            index=models.Index(fields=["holder", "ended"], name="tasks_lease_holder__2e4bd3_idx"),
+            index=models.Index(
+                condition=models.Q(("ended", False)),
+                fields=["holder", "purpose"],
+                name="unended_leases",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="lease",
+            index=models.Index(
+                condition=models.Q(("given_back", True)),
+                fields=["task", "holder"],
+                name="given_back",
+            ),
         ),
         migrations.AddConstraint(
             model_name="lease",

@@ -17,8 +17,8 @@ export class HubClient {
     return post(`${lease.url}start/`, {});
   }
 
-  renew(lease: Lease): Promise<Renewal> {
-    return post(`${lease.url}renew/`, {});
+  renew({ lease, suggestions }: Assignment): Promise<Renewal> {
+    return post(`${lease.url}renew/`, { has_suggestions: suggestions.length > 0 });
   }
 
   trace(lease: Lease, request: TraceRequest): Promise<{ outlines: Suggestion[] }> {

@@ -18,7 +18,10 @@ import { project } from "../geometry/mercator";
 import type { Point } from "../geometry/plane";
 import { stateBadge, stateColour, TASK_STATES, type TaskState } from "./task-states";
 
-export type TaskCollection = FeatureCollection<Geometry | null, { state: TaskState; batch?: boolean }>;
+export type TaskCollection = FeatureCollection<
+  Geometry | null,
+  { state: TaskState; unheld_state?: TaskState; batch?: boolean }
+>;
 
 interface Task {
   readonly id: string;

@@ -106,7 +106,7 @@ export class Upkeep {
       if (!this.isStopped) work.refresh(assignment);
       return;
     }
-    const { suggestions, questions, feedback, announcements } = await keeper.hub.renew(work.assignment.lease);
+    const { suggestions, questions, feedback, announcements } = await keeper.hub.renew(work.assignment);
     if (this.isStopped) return;
     // These are no part of what is drawn, so the assignment stays the same object.
     Object.assign(work.assignment, { questions, feedback, announcements });
