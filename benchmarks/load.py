@@ -18,15 +18,15 @@ PARTS = {
 
 def options() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(add_help=False)
-    for name, count in [("volunteers", 1500), ("while-training", 1000), ("on-postgis", 1000)]:
+    for name, count in [("volunteers", "1500,500"), ("while-training", "1000,200"), ("on-postgis", "500")]:
         parser.add_argument(
             f"--{name}",
             type=lambda text: [int(each) for each in text.split(",")],
-            default=[count],
+            default=count,
             metavar="N,N",
             help=f"crowds to try, from the largest down until one is carried (default: {count})",
         )
-    parser.add_argument("--seconds", type=int, default=120, help="that a room is measured for")
+    parser.add_argument("--seconds", type=int, default=60, help="that a room is measured for")
     parser.add_argument(
         "--tiles", choices=["cold", "prepared"], default="cold", help="the cache at the start"
     )
@@ -35,6 +35,7 @@ def options() -> argparse.ArgumentParser:
     )
     parser.add_argument("--studio-database", choices=["postgresql", "sqlite"], default="postgresql")
     parser.add_argument("--studio-workers", type=int, default=3)
+    parser.add_argument("--sizes-on-postgis", action="store_true")
     return parser
 
 

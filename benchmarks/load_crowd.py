@@ -20,13 +20,13 @@ import shapely
 from gevent.pool import Pool
 from locust import FastHttpUser, events, task
 
+from benchmarks.load_browser import signed_in
 from benchmarks.load_ground import NORTH, WEST, Roofs
 from hub.geo.plane import WORLD, to_plane
 
 PLAN = orjson.loads(Path(os.environ["LOAD_PLAN"]).read_bytes())
 ROOFS = Roofs(Path(PLAN["shared"]))
 MEASURED_FROM = time.monotonic() + PLAN["warm_up"]
-CSRF = "a" * 32
 # The editor's map on a laptop, and the part of its height that a task with its overhang fills.
 MAP_WIDTH, MAP_HEIGHT, FILLED = 1000, 750, (750 - 48 - 66) / 1.06
 # As in the editor's `upkeep.ts` and `prefetching.ts`.
@@ -61,12 +61,7 @@ class Person(FastHttpUser):
     expected: tuple[str, ...] = ()
 
     def on_start(self) -> None:
-        self.headers = {
-            "Cookie": f"{next(self.cookies)}; csrftoken={CSRF}",
-            "X-CSRFToken": CSRF,
-            "Accept-Language": "en-GB,en;q=0.9",
-            "Content-Type": "application/json",
-        }
+        self.headers = signed_in(next(self.cookies))
 
     def ask(self, name: str, path: str, body: object = None) -> Any:
         """The response, or None if it was refused or failed. Any failure counts, even while warming up."""

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from tests.hubs import Hub
-from tests.on_postgis import postgis
+from tests.services import PostGIS
 
 ROOT = Path(__file__).parents[1]
 STOCKING_SECONDS = 600
@@ -37,11 +37,11 @@ class Samples:
 def stocked_hub(
     folder: Path, what: str, on_postgis: bool = False, **wishes: Any
 ) -> Iterator[tuple[Hub, dict[str, Any]]]:
-    """`trainathon serve`, after `load_stock`'s function of this name has filled it. Yields what that gave, too."""
+    """`trainathon serve`, and what `load_stock`'s function of this name has filled it with."""
     folder.mkdir(exist_ok=True)
     _allow_connections()
-    with postgis(durable=True) if on_postgis else contextlib.nullcontext() as url:
-        hub = Hub(folder, **({"DATABASE_URL": url} if url else {}))
+    with PostGIS() if on_postgis else contextlib.nullcontext() as server:
+        hub = Hub(folder, **(server.environment if server else {}))
         command = [sys.executable, "-m", "benchmarks.load_stock", what, json.dumps(wishes, default=str)]
         environment = hub.environment | {"DJANGO_SETTINGS_MODULE": "hub.site.settings"}
         stock = subprocess.check_output(command, env=environment, cwd=ROOT, timeout=STOCKING_SECONDS)
