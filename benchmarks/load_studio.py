@@ -22,14 +22,17 @@ PACKAGES = ["label-studio==1.23.2", "granian"]
 RACERS, WARM_UP, SECONDS = 8, 5, 20
 # Label Studio looks over a project's open tasks for the next one, so it is given only those that it needs.
 HUB_TASKS, STUDIO_TASKS = 6000, 1000
-SETTINGS = """
-from core.settings.label_studio import *
-
-DATABASES["default"]["CONN_MAX_AGE"] = None
-if DJANGO_DB == "sqlite":
-    DATABASES["default"]["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE", "timeout": 60, "init_command": "PRAGMA journal_mode=WAL"
-    }
+# Its settings have no switch for keeping connections open, or for SQLite's log.
+TUNED = """
+import sys
+sys.path.append({package!r})
+from django.conf import settings
+database = settings.DATABASES["default"]
+database["CONN_MAX_AGE"] = None
+if "sqlite" in database["ENGINE"]:
+    database["OPTIONS"] = dict(transaction_mode="IMMEDIATE", timeout=60)
+    database["OPTIONS"]["init_command"] = "PRAGMA journal_mode=WAL"
+from core.wsgi import application
 """
 
 
@@ -62,15 +65,15 @@ def _rate(samples: Samples) -> float:
 def _studio(folder: Path, options: argparse.Namespace) -> Iterator[tuple[str, dict[str, Any]]]:
     python, port = _installed(options.studio.resolve()), free_port()
     folder.mkdir()
-    (folder / "tuned.py").write_text(SETTINGS)
     (package,) = python.parents[1].glob("lib/python*/site-packages/label_studio")
+    (folder / "tuned.py").write_text(TUNED.format(package=str(package)))
     environment = {
         **dict.fromkeys(["COLLECT_ANALYTICS", "LATEST_VERSION_CHECK", "DEBUG"], "false"),
         **dict.fromkeys(["SENTRY_DSN", "FRONTEND_SENTRY_DSN"], ""),
         **dict.fromkeys(["HOME", "LABEL_STUDIO_BASE_DATA_DIR"], str(folder)),
         "PATH": os.environ["PATH"],
-        "PYTHONPATH": os.pathsep.join([str(folder), str(package)]),
-        "DJANGO_SETTINGS_MODULE": "tuned",
+        "PYTHONPATH": str(folder),
+        "DJANGO_SETTINGS_MODULE": "core.settings.label_studio",
         "DJANGO_DB": options.studio_database,
         "LOG_LEVEL": "ERROR",
     }
@@ -84,14 +87,14 @@ def _studio(folder: Path, options: argparse.Namespace) -> Iterator[tuple[str, di
                 "PASSWORD": database.password,
             }
             environment |= {f"POSTGRE_{name}": value for name, value in login.items()}
-        script = (Path(__file__).with_name("load_studio_stock.py")).read_text()
+        script = Path(__file__).with_name("load_studio_stock.py")
         made = subprocess.check_output(
-            [python, "-c", script, str(RACERS), str(STUDIO_TASKS)], env=environment, cwd=folder, timeout=600
+            [python, "-P", script, str(RACERS), str(STUDIO_TASKS)], env=environment, cwd=folder, timeout=600
         )
         serve = ["--interface=wsgi", "--host=127.0.0.1", f"--port={port}", "--log-level=error", "--no-ws"]
         serve += [f"--workers={options.studio_workers}", "--blocking-threads=1", "--backpressure=64"]
         server = subprocess.Popen(
-            [python, "-m", "granian", *serve, "core.wsgi:application"], env=environment, cwd=folder
+            [python, "-m", "granian", *serve, "tuned:application"], env=environment, cwd=folder
         )
         running.callback(server.wait)
         running.callback(server.terminate)

@@ -1,13 +1,11 @@
 """Filling a new Label Studio with people and tasks. Its own Python runs this, given how many of each."""
 
-# ruff: noqa: E402
 import json
 import sys
 
-import django
+import tuned  # noqa: F401 - `load_studio` writes it, and it sets Django up.
 
-django.setup()
-
+# isort: split
 from django.core.management import call_command
 from django.db import connection
 from organizations.models import Organization

@@ -209,7 +209,10 @@ def insert(rows: Sequence[models.Model]) -> None:
         [each for each in meta.concrete_fields if each != meta.auto_field],
         connection.ops.quote_name,
     )
-    names, marks = ", ".join(quote(each.column) for each in fields), f"({', '.join(['%s'] * len(fields))})"
+    names, marks = (
+        ", ".join(quote(str(each.column)) for each in fields),
+        f"({', '.join(['%s'] * len(fields))})",
+    )
     most = connection.ops.bulk_batch_size(fields, rows)
     for batch in (rows[start : start + most] for start in range(0, len(rows), most)):
         values = [
@@ -219,6 +222,6 @@ def insert(rows: Sequence[models.Model]) -> None:
         ]
         into = f"INSERT INTO {quote(meta.db_table)} ({names}) VALUES {', '.join([marks] * len(batch))}"
         with connection.cursor() as cursor:
-            cursor.execute(f"{into} RETURNING {quote(meta.pk.column)}", values)
+            cursor.execute(f"{into} RETURNING {quote(str(meta.pk.column))}", values)
             for row, (key,) in zip(batch, sorted(cursor.fetchall()), strict=True):
                 row.pk, row._state.adding, row._state.db = row.pk or key, False, DEFAULT_DB_ALIAS

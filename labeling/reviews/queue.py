@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from hub.accounts.models import User
 from hub.prepared import prepared
@@ -17,7 +17,7 @@ from labeling.tasks.models import Lease, Submission, Task
 
 # So many of the oldest and of the most suspicious are weighed. A longer backlog changes little at the front.
 WEIGHED = 300
-# One in this many of a validator's reviews is of the random share, while any of that is waiting.
+# One review in this many is of the random share, while any of that is waiting.
 RANDOM_TURN = 4
 # A verdict on one of a person's tasks helps to settle their others, the more so the less is known of them.
 PER_WAITING_TASK = 0.15
@@ -33,7 +33,7 @@ def next_to_review(project: Project, user: User, waiting: Waiting) -> Task | Non
     if first := _oldest.first(*whose, waiting=waiting, among=NEWCOMERS):
         return first
     by_chance = _oldest.first(*whose, waiting=waiting, among=Q(latest__is_random=True))
-    if by_chance and (_turns.first(user) or 0) % RANDOM_TURN == 0:
+    if by_chance and (_turns.first(project) or 0) % RANDOM_TURN == 0:
         return by_chance
     rows = {
         row[0]: row
@@ -71,8 +71,10 @@ def _front(
 
 
 @prepared
-def _turns(user: User) -> QuerySet[Lease, int]:
-    taken = Lease.objects.filter(holder=user, purpose=Lease.Purpose.REVIEW, given_back=False)
+def _turns(project: Project) -> QuerySet[Lease, int]:
+    taken = Lease.objects.filter(purpose=Lease.Purpose.REVIEW, given_back=False)
+    # The sum keeps SQLite from visiting every task of the project.
+    taken = taken.alias(project=F("task__project") + 0).filter(project=project.pk)
     return taken.values("purpose").annotate(count=Count("pk")).values_list("count", flat=True)
 
 

@@ -76,7 +76,7 @@ def trusts(
     found = defaultdict(list)
     for person, *piece in _evidence([each for each in people if each], project.recipe.shape, as_validators):
         found[person].append(piece)
-    return defaultdict(Trust, {person: weighed(evidence) for person, evidence in found.items()})  # type: ignore[arg-type]
+    return defaultdict(Trust, {person: weighed(evidence) for person, evidence in found.items()})
 
 
 @prepared

@@ -27,13 +27,13 @@ def first_free(project: Project, find: Callable[[float | None], Task | None]) ->
     task = find(priority) if time.monotonic() < until else None
     if task is None:
         task, until = find(None), time.monotonic() + SECONDS
-        if task is None or not _far_ahead(project, task.priority):
+        if task is None or not _far_ahead(project, task.priority, crowd=CROWD):
             return task
     _marks[project.pk] = task.priority, until
     return task
 
 
 @prepared
-def _far_ahead(project: Project, priority: float) -> QuerySet[Task, int]:
+def _far_ahead(project: Project, priority: float, *, crowd: int) -> QuerySet[Task, int]:
     before = project.tasks.filter(state=Task.State.OPEN, priority__gt=priority)
-    return before.values_list("pk", flat=True)[CROWD : CROWD + 1]
+    return before.values_list("pk", flat=True)[crowd : crowd + 1]

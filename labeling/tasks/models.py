@@ -191,6 +191,9 @@ class Lease(models.Model):
         indexes = [
             models.Index(fields=["holder", "purpose"], condition=Q(ended=False), name="unended_leases"),
             models.Index(fields=["task", "holder"], condition=Q(given_back=True), name="given_back"),
+            models.Index(
+                fields=["purpose", "given_back", "task"], condition=Q(purpose="review"), name="review_leases"
+            ),
         ]
 
     def __str__(self) -> str:

@@ -68,6 +68,7 @@ class Operations(BaseSpatialOperations, operations.DatabaseOperations):
 class DatabaseWrapper(base.DatabaseWrapper):
     features_class = Features
     ops_class = Operations
+    transaction_mode: str | None
 
     def _start_transaction_under_autocommit(self) -> None:
         """Ask for the write lock every millisecond. SQLite's own pauses grow to a tenth of a second."""

@@ -723,6 +723,14 @@ class Migration(migrations.Migration):
                 name="given_back",
             ),
         ),
+        migrations.AddIndex(
+            model_name="lease",
+            index=models.Index(
+                condition=models.Q(("purpose", "review")),
+                fields=["purpose", "given_back", "task"],
+                name="review_leases",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="lease",
             constraint=models.UniqueConstraint(
