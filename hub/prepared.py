@@ -26,7 +26,8 @@ Row = TypeVar("Row")
 Change = tuple[models.QuerySet[Any], dict[str, Any]]
 
 # Stand-ins are made from these, so that none equals a constant in a query.
-NUMBER, MOMENT = 2**61, datetime(2001, 2, 3, 4, 5, 6, 7, UTC)
+# The ORM drops a comparison with a number that its column could not hold, so this one fits 32 bits.
+NUMBER, MOMENT = 2_000_000_000, datetime(2001, 2, 3, 4, 5, 6, 7, UTC)
 KEPT = 400
 _is_compiling = contextvars.ContextVar("is_compiling", default=False)
 
@@ -51,7 +52,7 @@ def _form(value: Any) -> Hashable:
 
 
 def _stand_in(value: Any, place: int) -> Any:
-    number = NUMBER + (place << 32)
+    number = NUMBER + place * 5_000_000
     match value:
         case None | bool():
             return value
@@ -116,6 +117,7 @@ class _Statement:
         try:
             self.sql, self.constants = compiler.as_sql()
         except EmptyResultSet:
+            assert [] in values, "A stand-in has made the query void."
             self.sql, self.constants = "", ()
         places = {each: place for place, each in enumerate(self._flat([MOMENT, *stand_ins]))}
         self.places = [places.get(each) if isinstance(each, Hashable) else None for each in self.constants]
