@@ -21,6 +21,7 @@ DJANGO_OPTIONS = {"version", "verbosity", "settings", "pythonpath", "no_color", 
 
 class HubCommand(BaseCommand):
     requires_system_checks = []
+    migrates = True
 
     def add_base_argument(self, parser: CommandParser, *args: Any, **kwargs: Any) -> None:
         action = parser.add_argument(*args, **kwargs)
@@ -28,7 +29,8 @@ class HubCommand(BaseCommand):
             action.help = argparse.SUPPRESS
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        migrate()
+        if self.migrates:
+            migrate()
         return super().execute(*args, **options)
 
     def say(self, *lines: str) -> None:

@@ -3,13 +3,16 @@
 import os
 from typing import Any
 
-from hub.commands import HubCommand
 from hub.errors import HubError
+from hub.site.checks.starting import CheckedCommand
 
 NEEDED = ("DATABASE_URL", "REDIS_URL", "TRAINATHON_S3_BUCKET", "TRAINATHON_SECRET_KEY")
 
 
-class PartCommand(HubCommand):
+class PartCommand(CheckedCommand):
+    # Submissions need only the database, and a job that needs what is down is put off.
+    can_spare = ("broker", "store")
+
     def execute(self, *args: Any, **options: Any) -> Any:
         if missing := [name for name in NEEDED if not os.environ.get(name)]:
             raise HubError(

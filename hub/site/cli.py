@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hub.errors import HubError
 from hub.site.datadir import keep_demo_apart
+from hub.site.monitoring.sharing import shared_metrics
 
 OVERVIEW = """\
 usage: trainathon COMMAND [options]
@@ -15,8 +16,13 @@ usage: trainathon COMMAND [options]
 Run a hub
   demo                 try it on a practice town, or on a scene of your own
   serve                run the web server, the workers and beat
-  web, worker, beat    run one of those alone, on PostGIS, Redis and S3
+  web                  run the web server alone, on PostGIS, Redis and S3
+  worker               run jobs alone, likewise
+  beat                 run beat alone, likewise
   prepare              fetch weights and fill the cache, to work with no internet
+  backup               write the whole hub to one file, while it runs
+  restore              fill an empty hub from a backup
+  rekey                accept a changed secret key
   user create          make an account and its API key
   user link            make a one-time sign-in link
 
@@ -45,7 +51,7 @@ Work on a project
   status               show a project's progress
 
 Add --help to any command for its options. State is kept in TRAINATHON_DATA_DIR.
-Django's own commands work too: trainathon help
+Django's own commands work too (trainathon help), and trainathon check tests the configuration.
 """
 
 
@@ -85,4 +91,5 @@ def _run(arguments: list[str]) -> None:
     from django.core.management import execute_from_command_line
 
     django.setup()
-    execute_from_command_line(["trainathon", *arguments])
+    with shared_metrics():
+        execute_from_command_line(["trainathon", *arguments])

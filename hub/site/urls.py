@@ -3,6 +3,8 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from hub.site import views
 
+handler500 = "hub.site.outages.failed"
+
 urlpatterns = [
     path("", include("labeling.urls")),
     path("", include("hub.urls")),

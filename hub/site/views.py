@@ -1,5 +1,4 @@
 from django.contrib.auth.decorators import login_not_required
-from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
@@ -10,15 +9,13 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from hub.projects.lifecycle import project_for
-from hub.projects.models import Project
+from hub.site.monitoring.readiness import database_answers
 from hub.site.status import status
 
 
 @login_not_required
 def health(request: HttpRequest) -> HttpResponse:
-    try:
-        Project.objects.exists()
-    except DatabaseError:
+    if not database_answers():
         return HttpResponse("The database does not answer.\n", "text/plain", 503)
     return HttpResponse("ok\n", "text/plain")
 

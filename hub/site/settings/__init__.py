@@ -14,6 +14,8 @@ from hub.site.settings.services import *  # noqa: F403
 from hub.site.settings.web import *  # noqa: F403
 from hub.site.settings.web import MIDDLEWARE
 
+MIDDLEWARE.insert(0, "hub.site.monitoring.middleware.monitor")
+
 INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",

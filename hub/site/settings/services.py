@@ -1,19 +1,12 @@
 """Where the hub keeps things, and whom it asks."""
 
 import os
-import re
 
-from hub.errors import HubError
 from hub.site.datadir import data_dir, secret_key
+from hub.site.variables import well_formed
 
-
-def _gigabytes(variable: str, default: float) -> float:
-    text = os.environ.get(variable) or str(default)
-    if not re.fullmatch(r"\s*\d+(\.\d+)?\s*", text):
-        raise HubError(f"{variable} is {text}. Give a number of gigabytes, such as 8 or 0.5.")
-    return float(text) * 1e9
-
-
+# Before a library parses it, whose complaint would not name it.
+well_formed("DATABASE_URL")
 DATA_DIR = data_dir()
 SECRET_KEY = secret_key(DATA_DIR)
 # Hosts on a private network, each with a port or without, from which the hub may fetch.
@@ -27,9 +20,10 @@ TRACER = os.environ.get("TRAINATHON_TRACER") or "facebook/sam2.1-hiera-tiny"
 # web server does, that slows both several times over.
 os.environ.setdefault("GOMP_SPINCOUNT", "3000")
 CACHE_DIR = DATA_DIR / "cache"
-CACHE_BYTES = _gigabytes("TRAINATHON_CACHE_GB", 8)
+CACHE_BYTES = float(well_formed("TRAINATHON_CACHE_GB") or 8) * 1e9
 S3_BUCKET = os.environ.get("TRAINATHON_S3_BUCKET", "")
 S3_ENDPOINT = os.environ.get("TRAINATHON_S3_ENDPOINT", "")
 REDIS_URL = os.environ.get("REDIS_URL", "")
 MEDIA_ROOT = DATA_DIR / "files"
 BROKER_FILE = DATA_DIR / "broker.sqlite3"
+METRICS_TOKEN = well_formed("TRAINATHON_METRICS_TOKEN")

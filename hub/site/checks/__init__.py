@@ -1,0 +1,1 @@
+"""What `trainathon check` says of the configuration."""
