@@ -3,6 +3,7 @@
 import contextlib
 import os
 import random
+import signal
 import subprocess
 import time
 from collections.abc import Callable, Iterator
@@ -79,6 +80,7 @@ def services(folder: Path) -> Iterator[Arena]:
             "Redis killed and restarted": lambda: _outage(on.redis, on.redis.kill),
             "PostgreSQL restarted": lambda: _outage(on.postgis, on.postgis.stop),
             "PostgreSQL killed and restarted": lambda: _outage(on.postgis, on.postgis.kill),
+            "S3 store frozen": lambda: _freeze(on.s3),
             "S3 store stopped": lambda: _outage(on.s3, on.s3.kill),
         }
         yield arena
@@ -88,6 +90,13 @@ def _outage(service: Service, end: Callable[[], None]) -> None:
     end()
     time.sleep(random.uniform(1, OUTAGE_SECONDS))
     service.start()
+
+
+def _freeze(service: Service) -> None:
+    """It takes connections, and answers none."""
+    service.process.send_signal(signal.SIGSTOP)
+    time.sleep(4 * OUTAGE_SECONDS)
+    service.process.send_signal(signal.SIGCONT)
 
 
 @contextlib.contextmanager

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import logging
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
@@ -11,42 +10,27 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 import boto3
-from boto3.exceptions import Boto3Error
 from botocore.config import Config
-from botocore.exceptions import BotoCoreError, ClientError
 from django.conf import settings
-from django.utils.translation import gettext as _
 from rasterio.io import DatasetReader
-from urllib3.exceptions import HTTPError
 
 from hub.files import replacing, require_room, scratch_folder
 from hub.pieces import PiecedRaster
-from hub.storage.base import StorageUnavailable, Stored
+from hub.storage.base import Stored
+from hub.storage.failing import Breaker, explained
 
 AT_ONCE = 8
 BLOCK_BYTES = 2**19
 # A page that needs a store which is down must give up its thread soon.
 CONFIG = Config(
     connect_timeout=3,
-    read_timeout=30,
+    read_timeout=10,
     retries={"total_max_attempts": 2, "mode": "standard"},
     max_pool_connections=4 * AT_ONCE,
     # Many stores other than Amazon's do not know its newer checksums.
     request_checksum_calculation="when_required",
     response_checksum_validation="when_required",
 )
-logger = logging.getLogger(__name__)
-
-
-@contextlib.contextmanager
-def _asking() -> Iterator[None]:
-    try:
-        yield
-    except (BotoCoreError, Boto3Error, ClientError, HTTPError) as error:
-        if isinstance(error, ClientError) and error.response["Error"]["Code"] in ("NoSuchKey", "404"):
-            raise FileNotFoundError(str(error)) from error
-        logger.warning("The S3 store failed: %s", error)
-        raise StorageUnavailable(_("The hub's file store does not answer. Try again shortly.")) from error
 
 
 def _for_each(call: Callable[[Any], object], things: Iterable[Any]) -> None:
@@ -58,7 +42,7 @@ class Bucket:
     is_local = False
 
     def __init__(self, bucket: str, endpoint: str) -> None:
-        self.bucket = bucket
+        self.bucket, self.breaker = bucket, Breaker()
         self.client = boto3.Session().client("s3", endpoint_url=endpoint or None, config=CONFIG)
         self._size = functools.lru_cache(maxsize=4096)(self.size)
 
@@ -72,7 +56,7 @@ class Bucket:
                 self.open(name) as body,
                 replacing(copy) as draft,
                 draft.open("wb") as file,
-                _asking(),
+                explained(),
             ):
                 shutil.copyfileobj(body, file)
         return copy
@@ -82,19 +66,19 @@ class Bucket:
         return self._copy(name)
 
     def open(self, name: str, **part: str) -> IO[bytes]:
-        with _asking():
+        with self.breaker.passing():
             return self.client.get_object(Bucket=self.bucket, Key=name, **part)["Body"]
 
     def read(self, name: str, **part: str) -> bytes:
-        with contextlib.closing(self.open(name, **part)) as body, _asking():
+        with contextlib.closing(self.open(name, **part)) as body, explained():
             return body.read()
 
     def write(self, name: str, content: bytes) -> None:
-        with _asking():
+        with self.breaker.passing():
             self.client.put_object(Bucket=self.bucket, Key=name, Body=content)
 
     def size(self, name: str) -> int:
-        with _asking():
+        with self.breaker.passing():
             return self.client.head_object(Bucket=self.bucket, Key=name)["ContentLength"]
 
     def raster(self, name: str) -> contextlib.AbstractContextManager[DatasetReader]:
@@ -106,7 +90,7 @@ class Bucket:
             if file.stat().st_size < BLOCK_BYTES * AT_ONCE:
                 self.write(key, file.read_bytes())
             else:
-                with _asking():
+                with explained():
                     self.client.upload_file(str(file), self.bucket, key)
             file.unlink()
 
@@ -116,7 +100,7 @@ class Bucket:
         pages = self.client.get_paginator("list_objects_v2").paginate(
             Bucket=self.bucket, Prefix=folder and f"{folder}/"
         )
-        with _asking():
+        with self.breaker.passing():
             found = [each for page in pages for each in page.get("Contents", [])]
         return [Stored(each["Key"], each["Size"], each["LastModified"]) for each in found]
 
@@ -129,7 +113,7 @@ class Bucket:
 
     def delete(self, names: Iterable[str]) -> None:
         # One at a time, since stores disagree on the checksum that deleting many at once needs.
-        with _asking():
+        with explained():
             _for_each(lambda name: self.client.delete_object(Bucket=self.bucket, Key=name), names)
 
     def extend(self, name: str, offset: int, blocks: Iterable[bytes]) -> int:
@@ -151,7 +135,7 @@ class Bucket:
         """In scratch, since it may be larger than the cache."""
 
         def fetch(piece: Stored) -> None:
-            with self.open(piece.name) as body, path.open("r+b") as file, _asking():
+            with self.open(piece.name) as body, path.open("r+b") as file, explained():
                 file.seek(_span(piece)[0])
                 shutil.copyfileobj(body, file)
 
@@ -166,7 +150,7 @@ class Bucket:
         """A bucket does not say how much it can take."""
 
     def check(self) -> None:
-        with _asking():
+        with self.breaker.passing():
             self.client.list_objects_v2(Bucket=self.bucket, MaxKeys=1)
 
     def _copy(self, name: str) -> Path:

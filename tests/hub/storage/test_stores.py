@@ -4,11 +4,13 @@ import shutil
 import numpy as np
 import pytest
 import rasterio
+from botocore.exceptions import ReadTimeoutError
 from django.db import OperationalError
 
 from hub.errors import Unavailable
 from hub.imagery.tiles import preview_url
 from hub.storage import slots
+from hub.storage.failing import Breaker
 from hub.storage.files import discard, discarded_on_failure, folders_in, storage, stored_path, storing
 from tests.play import new_project
 from tests.services import free_port
@@ -89,3 +91,15 @@ def test_a_slot_holds_only_its_latest_file(project, django_capture_on_commit_cal
                 draft.write_bytes(content)
     assert stored_path(slots.in_slot(project, "notes")).read_bytes() == b"new"
     assert len(storage().listed(f"{project.folder}/notes")) == 1
+
+
+def test_while_the_store_fails_only_one_call_at_a_time_waits_for_it():
+    breaker = Breaker()
+    with breaker.passing(), breaker.passing():
+        pass
+    with pytest.raises(Unavailable), breaker.passing():
+        raise ReadTimeoutError(endpoint_url="store")
+    with breaker.passing(), pytest.raises(Unavailable), breaker.passing():
+        pytest.fail("A second call got through.")
+    with breaker.passing(), breaker.passing():
+        pass
