@@ -21,6 +21,7 @@ from rest_framework.response import Response
 
 from hub.accounts.models import Role, User
 from hub.errors import HubError
+from hub.validation import require_storable
 
 
 class ErrorSerializer(serializers.Serializer):
@@ -97,6 +98,7 @@ def validated(
     limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     if "multipart" not in request.content_type and int(request.META.get("CONTENT_LENGTH") or 0) > limit:
         raise HubError(_("The request is larger than %(size)s MB.") % {"size": limit // 1_000_000})
+    require_storable(request.data)
     if issubclass(serializer, Kept) and isinstance(request.data, dict):
         parsed: serializers.Serializer = serializer.kept()
         data = parsed.run_validation(request.data)

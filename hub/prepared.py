@@ -215,6 +215,9 @@ def insert(rows: Sequence[models.Model]) -> None:
         ", ".join(quote(str(each.column)) for each in fields),
         f"({', '.join(['%s'] * len(fields))})",
     )
+    for row in rows:
+        # It may point at something that got its id only later.
+        row._prepare_related_fields_for_save("insert")  # type: ignore[attr-defined]
     most = connection.ops.bulk_batch_size(fields, rows)
     for batch in (rows[start : start + most] for start in range(0, len(rows), most)):
         values = [

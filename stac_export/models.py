@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from hub.accounts.models import User
 from hub.geo.fields import ShapeField
 from hub.geo.polygons import EMPTY
+from hub.history import AppendOnly
 from hub.projects.models import Project
-from labeling.history import AppendOnly
 
 
 class ReleaseManager(models.Manager["Release"]):

@@ -32,7 +32,8 @@ def parse_polygon(text: str) -> shapely.Geometry:
 def parse_geometry(text: str) -> shapely.Geometry:
     try:
         shape = shapely.force_2d(shapely.from_geojson(text))
-    except shapely.errors.ShapelyError as error:
+    # GEOS's complaint may quote half of a character.
+    except (shapely.errors.ShapelyError, UnicodeError) as error:
         raise HubError(_("This is not a GeoJSON geometry with closed rings.")) from error
     if not np.all(np.abs(shapely.get_coordinates(shape)) <= (360, MAX_LATITUDE)):
         raise HubError(_("Coordinates must be longitude and latitude, in that order."))

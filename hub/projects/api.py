@@ -57,7 +57,7 @@ class Projects(APIView):
     @extend_schema(request=NewProjectSerializer, responses={201: ProjectSerializer})
     def post(self, request: Request) -> Response:
         """Start a project. Post its imagery next and then its area, or else its table."""
-        with setting_up(**validated(NewProjectSerializer, request)) as project:
+        with setting_up(user_of(request), **validated(NewProjectSerializer, request)) as project:
             return Response(ProjectSerializer(project).data, 201)
 
 
@@ -71,7 +71,7 @@ class ProjectDetail(APIView):
     @extend_schema(request=ProjectSettingsSerializer, responses=ProjectSerializer)
     def patch(self, request: Request, slug: str) -> Response:
         project = project_for(request, slug)
-        change_project(project, **validated(ProjectSettingsSerializer, request))
+        change_project(project, user_of(request), **validated(ProjectSettingsSerializer, request))
         return Response(ProjectSerializer(project).data)
 
     @extend_schema(responses={204: None, 409: refusal("It holds work.")})

@@ -10,7 +10,8 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from hub import licences
-from hub.accounts.models import Role
+from hub.accounts.audit.recording import Actor, record
+from hub.accounts.models import Act, Agent, Role
 from hub.errors import Conflict, HubError
 from hub.projects.models import Project
 from hub.projects.roles import require_role
@@ -20,9 +21,17 @@ from hub.recipes.recipe import parse_recipe
 from hub.storage.files import discard
 from hub.validation import save_valid
 
+# What the audit log calls turning each of these off, and on.
+AUDITED = {
+    "is_open": (Act.PROJECT_CLOSED, Act.PROJECT_OPENED),
+    "is_sensitive": (Act.SENSITIVE_UNMARKED, Act.SENSITIVE_MARKED),
+}
+
 
 @contextlib.contextmanager
-def setting_up(*, name: str, recipe: str, slug: str = "", **fields: Any) -> Iterator[Project]:
+def setting_up(
+    by: Actor = Agent.COMMAND, /, *, name: str, recipe: str, slug: str = "", **fields: Any
+) -> Iterator[Project]:
     """A new project, which is discarded if the block fails, so that nothing is left half made."""
     source = source_of(recipe)
     parse_recipe(source)
@@ -32,6 +41,8 @@ def setting_up(*, name: str, recipe: str, slug: str = "", **fields: Any) -> Iter
     except BaseException:
         _remove(project)
         raise
+    if project.is_open:
+        record(by, Act.PROJECT_OPENED, project.slug)
 
 
 def _free_slug(name: str) -> str:
@@ -94,14 +105,16 @@ def require_outliner(project: Project) -> None:
 
 
 @transaction.atomic
-def change_project(project: Project, **settings: Any) -> None:
+def change_project(project: Project, by: Actor = Agent.COMMAND, /, **settings: Any) -> None:
     for name, value in settings.items():
+        if name in AUDITED and Project.objects.filter(pk=project.pk, **{name: not value}).exists():
+            record(by, AUDITED[name][value], project.slug)
         setattr(project, name, value)
     project.save(update_fields=settings)
     if {"policy", "votes"} & set(settings):
         policy_changed.send(Project, project=project)
     if settings.get("is_sensitive"):
-        made_sensitive.send(Project, project=project)
+        made_sensitive.send(Project, project=project, by=by)
 
 
 def note_licence(project: Project, licence: str) -> None:

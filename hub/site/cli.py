@@ -25,6 +25,7 @@ Run a hub
   rekey                accept a changed secret key
   user create          make an account and its API key
   user link            make a one-time sign-in link
+  user role, reset     change someone's role; end their password, sessions and keys
 
 Work on a project
   project create       import imagery and cut it into tasks

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from hub.api import user_of
 from hub.footprints.jobs import queue_footprints, queue_overpass
 from hub.imagery.describing import describe_imagery
 from hub.imagery.jobs import queue_imagery
@@ -49,7 +50,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
             add_example(project, given["picture"], given["caption"], is_right=not given["is_wrong"])
             return redirect(f"{request.path}#examples")
     if settings.is_valid():
-        change_project(project, **settings.cleaned_data)
+        change_project(project, user_of(request), **settings.cleaned_data)
         messages.success(request, _("The settings are saved."))
         return redirect(project)
     if earlier and earlier.is_valid():
@@ -96,7 +97,7 @@ def fetch_osm(request: HttpRequest, slug: str) -> HttpResponse:
 @organisers_only
 def open_up(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug)
-    change_project(project, is_open=True)
+    change_project(project, user_of(request), is_open=True)
     address = request.build_absolute_uri(project.get_absolute_url())
     opened = _("Volunteers can now sign up and map at %(address)s") % {"address": address}
     messages.success(request, f"{opened} {reach_notice(request)}")

@@ -10,9 +10,9 @@ from django.utils.translation import gettext_lazy as _
 from hub.accounts.models import User
 from hub.footprints.models import Footprint
 from hub.geo.fields import ShapeField
+from hub.history import AppendOnly
 from hub.imagery.models import Imagery
 from hub.projects.models import Project
-from labeling.history import AppendOnly
 
 
 class Split(models.TextChoices):

@@ -6,6 +6,7 @@ import secrets
 from pathlib import Path
 
 import shapely
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
@@ -107,7 +108,8 @@ def report(release: Release) -> str:
         form = "in a table" if release.is_table else f"on {counted(summary['chips'], 'chip')}"
         holdings = f"{counted(summary['labels'], 'label')} {form}{model}"
     kind = "public" if release.is_public else "private"
-    lines = [f"Published {release} as a {kind} release: {holdings}. Its page is {release.get_absolute_url()}"]
+    page = settings.PUBLIC_URL + release.get_absolute_url()
+    lines = [f"Published {release} as a {kind} release: {holdings}. Its page is {page}"]
     if changes := summary["changes"]:
         lines.append(" ".join([f"Since {changes['since']}:", *changes["sentences"]]))
     return "\n".join([*lines, *release.notes])

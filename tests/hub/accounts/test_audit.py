@@ -34,7 +34,7 @@ def news(api, organiser, mapper, validator, client):
     return since_last
 
 
-def test_roles_and_ways_in(news, client, api, organiser, mapper, event, project):  # noqa: F811
+def test_roles_and_ways_in(event, project, news, client, api, organiser, mapper):  # noqa: F811
     for _ in range(2):
         client.post("/people/", {"user": mapper.pk, "role": "validator"})
     api(organiser).patch(f"/api/people/{mapper.pk}/", {"in_team": True})
@@ -99,6 +99,24 @@ def test_publishing_and_withdrawing(worked, news, client, api, organiser, mapper
         "organiser work_restored mapper town",
     ]
     assert set(Schedule.Period.values) <= set(DETAILS)
+
+
+def test_opening_a_project_and_marking_it_as_sensitive(worked, news, client, api, organiser):  # noqa: F811
+    call_command("publish", "town")
+    hub = api(organiser)
+    hub.patch(f"{ROOT}/", {"is_open": False, "is_sensitive": False})
+    for _ in range(2):
+        client.post("/projects/town/open/")
+    hub.patch(f"{ROOT}/", {"is_sensitive": True})
+    hub.post("/api/projects/", {"name": "New", "recipe": "roads", "is_open": True})
+    assert news() == [
+        "command release_published town_v1 private",
+        "organiser project_closed town",
+        "organiser project_opened town",
+        "organiser sensitive_marked town",
+        "organiser release_withdrawn town_v1",
+        "organiser project_opened new",
+    ]
 
 
 def test_entries_outlast_an_account_but_no_longer_name_it(news, client, api, mapper):

@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandParser
 
 from hub.accounts.links import create_link
@@ -22,5 +23,7 @@ class Command(serve.Command):
             project = demo_project(options["scene"], progress)
         self.say(f"{project}: {project.description}", "", "Sign in as:")
         for user in demo_accounts():
-            self.say(f"  {user.role:<10} {address.url}{create_link(user, reusable=True)}")
+            self.say(
+                f"  {user.role:<10} {settings.PUBLIC_URL or address.url}{create_link(user, reusable=True)}"
+            )
         self.say("")

@@ -22,10 +22,15 @@ class Command(HubCommand):
             self.say(f"Data is kept in {settings.DATA_DIR}")
             self.prepare(address, options)
             self.say(f"Starting the hub at {address.url}/ (Ctrl-C stops it)")
-            for url in network_urls(address.ip, address.port):
+            for url in (
+                [settings.PUBLIC_URL] if settings.PUBLIC_URL else network_urls(address.ip, address.port)
+            ):
                 self.say(f"Others on the network reach it at {url}/")
             supervise(web(address) + workers() + beat())
 
     def prepare(self, address: Address, options: dict[str, Any]) -> None:
         if needs_organiser():
-            self.say("Create the organiser with this one-time link:", f"  {address.url}{create_link(None)}")
+            self.say(
+                "Create the organiser with this one-time link:",
+                f"  {settings.PUBLIC_URL or address.url}{create_link(None)}",
+            )

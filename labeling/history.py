@@ -1,3 +1,0 @@
-from hub.history import AppendOnly
-
-__all__ = ["AppendOnly"]
