@@ -54,10 +54,12 @@ class Schema:
                     cursor.execute(statement)
                 return
             # Not every migration can be undone.
-            for table in [*present.models, MigrationRecorder.Migration._meta.db_table]:
+            for table in present.models:
                 cursor.execute(
                     f"DROP TABLE IF EXISTS {quote(table)}{' CASCADE' * (connection.vendor != 'sqlite')}"
                 )
+        if present.migrations:
+            MigrationRecorder(connection).migration_qs.filter(app__in=_loader().migrated_apps).delete()
         connection.prepare_database()
         executor = MigrationExecutor(connection)
         executor.loader = MigrationLoader(connection, replace_migrations=False)
