@@ -112,7 +112,7 @@ def _store_fault(cause: BaseException | None) -> HubError:
             )
     if isinstance(cause, exceptions.SSLError):
         return HubError(f"{where} cannot be reached over TLS: {cause}")
-    return Unavailable(f"{where} does not answer: {cause}")
+    return Unavailable(f"{where} does not answer: {cause}" if cause else f"{where} does not answer.")
 
 
 SERVICES: dict[str, Callable[[], None]] = {"database": ask_database, "broker": ask_broker, "store": ask_store}
