@@ -8,6 +8,7 @@ import shapely
 from django.utils.translation import gettext as _
 
 from hub.errors import HubError
+from hub.geo.headings import degrees
 from hub.geo.plane import MAX_LATITUDE
 from hub.geo.polygons import repaired
 
@@ -22,8 +23,8 @@ LINKS = [
     rf"@({NUMBER}),({NUMBER})",
 ]
 # O is west in French and Spanish.
-SIDES = {"N": 1, "S": -1, "E": 1, "W": -1, "O": -1}
-MARKS = "°\u00ba'\"\u2032\u2033\u2019\u201d"
+SIDES = "NSEWO"
+BETWEEN = ",; \t\r\n\N{NO-BREAK SPACE}"
 
 
 def parse_place(text: str, radius_km: float) -> shapely.Geometry:
@@ -42,7 +43,7 @@ def _numbers(text: str) -> list[float]:
     """Latitude and longitude, or west, south, east and north. Nothing if the text holds anything else."""
     if "." not in text and re.search(r"[\s;]", text):
         text = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    if re.search(f"[{''.join(SIDES)}]", text):
+    if re.search(f"[{SIDES}]", text):
         return _by_compass(text)
     words = re.findall(r"[^\s,;()\[\]°]+", text)
     return [float(each) for each in words] if all(re.fullmatch(NUMBER, each) for each in words) else []
@@ -50,20 +51,13 @@ def _numbers(text: str) -> list[float]:
 
 def _by_compass(text: str) -> list[float]:
     """Such as 27.63 N 85.52 E, or with minutes and seconds. The letters may come before the numbers."""
-    words = re.findall(rf"[A-Z]|[^A-Z\s,;{MARKS}]+", text)
-    groups = re.split(r"[A-Z]", " ".join(words))
-    sides = [each for each in words if each in SIDES]
-    amounts = [group.split() for group in (groups[1:] if words[0] in SIDES else groups[:-1])]
-    if not len(sides) == len(amounts) == 2 or (groups[0].strip() and groups[-1].strip()):
+    text = text.strip(BETWEEN)
+    halves = re.findall(f"[{SIDES}][^{SIDES}]*" if text[0] in SIDES else f"[^{SIDES}]*[{SIDES}]", text)
+    found = {bool(re.search("[NS]", each)): degrees(each.strip(BETWEEN)) for each in halves}
+    # A minus beside a letter may mean either side.
+    if "".join(halves) != text or "-" in text or not len(halves) == len(found) == 2:
         return []
-    found = {}
-    for side, parts in zip(sides, amounts, strict=True):
-        if not 1 <= len(parts) <= 3 or not all(re.fullmatch(r"\d+(\.\d+)?", each) for each in parts):
-            return []
-        if any(float(each) >= 60 for each in parts[1:]):
-            return []
-        found[side in "NS"] = SIDES[side] * sum(float(each) / 60**n for n, each in enumerate(parts))
-    return [found[True], found[False]] if len(found) == 2 else []
+    return [] if np.isnan(list(found.values())).any() else [found[True], found[False]]
 
 
 def _circle(latitude: float, longitude: float, radius_km: float) -> shapely.Geometry:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import DatabaseError, InterfaceError, close_old_connections
 
 from hub.errors import Unavailable
@@ -22,6 +23,7 @@ CHORES: list[tuple[Callable[[], object], float]] = [
     (ask_for_due_releases, 10),
     (trim_shared, 300),
     (expire, 600),
+    (SessionStore.clear_expired, 3600),
 ]
 logger = logging.getLogger(__name__)
 

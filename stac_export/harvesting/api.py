@@ -43,7 +43,7 @@ class SourceSerializer(serializers.ModelSerializer):
         fields = ["name", "address", "has_key", "is_public", "problem", "refreshed_at", "datasets"]
 
     def get_has_key(self, source: Source) -> bool:
-        return bool(source.key)
+        return bool(source.encrypted_key)
 
 
 class NewSourceSerializer(serializers.Serializer):

@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from hub.encryption import decrypt, encrypt
 from hub.projects.models import Project
 from training.models import BaseModel
 
@@ -20,7 +21,7 @@ class Source(models.Model):
         error_messages={"unique": _("another source already has this name.")},
     )
     location = models.CharField(max_length=2000, help_text="A URL or, if the operator added it, a path.")
-    key = models.CharField(max_length=500, blank=True, help_text="Never shown. Only its own server gets it.")
+    encrypted_key = models.TextField(blank=True)
     by_operator = models.BooleanField(
         default=False, help_text="It came from a command, so it may be on this disk or a private network."
     )
@@ -33,6 +34,18 @@ class Source(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def key(self) -> str:
+        """Never shown. Only its own server gets it."""
+        lost = _(
+            "The hub's secret key has changed, so this source's key is lost. Remove it, and add it again."
+        )
+        return decrypt(self.encrypted_key, str(lost))
+
+    @key.setter
+    def key(self, key: str) -> None:
+        self.encrypted_key = encrypt(key)
 
     @property
     def is_local(self) -> bool:

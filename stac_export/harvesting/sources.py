@@ -28,14 +28,16 @@ def add_source(
     location: str, name: str = "", key: str = "", *, by_operator: bool = False, progress: Progress = silent
 ) -> Source:
     """It is stored only if it can be read. `by_operator` is for commands alone."""
-    source = Source(location=location.strip(), key=key.strip(), by_operator=by_operator, is_public=False)
+    source = Source(location=location.strip(), by_operator=by_operator, is_public=False)
+    source.key = key.strip()
     if by_operator and source.is_local and "://" not in source.location:
         if source.key or not source.location:
             raise HubError("A folder or an archive needs a path, and takes no key.")
         source.location = str(Path(source.location).expanduser().resolve())
     else:
         _take_url(source)
-    if twin := Source.objects.filter(location=source.location, key=source.key).first():
+    alike = Source.objects.filter(location=source.location)
+    if twin := next((each for each in alike if each.key == source.key), None):
         raise Conflict(_("That is the source %(name)s already. Refresh it instead.") % {"name": twin})
     source.name, source.refreshed_at = name.strip() or _free_name(source), timezone.now()
     require_valid(source)

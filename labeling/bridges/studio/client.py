@@ -6,10 +6,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from hub.encryption import decrypt
 from hub.errors import HubError
 from hub.fetching import checked_address
 from labeling.bridges.models import Studio
-from labeling.bridges.studio.tokens import decrypt
 
 TIMEOUT_SECONDS = 120
 
@@ -35,7 +35,8 @@ def talking_to(studio: Studio) -> Iterator[Any]:
             _("This needs the optional extra label-studio. Install it with: %(command)s")
             % {"command": "pip install -e '.[label-studio]'"}
         ) from None
-    url, token = studio.url, decrypt(studio.encrypted_token)
+    lost = _("The hub's secret key has changed, so Label Studio's access token is lost. Connect again.")
+    url, token = studio.url, decrypt(studio.encrypted_token, lost)
     address = None if studio.is_operators else checked_address(url)
 
     class Pinned(httpx.HTTPTransport):

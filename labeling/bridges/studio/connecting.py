@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
 
 from hub.accounts.models import User, digest, new_token
+from hub.encryption import encrypt
 from hub.errors import Conflict, HubError
 from hub.projects.lifecycle import require_tasks
 from hub.projects.models import Policy, Project
@@ -21,7 +22,6 @@ from labeling.bridges.studio.client import NotThere, StudioRefused, talking_to
 from labeling.bridges.studio.holds import holds_of
 from labeling.bridges.studio.interface import instructions, label_config
 from labeling.bridges.studio.predictions import NAME
-from labeling.bridges.studio.tokens import encrypt
 
 BACKEND_USER = "label-studio"
 LONGEST_TITLE = 50

@@ -106,14 +106,7 @@ class Migration(migrations.Migration):
                         max_length=2000,
                     ),
                 ),
-                (
-                    "key",
-                    models.CharField(
-                        blank=True,
-                        help_text="Never shown. Only its own server gets it.",
-                        max_length=500,
-                    ),
-                ),
+                ("encrypted_key", models.TextField(blank=True)),
                 (
                     "by_operator",
                     models.BooleanField(

@@ -15,6 +15,7 @@ from hub.accounts.models import Role, User
 from hub.accounts.people import create_key, create_team_member
 from hub.attachments.attaching import attach
 from hub.attachments.models import Photo
+from hub.encryption import encrypt
 from hub.jobs.models import Job
 from hub.jobs.queue import enqueue, finish
 from hub.progress import silent
@@ -25,7 +26,6 @@ from hub.uploads import store
 from labeling.bridges.models import Studio
 from labeling.bridges.osm import josm
 from labeling.bridges.osm.offers import make_offer
-from labeling.bridges.studio.tokens import encrypt
 from labeling.deliveries.asking import ask
 from labeling.events.joining import join
 from labeling.events.models import Event

@@ -51,6 +51,7 @@ def test_a_hubs_private_releases_need_a_key_and_stay_with_organisers(
     shown = [client.get(path).text for path in ("/releases/", "/sources/", "/api/sources/")]
     assert all("version 2" in each and key not in each for each in shown)
     assert key not in caplog.text
+    assert key not in str(list(Source.objects.values()))
 
 
 def test_a_withdrawn_release_is_said_to_be_and_flags_what_was_made_from_it(hub, worked, client):
