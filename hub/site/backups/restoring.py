@@ -41,7 +41,7 @@ def restore(path: Path, progress: Progress, new_secret: bool = False) -> Manifes
             if not new_secret and datadir.given_secret() not in ("", manifest.secret_key):
                 raise HubError(
                     "TRAINATHON_SECRET_KEY is not the backup's key. Set it to what --show-secret prints, or "
-                    "add --new-secret, which ends sessions, signed links and Label Studio's stored token."
+                    "add --new-secret, which ends sessions, signed links and stored keys to other servers."
                 )
             reader.verify(stage(progress, 0, 0.2))
             needed = files.still_to_restore(manifest.files)

@@ -5,7 +5,7 @@ from hub.site.secret import rekey
 
 
 class Command(HubCommand):
-    help = "Make this secret key the hub's. Sessions, signed links and Label Studio's stored token end."
+    help = "Make this secret key the hub's. Sessions, signed links and stored keys to other servers end."
 
     def handle(self, *args: Any, **options: Any) -> None:
         rekey()
