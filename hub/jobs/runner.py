@@ -1,7 +1,6 @@
 """Running a job under a lease, in a worker or in a command."""
 
 import contextlib
-import errno
 import logging
 import re
 import threading
@@ -9,7 +8,7 @@ import time
 from contextvars import ContextVar
 from typing import Any
 
-from django.db import DatabaseError, IntegrityError, InterfaceError, OperationalError, connection, transaction
+from django.db import DatabaseError, IntegrityError, InterfaceError, connection, transaction
 from django.db.models import F
 
 from hub.errors import Conflict, HubError, Unavailable
@@ -17,22 +16,16 @@ from hub.jobs.kinds import JobKind, kind_named
 from hub.jobs.models import Job
 from hub.jobs.queue import LANDED, finish, lease_end, logged, new_job, put_off, recover, this_runner
 from hub.jobs.signals import job_done
+from hub.outages import outage_behind
 from hub.progress import Progress, silent
 from hub.projects.models import Project
 
 HEARTBEAT_SECONDS = 1.0
-OUTAGES = (OperationalError, InterfaceError, Unavailable)
 logger = logging.getLogger(__name__)
 
 
 class Cancelled(Conflict):
     """The job was cancelled, or its lease went to another runner."""
-
-
-def cause_of(error: Exception) -> str:
-    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
-        return "The hub's disk is full. Make room, and try again."
-    return str(error) if isinstance(error, HubError) else f"{type(error).__name__}: {error}"
 
 
 class Attempt:
@@ -81,10 +74,12 @@ class Attempt:
             connection.close()
         if finish(self.row.filter(has_landed=True), Job.State.DONE, LANDED, progress=1):
             return
-        if self.job.queue and isinstance(error, OUTAGES):
-            put_off(self.row, self.job, cause_of(error))
+        known = outage_behind(error) or error
+        cause = str(known) if isinstance(known, HubError) else f"{type(error).__name__}: {error}"
+        if self.job.queue and isinstance(known, Unavailable):
+            put_off(self.row, self.job, cause)
         else:
-            finish(self.row, Job.State.FAILED, cause_of(error))
+            finish(self.row, Job.State.FAILED, cause)
 
     def _keep_lease(self) -> None:
         while not self.ended.wait(HEARTBEAT_SECONDS):
@@ -137,10 +132,8 @@ def run_queued(job_id: int) -> None:
             Attempt(job, silent).run()
     except HubError:
         pass  # The job's row tells the organiser.
-    except OUTAGES as error:
-        logger.warning("Job %s was cut off: %s", job_id, error)
-    except Exception:
-        logger.exception("Job %s failed", job_id)
+    except Exception as error:
+        logger.error("Job %s failed: %s", job_id, error, exc_info=not outage_behind(error))
 
 
 def run_now(kind: JobKind, project: Project, watch: Progress, **arguments: Any) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from django.contrib.sessions.backends.db import SessionStore
-from django.db import DatabaseError, InterfaceError, close_old_connections
+from django.db import close_old_connections
 
-from hub.errors import Unavailable
 from hub.jobs.queue import recover
+from hub.outages import outage_behind
 from hub.storage.sharing import trim_shared
 from hub.uploads.keeping import expire
 from stac_export.schedules import ask_for_due_releases
@@ -42,9 +42,7 @@ def _repeat(chore: Callable[[], object], seconds: float) -> None:
         try:
             close_old_connections()
             chore()
-        except (DatabaseError, InterfaceError, Unavailable) as error:
-            logger.warning("%s has to wait: %s", name, error)
-        except Exception:
-            logger.exception("%s failed", name)
+        except Exception as error:
+            logger.error("%s failed: %s", name, error, exc_info=not outage_behind(error))
         # A chore that is slow, on a large project or a busy machine, is done less often.
         time.sleep(max(seconds, min(9 * (time.monotonic() - began), 5 * seconds)))

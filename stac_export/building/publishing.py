@@ -21,13 +21,13 @@ from hub.imagery.models import Imagery
 from hub.jobs.runner import land
 from hub.progress import Progress, stage
 from hub.projects.models import Project
+from hub.snapshot import snapshot
 from hub.storage.files import discard, folders_in, storing
 from hub.wording import counted
 from stac_export.building.chips import accepted_tasks
 from stac_export.building.contents import Contents
 from stac_export.building.draft import Draft
 from stac_export.building.facts import fingerprint
-from stac_export.building.snapshot import snapshot
 from stac_export.building.terms import terms_for
 from stac_export.building.writing import write_release
 from stac_export.harvesting.credit import credits_due

@@ -114,19 +114,14 @@ def test_a_running_job_reports_keeps_its_lease_and_stops_when_cancelled(
     assert reloaded(job).state == "cancelled"
 
 
-@pytest.mark.parametrize("service", ["store", "database"])
+@pytest.mark.parametrize("service", OUTAGES)
 def test_a_job_waits_out_a_service_that_is_down_but_not_for_ever(project, service):
     job, states = queue.enqueue(obedient, project, fail=service), []
     for _ in range(queue.MOST_DEATHS):
         runner.run_queued(job.pk)
         states.append(reloaded(job).state)
     assert states == ["queued", "queued", "failed"]
-    assert str(OUTAGES[service]) in reloaded(job).message
-
-
-def test_a_full_disk_is_named(project):
-    runner.run_queued(queue.enqueue(obedient, project, fail="disk").pk)
-    assert project.jobs.get().message == "The hub's disk is full. Make room, and try again."
+    assert service in reloaded(job).message
 
 
 def test_a_job_whose_results_are_stored_is_never_run_again(project):

@@ -4,12 +4,12 @@ from django.conf import settings
 from django.core.management import CommandParser
 
 from hub.accounts.links import create_link, needs_organiser
-from hub.commands import HubCommand
 from hub.pages.access import network_urls
+from hub.site.checks.starting import CheckedCommand
 from hub.site.supervisor import Address, beat, only_hub, supervise, web, workers
 
 
-class Command(HubCommand):
+class Command(CheckedCommand):
     help = "Run the web server, the workers and beat, until Ctrl-C."
 
     def add_arguments(self, parser: CommandParser) -> None:

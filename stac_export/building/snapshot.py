@@ -1,3 +1,0 @@
-from hub.snapshot import snapshot
-
-__all__ = ["snapshot"]
