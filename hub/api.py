@@ -8,6 +8,7 @@ from typing import Any, cast
 import orjson
 from django.conf import settings
 from django.http import Http404
+from django.utils.functional import SimpleLazyObject
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiResponse
@@ -89,7 +90,9 @@ class OrganiserWrites(OrganisersOnly):
 
 def user_of(request: Any) -> User:
     """The user of a request that has passed the sign-in check."""
-    return cast(User, request.user)
+    user = request.user
+    # Django's lazy wrapper makes each look at them several times as slow.
+    return cast(User, user._wrapped if type(user) is SimpleLazyObject and user.is_authenticated else user)
 
 
 def validated(

@@ -124,6 +124,7 @@ class _Statement:
         for each, place in zip(self.constants, self.places, strict=True):
             assert place is not None or not isinstance(each, datetime), "This time would never move on."
         self._write_in_words()
+        self.is_timed = 0 in self.places
         # The ORM still makes the rows into objects, from this compiler.
         query.get_compiler = lambda *_, **__: compiler
         if not isinstance(built, tuple) and self.sql:
@@ -149,7 +150,8 @@ class _Statement:
         return [each for value in values for each in _parameters(value, self.connection)]
 
     def bound(self, values: list[Any]) -> list[Any]:
-        flat = self._flat([timezone.now(), *values])
+        # The time comes first, and is slow to convert.
+        flat = self._flat([timezone.now() if self.is_timed else 0, *values])
         pairs = zip(self.constants, self.places, strict=True)
         return [constant if place is None else flat[place] for constant, place in pairs]
 

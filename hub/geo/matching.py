@@ -7,16 +7,24 @@ import shapely
 
 # A shape that overlaps others by more than this is the same roof, drawn differently.
 TOUCHING = 0.2
+Shapes = Sequence[shapely.Geometry] | np.ndarray
 
 
-def as_array(shapes: Sequence[shapely.Geometry]) -> np.ndarray:
+def as_array(shapes: Shapes) -> np.ndarray:
     return np.fromiter(shapes, dtype=object, count=len(shapes))
 
 
 def overlaps(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each pair that touches: its index in `left`, its index in `right`, and the area they share."""
     i, j = shapely.STRtree(right).query(left, predicate="intersects")
-    return i, j, shapely.area(shapely.intersection(left[i], right[j]))
+    return i, j, shared_areas(left[i], right[j])
+
+
+def shared_areas(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Pair by pair. Many are copies, such as an accepted suggestion, and need no overlay."""
+    areas, differ = shapely.area(left), ~shapely.equals_exact(left, right)
+    areas[differ] = shapely.area(shapely.intersection(left[differ], right[differ]))
+    return areas
 
 
 def covered_share(shapes: Sequence[shapely.Geometry], covers: Sequence[shapely.Geometry]) -> np.ndarray:
@@ -39,9 +47,7 @@ def on_free_ground(shapes: Sequence[shapely.Geometry], known: Sequence[shapely.G
     ]
 
 
-def matches(
-    left: Sequence[shapely.Geometry], right: Sequence[shapely.Geometry], least_iou: float
-) -> Iterator[tuple[int, int]]:
+def matches(left: Shapes, right: Shapes, least_iou: float) -> Iterator[tuple[int, int]]:
     """One-to-one pairs of indexes, best intersection over union first."""
     first, second = as_array(left), as_array(right)
     i, j, common = overlaps(first, second)

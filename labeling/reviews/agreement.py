@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
+import shapely
 
 from hub.geo.lines import body
-from hub.geo.matching import covered_share, matches
+from hub.geo.matching import as_array, covered_share, matches, shared_areas
 from hub.geo.polygons import joined
 from hub.recipes.numbers import nearness
 from hub.recipes.recipe import Number
@@ -27,14 +28,12 @@ def agreement(shape: str, left: Shapes, right: Shapes, number: Number | None = N
 
 
 def _outlines(left: Shapes, right: Shapes) -> float:
-    shared = 0.0
-    for i, j in matches([each.geometry for each in left], [each.geometry for each in right], APART):
-        one, other = left[i].geometry, right[j].geometry
-        iou = (common := (one & other).area) / (one.area + other.area - common)
-        shared += min(1, (iou - APART) / (TOGETHER - APART)) * (
-            1 if left[i].class_name == right[j].class_name else 0.5
-        )
-    return shared
+    ones, others = (as_array([each.geometry for each in side]) for side in (left, right))
+    i, j = np.array([*matches(ones, others, APART)], int).reshape(-1, 2).T
+    common = shared_areas(ones[i], others[j])
+    iou = common / (shapely.area(ones[i]) + shapely.area(others[j]) - common)
+    is_alike = [left[one].class_name == right[other].class_name for one, other in zip(i, j, strict=True)]
+    return float(np.sum(np.minimum(1, (iou - APART) / (TOGETHER - APART)) * np.where(is_alike, 1, 0.5)))
 
 
 def _lines(left: Shapes, right: Shapes) -> float:

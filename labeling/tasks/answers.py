@@ -68,7 +68,7 @@ def labels_from(answer: Answer, around: Surroundings) -> list[Label]:
     """Unsaved labels. An origin is never taken on trust: it follows from what the shape started as."""
     task, shapes = around.task, answer.shapes
     earlier = _by_id(_earlier(task, _ids(each.label for each in shapes)))
-    suggestions = _by_id(suggestions_among(task, _ids(each.suggestion for each in shapes)))
+    suggestions = _by_id(around.suggestions_among(_ids(each.suggestion for each in shapes)))
     footprints = _by_id(_footprints(task.project_id, _ids(each.footprint for each in shapes)))
     is_grade = task.project.recipe.shape == "grade"
     labels: dict[object, Label] = {}
@@ -196,6 +196,7 @@ def _is_as_offered(label: Label, suggestion: Suggestion, around: Surroundings) -
 def _same(label: Label, other: Label | Suggestion) -> bool:
     return _grade(label) == _grade(other) and (
         label.geometry is other.geometry
+        or label.geometry.equals_exact(other.geometry, 0)
         or shapely.hausdorff_distance(label.geometry, other.geometry) <= UNTOUCHED_DEGREES
     )
 
@@ -203,11 +204,6 @@ def _same(label: Label, other: Label | Suggestion) -> bool:
 @prepared
 def _earlier(task: Task, keys: list[int]) -> QuerySet[Label]:
     return Label.objects.filter(submission__task=task, pk__in=keys)
-
-
-@prepared
-def suggestions_among(task: Task, keys: list[int]) -> QuerySet[Suggestion]:
-    return Suggestion.objects.filter(task=task, pk__in=keys)
 
 
 @prepared

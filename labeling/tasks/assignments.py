@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 import shapely
+from django.db.models import QuerySet
 
 from hub.attachments.photos import photo_urls
 from hub.footprints.models import Footprint
+from hub.prepared import prepared
 from hub.projects.models import Project
 from labeling.events.announcements import for_mapper
 from labeling.reviews.disputes import Feedback, feedback_for
 from labeling.reviews.late import late_work_for
 from labeling.reviews.models import Question, Review
-from labeling.reviews.outcome import outcome_of
+from labeling.reviews.outcome import outcomes_of
 from labeling.reviews.questions import questions_beside
 from labeling.reviews.signs import NAMES
 from labeling.tasks.dividing import obstacle_to_dividing
@@ -94,7 +96,7 @@ def assignment(lease: Lease) -> Assignment:
         can_split=mapping and not obstacle_to_dividing(task),
         can_leave_work=mapping and not lease.is_blind,
         late=late_work_for(lease),
-        votes=list(task.submissions.filter(pk__in=latest.votes)) if latest else [],
+        votes=list(task.submissions.filter(pk__in=latest.votes)) if latest and latest.votes else [],
         submission=latest,
         review=_last_word(task) if is_returned or not mapping else None,
         notes=_notes(latest) if latest else [],
@@ -139,11 +141,14 @@ def _disguised(gold: Task) -> Task:
 
 def _last_word(task: Task) -> Review | None:
     """Work that was left unfinished after a return does not hide why the task was returned."""
-    judged = task.submissions.filter(pk__lte=task.latest_id).exclude(
-        kind__in=[*ASIDE, *SILENT, Submission.Kind.VOTE]
-    )
-    outcomes = (outcome_of(each) for each in judged.order_by("-pk"))
+    outcomes = outcomes_of(_judged(task, task.latest_id))
     return next((outcome.last_word for outcome in outcomes if outcome.counts), None)
+
+
+@prepared
+def _judged(task: Task, latest_id: int | None) -> QuerySet[Submission]:
+    earlier = Submission.objects.filter(task=task, pk__lte=latest_id).defer("ground").order_by("-pk")
+    return earlier.exclude(kind__in=[*ASIDE, *SILENT, Submission.Kind.VOTE])
 
 
 def _notes(submission: Submission) -> list[str]:

@@ -1,6 +1,7 @@
 """Writing a submission with its labels."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django.utils.translation import ngettext
@@ -9,7 +10,7 @@ from hub.errors import HubError
 from hub.geo.polygons import EMPTY
 from hub.imagery.models import imagery_under
 from hub.prepared import insert
-from labeling.tasks.answers import Answer, labels_from, suggestions_among
+from labeling.tasks.answers import Answer, labels_from
 from labeling.tasks.models import Label, Lease, Placement, Submission, Task
 from labeling.tasks.surroundings import Surroundings, unanswered
 
@@ -20,12 +21,35 @@ COMPLETE = (Kind.MAPPED, Kind.CORRECTION, Kind.COMBINED, Kind.VOTE)
 Judge = Callable[[Sequence[Label], Surroundings], dict[str, Any]]
 
 
+@dataclass(frozen=True)
+class Reading:
+    """An answer as unsaved labels."""
+
+    labels: list[Label]
+    rejected: list[int]
+
+
+def read(answer: Answer, around: Surroundings) -> Reading:
+    return Reading(
+        labels_from(answer, around), sorted(each.pk for each in around.suggestions_among(answer.rejected))
+    )
+
+
 def record_answer(
-    lease: Lease, answer: Answer, kind: Kind, judge: Judge | None = None, **fields: Any
+    lease: Lease,
+    answer: Answer,
+    kind: Kind,
+    judge: Judge | None = None,
+    reading: Reading | None = None,
+    **fields: Any,
 ) -> Submission:
+    """A `reading` from before the lock was taken is used, unless a footprint that it keeps has gone since."""
     task = lease.task
     around = Surroundings(task, lease.is_blind)
-    labels = labels_from(answer, around)
+    present = {None, *(each.pk for each in around.footprints)}
+    if reading is None or any(label.footprint_id not in present for label in reading.labels):
+        reading = read(answer, around)
+    labels = reading.labels
     if around.is_of_grades and not task.is_batch and kind != Kind.LATE:
         labels = _unbatched(labels)
     # A footprint that has moved since the lease began may have been the task's own then.
@@ -40,8 +64,7 @@ def record_answer(
         given = [each for each in around.starting_footprints if each not in moved]
         _require_none([each.pk for each in unanswered(given, labels, gone | unsure, around.is_of_grades)])
         fields["ground"] = task.geometry
-    rejected = [each.pk for each in suggestions_among(task, list(answer.rejected))]
-    fields |= {"gone": sorted(gone), "unsure": sorted(unsure), "rejected": sorted(rejected)}
+    fields |= {"gone": sorted(gone), "unsure": sorted(unsure), "rejected": reading.rejected}
     fields |= {"author": lease.holder, "lease": lease, "seconds": answer.seconds, "comment": answer.comment}
     return record(task, labels, kind=kind, **fields, **(judge(labels, around) if judge else {}))
 

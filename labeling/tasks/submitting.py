@@ -1,12 +1,13 @@
 """The ways in which a mapper hands a task in."""
 
+import contextlib
 from collections.abc import Sequence
 from typing import Any
 
 from django.db import models, transaction
 from django.utils.translation import gettext as _
 
-from hub.errors import Conflict
+from hub.errors import Conflict, HubError
 from hub.jobs.queue import enqueue
 from hub.projects.models import Policy
 from labeling import jobs
@@ -19,11 +20,13 @@ from labeling.reviews.signs import signs_of, suspicion
 from labeling.tasks import dividing, leases, states
 from labeling.tasks.answers import Answer
 from labeling.tasks.models import Label, Lease, Submission, Task
-from labeling.tasks.recording import record_answer
+from labeling.tasks.recording import Reading, read, record_answer
 from labeling.tasks.suggestions import offered
 from labeling.tasks.surroundings import Surroundings
 
 Kind = Submission.Kind
+# An answer, with its signs of poor work.
+Studied = tuple[Reading, dict[str, float]]
 
 
 class Ending(models.TextChoices):
@@ -33,7 +36,6 @@ class Ending(models.TextChoices):
     GIVE_BACK = "give_back"
 
 
-@transaction.atomic
 def submit(lease: Lease, answer: Answer, ending: Ending = Ending.DONE, keep: bool = False) -> Submission:
     """Store the answer once, however often it is sent. If the task has moved on, it is kept as late work.
 
@@ -43,7 +45,37 @@ def submit(lease: Lease, answer: Answer, ending: Ending = Ending.DONE, keep: boo
         raise Conflict(_("This lease is for a review. Send a verdict instead."))
     if ending == Ending.BAD_IMAGERY and lease.task.project.is_table:
         raise Conflict(_("A table has no imagery. Mark the rows that you cannot tell."))
-    lease, content = leases.locked(lease), f"{ending} {answer.content()}"
+    content, studied = f"{ending} {answer.content()}", _studied(lease, answer, ending)
+    with transaction.atomic():
+        fresh = leases.locked(lease)
+        is_same = (fresh.task.changed_at, fresh.task.suggested_by) == (
+            lease.task.changed_at,
+            lease.task.suggested_by,
+        )
+        return _store(fresh, answer, content, ending, keep, studied if is_same else None)
+
+
+def _studied(lease: Lease, answer: Answer, ending: Ending) -> Studied | None:
+    """Half of the work of an ordinary submission, done before the lock that the whole room waits for.
+
+    Grades are left, since their footprints may move between tasks. So is a refusal: this may be a repeat.
+    """
+    around = Surroundings(lease.task)
+    if ending == Ending.DONE and not (lease.ended or lease.is_blind or around.is_of_grades):
+        with contextlib.suppress(HubError):
+            reading = read(answer, around)
+            return reading, _signs(answer, reading.labels, around)
+    return None
+
+
+def _signs(answer: Answer, labels: Sequence[Label], around: Surroundings) -> dict[str, float]:
+    recipe = around.task.project.recipe
+    return signs_of(recipe.shape, labels, len(answer.gone), answer.seconds, offered(around), recipe.number)
+
+
+def _store(
+    lease: Lease, answer: Answer, content: str, ending: Ending, keep: bool, studied: Studied | None
+) -> Submission:
     if keep and not lease.is_blind:
         lease = leases.for_answer(lease, content)
     if leases.is_repeat(lease, content):
@@ -66,7 +98,7 @@ def submit(lease: Lease, answer: Answer, ending: Ending = Ending.DONE, keep: boo
         return dividing.divide(lease, answer)
     if ending == Ending.DONE and lease.trial == Lease.Trial.VOTE:
         return _vote(lease, answer)
-    submission = _record(lease, answer, ending)
+    submission = _record(lease, answer, ending, studied)
     settle(lease.task.project, [lease.task], [lease.holder_id] if submission.needs_review else [])
     return submission
 
@@ -89,7 +121,7 @@ def _vote(lease: Lease, answer: Answer) -> Submission:
     return submission
 
 
-def _record(lease: Lease, answer: Answer, ending: Ending) -> Submission:
+def _record(lease: Lease, answer: Answer, ending: Ending, studied: Studied | None) -> Submission:
     task, project = lease.task, lease.task.project
     if ending == Ending.GIVE_BACK:
         return record_answer(lease, answer, Kind.UNFINISHED)
@@ -98,8 +130,14 @@ def _record(lease: Lease, answer: Answer, ending: Ending) -> Submission:
         return record_answer(lease, answer, Kind.UNUSABLE, needs_review=project.policy != Policy.SOLO)
 
     def judged(labels: Sequence[Label], around: Surroundings) -> dict[str, Any]:
-        recipe, gone = project.recipe, len(answer.gone)
-        signs = signs_of(recipe.shape, labels, gone, answer.seconds, offered(around), recipe.number)
+        signs = studied[1] if studied else _signs(answer, labels, around)
         return {"signs": signs, "suspicion": suspicion(signs), **decision(task, lease.holder, signs)}
 
-    return record_answer(lease, answer, Kind.MAPPED, judged, assisted=task.suggested_by is not None)
+    return record_answer(
+        lease,
+        answer,
+        Kind.MAPPED,
+        judged,
+        studied[0] if studied else None,
+        assisted=task.suggested_by is not None,
+    )

@@ -1,15 +1,15 @@
 """Storing and offering a model's suggestions. No traced shape ever lies on a footprint or a label."""
 
+import copy
 from collections.abc import Sequence
 
 import numpy as np
 import shapely
 from django.db import transaction
-from django.db.models import QuerySet
 
 from hub.geo.matching import as_array, overlaps
 from hub.geo.polygons import joined, polygon_parts
-from hub.prepared import insert, prepared
+from hub.prepared import insert
 from hub.recipes.numbers import presentable
 from labeling.tasks.models import Suggestion, Task
 from labeling.tasks.remainders import remainder
@@ -40,24 +40,26 @@ def offered(around: Surroundings) -> list[Suggestion]:
     if task.suggested_by is None:
         return []
     rejected = task.latest.rejected if task.latest and not around.is_blind else ()
-    stored = _stored(task, task.suggested_by)
+    stored = around.suggestions
     if task.project.recipe.shape == "grade":
         pending = {each.pk for each in around.starting_footprints}
         return [each for each in stored if each.footprint_id in pending]
     return trimmed([each for each in stored if each.pk not in rejected], around)
 
 
-@prepared
-def _stored(task: Task, model_id: int) -> QuerySet[Suggestion]:
-    return Suggestion.objects.filter(task=task, model_id=model_id, traced=False).order_by("pk")
-
-
 def trimmed(suggestions: Sequence[Suggestion], around: Surroundings) -> list[Suggestion]:
     if not around.task.project.recipe.is_cut:
         return clear_of(suggestions, around.mapped)
-    for each in suggestions:
-        each.geometry = remainder(each.geometry, around.mapped, around.task.geometry)
-    return [each for each in suggestions if not each.geometry.is_empty]
+    rests = [
+        _with(each, remainder(each.geometry, around.mapped, around.task.geometry)) for each in suggestions
+    ]
+    return [each for each in rests if not each.geometry.is_empty]
+
+
+def _with(suggestion: Suggestion, shape: shapely.Geometry) -> Suggestion:
+    trimmed = copy.copy(suggestion)
+    trimmed.geometry = shape
+    return trimmed
 
 
 def clear_of(suggestions: Sequence[Suggestion], mapped: Sequence[shapely.Geometry]) -> list[Suggestion]:
@@ -72,6 +74,6 @@ def clear_of(suggestions: Sequence[Suggestion], mapped: Sequence[shapely.Geometr
             swallows = (common[hits] > 0.5 * shapely.area(under)).any()
             if rest is None or swallows or rest.area < (1 - MOST_TRIMMED) * shape.area:
                 continue
-            suggestion.geometry = rest
+            suggestion = _with(suggestion, rest)
         clear.append(suggestion)
     return clear

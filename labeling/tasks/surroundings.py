@@ -14,7 +14,7 @@ from hub.geo.matching import covered_share
 from hub.geo.plane import grown
 from hub.prepared import prepared
 from labeling.tasks.borders import SAME_OBJECT, labels_near, owners, tasks_under
-from labeling.tasks.models import Label, Submission, Task
+from labeling.tasks.models import Label, Submission, Suggestion, Task
 
 MARGIN_METRES = 30
 
@@ -74,6 +74,16 @@ def _live_labels(project_id: int, task: Task, window: shapely.Geometry) -> Query
     return live.exclude(submission__task=task).values_list("geometry", "footprint_id", named=True)
 
 
+@prepared
+def _suggestions(task: Task, model_id: int) -> QuerySet[Suggestion]:
+    return Suggestion.objects.filter(task=task, model_id=model_id, traced=False).order_by("pk")
+
+
+@prepared
+def _suggestions_among(task: Task, keys: list[int]) -> QuerySet[Suggestion]:
+    return Suggestion.objects.filter(task=task, pk__in=keys)
+
+
 class Surroundings:
     def __init__(self, task: Task, is_blind: bool = False) -> None:
         """With `is_blind`, as if nobody had worked on the task."""
@@ -98,6 +108,17 @@ class Surroundings:
     @cached_property
     def starting_labels(self) -> list[Label]:
         return labels_of(self.start) if self.start else []
+
+    @cached_property
+    def suggestions(self) -> list[Suggestion]:
+        """Those of the model that the task offers, as they are stored."""
+        return [] if self.task.suggested_by is None else _suggestions(self.task, self.task.suggested_by)
+
+    def suggestions_among(self, keys: Iterable[int]) -> list[Suggestion]:
+        """Any of the task's, even an earlier model's or a traced one."""
+        wanted = set(keys)
+        found = [each for each in self.suggestions if each.pk in wanted] if wanted else []
+        return found + _suggestions_among(self.task, list(wanted - {each.pk for each in found}))
 
     @property
     def starting_gone(self) -> list[int]:

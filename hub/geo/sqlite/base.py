@@ -65,10 +65,21 @@ class Operations(BaseSpatialOperations, operations.DatabaseOperations):
         return "%s"
 
 
+class Cursor(base.SQLiteCursorWrapper):
+    def convert_query(self, query: str, *, param_names: Any = None) -> str:
+        """Django's regular expression takes longer than many a query does."""
+        if param_names is None and "%%" not in query:
+            return query.replace("%s", "?")
+        return super().convert_query(query, param_names=param_names)
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     features_class = Features
     ops_class = Operations
     transaction_mode: str | None
+
+    def create_cursor(self, name: str | None = None) -> Cursor:
+        return self.connection.cursor(factory=Cursor)
 
     def _start_transaction_under_autocommit(self) -> None:
         """Ask for the write lock every millisecond. SQLite's own pauses grow to a tenth of a second."""
