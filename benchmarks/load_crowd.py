@@ -10,6 +10,7 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -17,7 +18,7 @@ from urllib.parse import quote
 import gevent
 import orjson
 import shapely
-from gevent.pool import Pool
+from geventhttpclient import URL
 from locust import FastHttpUser, events, task
 
 from benchmarks.load_browser import signed_in
@@ -114,11 +115,26 @@ class Editor(Person):
         urls = [PLAN["imagery"]["tiles"].format(z=zoom, x=x, y=y) for x, y in places]
         wanted = [url for url in urls if url not in self.cached_tiles]
         self.cached_tiles.update(wanted)
-        Pool(TILES_AT_ONCE).map(lambda url: self.ask("tile", url), wanted)
+        left = iter(wanted)
+        gevent.joinall([gevent.spawn(self.fetch_each, left) for _ in range(TILES_AT_ONCE)])
+
+    def fetch_each(self, urls: Iterator[str]) -> None:
+        """By the connections under Locust's client, whose bookkeeping would take as long as a tile does."""
+        connections = self.client.client.clientpool.get_client(URL(self.host))
+        for url in urls:
+            is_measured, started = is_measuring(), time.perf_counter()
+            try:
+                with connections.get(url, self.headers) as reply:
+                    if not reply.read() or reply.status_code != 200:
+                        notes["errors"].append(f"tile: {reply.status_code}")
+            except (OSError, HTTPException) as error:
+                notes["errors"].append(f"tile: {error!r}")
+            if is_measured:
+                milliseconds["tile"].append(1000 * (time.perf_counter() - started))
 
     @task
     def work(self) -> None:
-        began, self.due = self.due, self.due + self.task_seconds * random.uniform(2 / 3, 4 / 3)
+        began, self.due = self.due, self.due + self.task_seconds * random.uniform(0.92, 1.08)
         given = self.ahead and self.post(f"{self.prefix}start", f"{self.ahead['lease']['url']}start/", {})
         given, self.ahead = given or self.claim(), None
         if given is None:

@@ -13,7 +13,7 @@ from benchmarks.table import Table
 
 TASK_SECONDS, LIMIT_MS = 60, 200
 # People arrive all through the first minute, and each first has a task to submit a minute later.
-WARM_UP = 75
+WARM_UP = 70
 VOLUNTEERS_PER_VALIDATOR, PROJECT_PAGES = 20, 4
 API = ["claim", "start", "renew", "submit", "review claim", "review start", "review", "tile"]
 PAGES = ["projector", "project page", "task map"]
@@ -111,4 +111,4 @@ def _report(table: Table, samples: Samples, count: int, seconds: int, busy: list
             "  Share of the train tasks that had suggestions", float(np.mean(suggested or [0])), "{:.1%}"
         )
     is_quick = all((samples.p95(name) or 0) < LIMIT_MS for name in API)
-    return is_quick and not samples.noted("errors") and pace > 0.85
+    return is_quick and not samples.noted("errors") and pace > 0.9

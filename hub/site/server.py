@@ -1,9 +1,20 @@
 """The web server."""
 
 import os
+import pkgutil
+import sys
+from typing import Any
 
 # How long requests in flight have to finish.
 GRACE_SECONDS = 3
+
+
+def _load(target: str) -> Any:
+    """In each web process."""
+    # A request lets go of the interpreter at every query and every shape. By default it then waits 5 ms
+    # behind any thread that is busy, and it may be holding the write lock.
+    sys.setswitchinterval(0.0005)
+    return pkgutil.resolve_name(target)
 
 
 def web(host: str, port: str, processes: str = "") -> None:
@@ -24,4 +35,4 @@ def web(host: str, port: str, processes: str = "") -> None:
         respawn_failed_workers=True,
         workers_kill_timeout=GRACE_SECONDS - 1,
         log_level=LogLevels.error,
-    ).serve()
+    ).serve(target_loader=_load)
