@@ -1,5 +1,6 @@
 """Ground of any size for a crowd to map: one patch of Banepa, with its roofs, repeated like floor tiles."""
 
+import itertools
 import math
 import struct
 from collections import defaultdict
@@ -48,6 +49,19 @@ def place_of(point: shapely.Point) -> tuple[int, int]:
     return int((WORLD / 2 + point.x) // SIDE), int((WORLD / 2 - point.y) // SIDE)
 
 
+def place_of_task(assignment: dict[str, Any]) -> tuple[int, int]:
+    geometry = assignment["task"]["geometry"]
+    west, south, east, north = _bounds(
+        geometry["coordinates"][0] if geometry["type"] == "Polygon" else geometry["coordinates"][0][0]
+    )
+    return place_of(to_plane(shapely.points((west + east) / 2, (south + north) / 2)))
+
+
+def _bounds(ring: list[list[float]]) -> tuple[float, float, float, float]:
+    east, north = zip(*ring, strict=True)
+    return min(east), min(north), max(east), max(north)
+
+
 class Roofs:
     """What a careful volunteer hands in."""
 
@@ -55,38 +69,45 @@ class Roofs:
         self.in_patch = defaultdict(list)
         for shape in to_plane(shapes_in(shared / SCENE / "labels.geojson")):
             if isinstance(shape, shapely.Polygon) and shape.area > 1:
-                self.in_patch[place_of(shape.point_on_surface())].append(shape)
+                self.in_patch[place_of(shape.point_on_surface())].append(shape.exterior)
+        self.corners, self.starts = {}, {}
+        for place in itertools.product(range(WEST, WEST + COLUMNS), range(NORTH, NORTH + ROWS)):
+            rings = np.array(self.in_patch[place], object)
+            self.corners[place] = shapely.get_coordinates(rings)
+            self.starts[place] = [0, *np.cumsum(shapely.get_num_coordinates(rings)).tolist()]
 
-    def on(self, x: int, y: int) -> np.ndarray:
-        """Those of the task at this place, in longitude and latitude."""
+    def corners_on(self, x: int, y: int) -> list[list[list[float]]]:
+        """Those of each roof of the task at this place, in longitude and latitude."""
         own = self._own(x, y)
-        shift = SIDE * np.array([x - own[0], own[1] - y])
-        return to_lonlat(shapely.transform(np.array(self.in_patch[own], object), lambda xy: xy + shift))
+        corners = self.corners[own] + SIDE * np.array([x - own[0], own[1] - y])
+        listed = (
+            shapely.get_coordinates(to_lonlat(shapely.linestrings(corners))).tolist() if len(corners) else []
+        )
+        return [listed[start:end] for start, end in itertools.pairwise(self.starts[own])]
+
+    def on(self, x: int, y: int) -> list[shapely.Polygon]:
+        return [shapely.Polygon(ring) for ring in self.corners_on(x, y)]
 
     def as_percentages(self, x: int, y: int) -> list[list[list[float]]]:
         """The same roofs' corners, from the task's north-west, as Label Studio takes them."""
         west, _, _, north = tile_bounds(ZOOM, *(own := self._own(x, y)))
-        rings = (shapely.get_coordinates(roof.exterior)[:-1] for roof in self.in_patch[own])
+        rings = (shapely.get_coordinates(roof)[:-1] for roof in self.in_patch[own])
         return [((ring - (west, north)) * (100 / SIDE, -100 / SIDE)).tolist() for ring in rings]
 
     def _own(self, x: int, y: int) -> tuple[int, int]:
         return WEST + (x - WEST) % COLUMNS, NORTH + (y - NORTH) % ROWS
 
-    def of(self, assignment: dict[str, Any]) -> np.ndarray:
-        ground = to_plane(shapely.geometry.shape(assignment["task"]["geometry"]))
-        return self.on(*place_of(ground.centroid))
+    def of(self, assignment: dict[str, Any]) -> list[shapely.Polygon]:
+        return self.on(*place_of_task(assignment))
 
     def answer(self, assignment: dict[str, Any]) -> dict[str, Any]:
         """They accept the suggestions that lie on a roof, reject the others, and draw the rest."""
-        roofs, offered = self.of(assignment), assignment["suggestions"]
-        rings = [ring.tolist() for ring in map(shapely.get_coordinates, shapely.get_exterior_ring(roofs))]
+        rings, offered = self.corners_on(*place_of_task(assignment)), assignment["suggestions"]
         labels = [{"geometry": {"type": "Polygon", "coordinates": [ring]}} for ring in rings]
-        rejected, bounds = [], shapely.bounds(roofs)
+        rejected, bounds = [], np.array([_bounds(ring) for ring in rings] if offered else [])
         for each in offered:
-            corners = each["geometry"]["coordinates"][0]
-            if each["geometry"]["type"] == "Polygon" and len(roofs):
-                east, north = zip(*corners, strict=True)
-                apart = np.abs(bounds - (min(east), min(north), max(east), max(north))).max(axis=1)
+            if each["geometry"]["type"] == "Polygon" and rings:
+                apart = np.abs(bounds - _bounds(each["geometry"]["coordinates"][0])).max(axis=1)
                 if apart.min() < NEAR_DEGREES:
                     labels[apart.argmin()] = {"geometry": each["geometry"], "suggestion": each["id"]}
                     continue

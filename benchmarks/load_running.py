@@ -45,6 +45,9 @@ def stocked_hub(
         command = [sys.executable, "-m", "benchmarks.load_stock", what, json.dumps(wishes, default=str)]
         environment = hub.environment | {"DJANGO_SETTINGS_MODULE": "hub.site.settings"}
         stock = subprocess.check_output(command, env=environment, cwd=ROOT, timeout=STOCKING_SECONDS)
+        if wishes.get("model") == "real":
+            # The room opens with a champion, so that it can have suggestions while the next one trains.
+            hub.run("train", "room")
         # Otherwise the first writes of the test would wait for all of these.
         os.sync()
         with hub.serving("serve"):

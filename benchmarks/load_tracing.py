@@ -19,12 +19,13 @@ from tests.hubs import wait_for
 CROWDS = (8, 16, 24, 32, 48, 64, 96, 128)
 # A task of thirty roofs in a minute.
 CLICK_SECONDS, ROUND_SECONDS = 2, 8
-NEW_TASKS = 4
+# Enough that what the hub gets ready ahead, while the first one waits, counts for little.
+NEW_TASKS = 16
 
 
 def measure(table: Table, shared: Path, folder: Path, options: argparse.Namespace) -> None:
     roofs = Roofs(shared)
-    with stocked_hub(folder, "room", shared=shared, tasks=500, volunteers=50, model="untaught") as (
+    with stocked_hub(folder, "room", shared=shared, tasks=500, volunteers=120, model="untaught") as (
         hub,
         stock,
     ):

@@ -13,6 +13,7 @@ from collections.abc import Callable, Hashable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any, Generic, ParamSpec, TypeVar
 
+import numpy as np
 import shapely
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections, models
@@ -129,7 +130,29 @@ class _Statement:
         query.get_compiler = lambda *_, **__: compiler
         if not isinstance(built, tuple) and self.sql:
             converters = compiler.get_converters([each[0] for each in compiler.select[: compiler.col_count]])
-            compiler.get_converters = lambda _: converters
+            self.shapes = [
+                at for at, (_, column) in converters.items() if isinstance(column.output_field, ShapeField)
+            ]
+            others = {at: each for at, each in converters.items() if at not in self.shapes}
+            compiler.get_converters = lambda _: others
+
+    def fetch(self, parameters: list[Any]) -> list[Any]:
+        with self.connection.cursor() as cursor:
+            cursor.execute(self.sql, parameters)
+            found = cursor.fetchall()
+        if not found:
+            return []
+        if self.shapes or self.compiler.has_extra_select:
+            columns = list(zip(*found, strict=True))[: self.compiler.col_count]
+            for at in self.shapes:
+                # One call for them all takes a fraction of the time.
+                columns[at] = tuple(shapely.from_wkb(np.array(columns[at], object)))
+            found = list(zip(*columns, strict=True))
+        self.compiler.execute_sql = lambda *_, **__: [found]
+        try:
+            return list(self.rows._iterable_class(self.rows))
+        finally:
+            del self.compiler.execute_sql
 
     def _write_in_words(self) -> None:
         """SQLite plans a statement again at every run, if a parameter might decide for a partial index."""
@@ -173,10 +196,7 @@ class Prepared(Generic[P, Row]):
 
     def __call__(self, *args: P.args, **forms: P.kwargs) -> list[Row]:
         statement, parameters = _statement(self.build, args, forms)
-        if not statement.sql:
-            return []
-        statement.compiler.as_sql = lambda: (statement.sql, parameters)
-        return list(statement.rows._iterable_class(statement.rows))
+        return statement.fetch(parameters) if statement.sql else []
 
     def first(self, *args: P.args, **forms: P.kwargs) -> Row | None:
         return next(iter(self(*args, **forms)), None)
@@ -208,6 +228,9 @@ def insert(rows: Sequence[models.Model]) -> None:
     """Like `bulk_create` for new rows of one model, with no expressions among their values."""
     if not rows:
         return
+    for row in rows:
+        # What a row refers to may have been given its id since.
+        row._prepare_related_fields_for_save(operation_name="insert")  # type: ignore[attr-defined]
     connection, meta = connections[DEFAULT_DB_ALIAS], rows[0]._meta
     fields, quote = (
         [each for each in meta.concrete_fields if each != meta.auto_field],
@@ -222,13 +245,24 @@ def insert(rows: Sequence[models.Model]) -> None:
         row._prepare_related_fields_for_save("insert")  # type: ignore[attr-defined]
     most = connection.ops.bulk_batch_size(fields, rows)
     for batch in (rows[start : start + most] for start in range(0, len(rows), most)):
-        values = [
-            None if (value := each.pre_save(row, True)) is None else each.get_db_prep_save(value, connection)
-            for row in batch
-            for each in fields
-        ]
+        columns = [_column(each, batch, connection) for each in fields]
+        values = [value for row in zip(*columns, strict=True) for value in row]
         into = f"INSERT INTO {quote(meta.db_table)} ({names}) VALUES {', '.join([marks] * len(batch))}"
         with connection.cursor() as cursor:
             cursor.execute(f"{into} RETURNING {quote(str(meta.pk.column))}", values)
             for row, (key,) in zip(batch, sorted(cursor.fetchall()), strict=True):
                 row.pk, row._state.adding, row._state.db = row.pk or key, False, DEFAULT_DB_ALIAS
+
+
+def _column(field: Any, rows: Sequence[models.Model], connection: Any) -> Sequence[Any]:
+    values = [field.pre_save(row, True) for row in rows]
+    if isinstance(field, ShapeField):
+        return field.stored(np.fromiter(values, object, len(values)))
+    # Labels mostly have one class, one licence and no attributes.
+    if (
+        len(values) > 1
+        and (isinstance(values[0], str) or values[0] == {})
+        and values.count(values[0]) == len(values)
+    ):
+        return [field.get_db_prep_save(values[0], connection)] * len(values)
+    return [None if value is None else field.get_db_prep_save(value, connection) for value in values]

@@ -23,7 +23,11 @@ class ShapeField(BaseSpatialField):
     def get_db_prep_save(self, value: Any, connection: Any) -> Any:
         if not isinstance(value, shapely.Geometry):
             return value
-        return shapely.to_wkb(shapely.set_srid(value, self.srid), include_srid=True)
+        return self.stored(value)
+
+    def stored(self, shapes: Any) -> Any:
+        """A shape, or an array of them, as the database takes it."""
+        return shapely.to_wkb(shapely.set_srid(shapes, self.srid), include_srid=True)
 
     def get_placeholder(self, value: Any, compiler: Any, connection: Any) -> str:
         return "%s"

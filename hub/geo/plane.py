@@ -50,6 +50,17 @@ def grown(shape: shapely.Geometry, metres: float) -> shapely.Geometry:
     )
 
 
+def grown_box(shape: shapely.Geometry, metres: float) -> shapely.Geometry:
+    """`grown` for the shape's bounds, which needs no buffer."""
+    west, south, east, north = shape.bounds
+    margin = metres / RADIUS / math.cos(math.radians((south + north) / 2))
+    low, high = (
+        math.degrees(math.atan(math.sinh(math.asinh(math.tan(math.radians(edge))) + way * margin)))
+        for edge, way in [(south, -1), (north, 1)]
+    )
+    return shapely.box(west - math.degrees(margin), low, east + math.degrees(margin), high)
+
+
 def shifted(shapes: Any, east: float, north: float) -> Any:
     """A shape in longitude and latitude, or a sequence of them, moved by some metres."""
 

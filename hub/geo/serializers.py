@@ -2,9 +2,9 @@
 
 import contextlib
 import json
+import struct
 from typing import Any
 
-import numpy as np
 import shapely
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
@@ -18,10 +18,11 @@ from hub.geo.plane import MAX_LATITUDE
 def _plain_polygon(data: Any) -> shapely.Polygon | None:
     """The shape, quickly, if it is one closed ring on the map. Anything else is for the full parser."""
     with contextlib.suppress(TypeError, KeyError, ValueError):
-        (ring,) = corners = np.array(data["coordinates"])
-        is_ring = corners.dtype == float and corners.shape[2:] == (2,) and len(ring) >= 4
-        if is_ring and data["type"] == "Polygon" and data["coordinates"][0][0] == data["coordinates"][0][-1]:
-            return shapely.polygons(ring) if (np.abs(ring) <= (360, MAX_LATITUDE)).all() else None
+        (ring,) = data["coordinates"]
+        if data["type"] == "Polygon" and len(ring) >= 4 and ring[0] == ring[-1]:
+            numbers = [each for x, y in ring if abs(x) <= 360 and abs(y) <= MAX_LATITUDE for each in (x, y)]
+            if len(numbers) == 2 * len(ring) and bool not in map(type, numbers):
+                return shapely.from_wkb(struct.pack(f"<BIII{len(numbers)}d", 1, 3, 1, len(ring), *numbers))
     return None
 
 

@@ -1,5 +1,6 @@
 """The web server."""
 
+import gc
 import os
 import pkgutil
 import sys
@@ -14,6 +15,8 @@ def _load(target: str) -> Any:
     # A request lets go of the interpreter at every query and every shape. By default it then waits 5 ms
     # behind any thread that is busy, and it may be holding the write lock.
     sys.setswitchinterval(0.0005)
+    # A request makes thousands of objects that its end frees. Looking for cycles among them is wasted.
+    gc.set_threshold(20_000)
     return pkgutil.resolve_name(target)
 
 

@@ -72,6 +72,7 @@ def labels_from(answer: Answer, around: Surroundings) -> list[Label]:
     footprints = _by_id(_footprints(task.project_id, _ids(each.footprint for each in shapes)))
     is_grade = task.project.recipe.shape == "grade"
     labels: dict[object, Label] = {}
+    traced: list[Label] = []
     for index, drawn in enumerate(shapes):
         try:
             start = _known(earlier, drawn.label) or _known(footprints, drawn.footprint)
@@ -83,11 +84,13 @@ def labels_from(answer: Answer, around: Surroundings) -> list[Label]:
         except HubError as error:
             message = _("Shape %(number)s %(fault)s") % {"number": index + 1, "fault": error}
             raise HubError(message, index=index) from error
-        first = labels.setdefault(
-            label.footprint_id if is_grade else shapely.normalize(label.geometry).wkb, label
-        )
-        if is_grade and _grade(first) != _grade(label):
+        if not is_grade:
+            traced.append(label)
+        elif _grade(labels.setdefault(label.footprint_id, label)) != _grade(label):
             raise HubError(_("Footprint %(id)s has two grades.") % {"id": label.footprint_id}, index=index)
+    forms = shapely.to_wkb(shapely.normalize(as_array([each.geometry for each in traced])))
+    for form, label in zip(forms, traced, strict=True):
+        labels.setdefault(form, label)
     return list(labels.values())
 
 
@@ -238,12 +241,11 @@ def _class_of(drawn: Drawn, task: Task) -> str:
 
 def _require_near(label: Label, around: Surroundings) -> None:
     """A slip or a prank must not paint over the neighbourhood. What was that large already may stay so."""
+    if around.reach.covers(label.geometry):
+        return
     start = label.source or label.footprint or label.suggestion
     reach = around.task.project.recipe.task_metres
-    if not (
-        around.reach.covers(label.geometry)
-        or (start and grown(start.geometry.envelope, reach).covers(label.geometry))
-    ):
+    if not (start and grown(start.geometry.envelope, reach).covers(label.geometry)):
         raise HubError(
             _("reaches more than %(metres)s m beyond this task. Make it smaller, or delete it.")
             % {"metres": f"{reach:g}"}

@@ -172,11 +172,13 @@ def _restand(project: Project, changed: list[int]) -> None:
     if not labels:
         return
     _stand([each.pk for each in labels if each.standing_in], None)
-    affected = _accepted_near(project, box_around([each.geometry for each in labels]))
+    window = box_around([each.geometry for each in labels])
+    affected = _accepted_near(project, window)
     if not affected:
         return
     # Whether a label at the edge of this set stands depends on labels just beyond it.
-    losers = drawn_twice(_accepted_near(project, box_around([each.geometry for each in affected])))
+    wider = box_around([each.geometry for each in affected])
+    losers = drawn_twice(affected if window.covers(wider) else _accepted_near(project, wider))
     for standing_in, lost in [(project.pk, False), (None, True)]:
         ids = [
             each.pk for each in affected if (each.pk in losers) == lost and each.standing_in != standing_in

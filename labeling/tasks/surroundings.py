@@ -11,7 +11,7 @@ from django.db.models import F, Q, QuerySet
 from hub.footprints.models import Footprint
 from hub.geo.lines import body, cut_to
 from hub.geo.matching import covered_share
-from hub.geo.plane import grown
+from hub.geo.plane import grown_box
 from hub.prepared import prepared
 from labeling.tasks.borders import SAME_OBJECT, labels_near, owners, tasks_under
 from labeling.tasks.models import Label, Submission, Suggestion, Task
@@ -91,12 +91,14 @@ class Surroundings:
 
     @cached_property
     def window(self) -> shapely.Geometry:
-        return grown(self.task.geometry.envelope, MARGIN_METRES)
+        return grown_box(self.task.geometry, MARGIN_METRES)
 
     @cached_property
     def reach(self) -> shapely.Geometry:
         """As far as an object of this task can plausibly extend."""
-        return grown(self.task.geometry.envelope, self.task.project.recipe.task_metres)
+        reach = grown_box(self.task.geometry, self.task.project.recipe.task_metres)
+        shapely.prepare(reach)
+        return reach
 
     @cached_property
     def start(self) -> Submission | None:

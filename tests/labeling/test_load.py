@@ -36,7 +36,7 @@ QUERIES = {
     "submit": 20,
     "start": 11,
     "review claim": 33,
-    "review": 24,
+    "review": 23,
     "projector": 16,
     "task map": 6,
     "project page": 21,
