@@ -4,6 +4,7 @@ It decides nothing new. It repeats the last answer while everything that led to 
 query checks, so that signing out or losing access takes effect at once. All else goes the long way.
 """
 
+import contextlib
 import re
 from collections.abc import Callable
 
@@ -11,6 +12,7 @@ from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db.models import Exists, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.urls import ResolverMatch
 
 from hub.accounts.models import User
 from hub.imagery import tiles
@@ -36,8 +38,10 @@ def _still_visible(
 
 def tile_shortcut(get_response: View) -> View:
     users: dict[str, User] = {}
+    route: ResolverMatch | None = None
 
     def middleware(request: HttpRequest) -> HttpResponse:
+        nonlocal route
         asked = TILE.fullmatch(request.path_info)
         if not asked or request.method != "GET" or "HTTP_AUTHORIZATION" in request.META:
             return get_response(request)
@@ -48,10 +52,15 @@ def tile_shortcut(get_response: View) -> View:
         )
         if (user := users.get(session)) and tiles.is_tile(zoom, x, y):
             who = session, user, user.password, user.role, user.in_team
-            if _still_visible(asked[1], asked[2], *who, is_team=sees_all(user)):
-                return tile_response(asked[2], zoom, x, y)
+            # The long way will meet any failure again, and knows how to answer it.
+            with contextlib.suppress(Exception):
+                if _still_visible(asked[1], asked[2], *who, is_team=sees_all(user)):
+                    request.resolver_match = route
+                    return tile_response(asked[2], zoom, x, y)
         response = get_response(request)
         if response.status_code == 200 and session:
+            # Logs and metrics name a request by it.
+            route = request.resolver_match
             if len(users) >= MOST_SESSIONS:
                 users.clear()
             # A copy, since the request's own is a lazy object that would keep the request alive.

@@ -15,6 +15,7 @@ from hub.accounts.models import User
 from hub.api import refusal, user_of, validated
 from hub.prepared import prepared
 from hub.projects.models import admits, sees_all, visible_project
+from hub.turns import in_turn
 from labeling.api import serializers
 from labeling.reviews.models import Verdict
 from labeling.reviews.reviewing import review
@@ -47,6 +48,7 @@ class Claim(APIView):
         request=serializers.ClaimSerializer,
         responses={200: serializers.AssignmentSerializer, 409: refusal("nothing_to_do or task_unavailable")},
     )
+    @in_turn()
     def post(self, request: Request, slug: str) -> Response:
         """Lease a task that nobody else holds. Someone who already holds one gets it again."""
         wish = validated(serializers.ClaimSerializer, request)
@@ -63,6 +65,7 @@ class Start(APIView):
     @extend_schema(
         request=None, responses={200: serializers.AssignmentSerializer, 409: refusal("lease_lost")}
     )
+    @in_turn()
     def post(self, request: Request, lease_id: UUID) -> Response:
         """Take up a task that was fetched ahead, and get it as it is now."""
         lease = leases.renew(own_lease(request, lease_id))
@@ -75,6 +78,7 @@ class Renew(APIView):
         request=serializers.RenewSerializer,
         responses={200: serializers.RenewalSerializer, 409: refusal("lease_lost")},
     )
+    @in_turn()
     def post(self, request: Request, lease_id: UUID) -> Response:
         """Keep the task, and fetch any suggestions and answers that have arrived."""
         lease = leases.renew(own_lease(request, lease_id))
@@ -100,6 +104,7 @@ class Submit(APIView):
             409: refusal("already_submitted"),
         },
     )
+    @in_turn()
     def post(self, request: Request, lease_id: UUID) -> Response:
         """Submit the task's labels. Sending the same ones again is safe."""
         lease, data = own_lease(request, lease_id), validated(serializers.SubmitSerializer, request)
@@ -122,6 +127,7 @@ class GiveVerdict(APIView):
         request=serializers.VerdictSerializer,
         responses={200: serializers.ReviewSerializer, 409: refusal("lease_lost or already_submitted")},
     )
+    @in_turn()
     def post(self, request: Request, lease_id: UUID) -> Response:
         """Accept, fix, return or escalate a submission; or, in an audit, confirm or overturn its review."""
         lease, data = own_lease(request, lease_id), validated(serializers.VerdictSerializer, request)
