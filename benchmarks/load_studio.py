@@ -87,6 +87,7 @@ def _studio(folder: Path, options: argparse.Namespace) -> Iterator[tuple[str, di
                 "PASSWORD": database.password,
             }
             environment |= {f"POSTGRE_{name}": value for name, value in login.items()}
+        log = running.enter_context((folder / "log").open("w"))
         script = Path(__file__).with_name("load_studio_stock.py")
         made = subprocess.check_output(
             [python, "-P", script, str(RACERS), str(STUDIO_TASKS)], env=environment, cwd=folder, timeout=600
@@ -94,13 +95,17 @@ def _studio(folder: Path, options: argparse.Namespace) -> Iterator[tuple[str, di
         serve = ["--interface=wsgi", "--host=127.0.0.1", f"--port={port}", "--log-level=error", "--no-ws"]
         serve += [f"--workers={options.studio_workers}", "--blocking-threads=1", "--backpressure=64"]
         server = subprocess.Popen(
-            [python, "-m", "granian", *serve, "tuned:application"], env=environment, cwd=folder
+            [python, "-m", "granian", *serve, "tuned:application"],
+            env=environment,
+            cwd=folder,
+            stdout=log,
+            stderr=log,
         )
         running.callback(server.wait)
         running.callback(server.terminate)
 
         def is_up() -> bool:
-            assert server.poll() is None, "Label Studio stopped"
+            assert server.poll() is None, (folder / "log").read_text()[-2000:]
             with contextlib.suppress(requests.ConnectionError):
                 # Each worker loads its views at its first request.
                 return all(requests.get(f"http://127.0.0.1:{port}/health", timeout=120).ok for _ in range(30))

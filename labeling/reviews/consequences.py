@@ -30,6 +30,9 @@ def settle(project: Project, tasks: Sequence[Task], people: Iterable[int] = ()) 
 
 def _rule_on(project: Project, person: int) -> list[Task]:
     trust = trusts(project, [person])[person]
+    if not trust.checks:
+        # Nothing speaks for them or against them, however much of their work is waiting.
+        return []
     acts = {task: act for task in _unseen(project, person) if (act := _act(task, trust))}
     insert([Ruling(submission_id=task.latest_id, act=act) for task, act in acts.items()])
     return list(acts)

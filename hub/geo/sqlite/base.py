@@ -82,14 +82,14 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return self.connection.cursor(factory=Cursor)
 
     def _start_transaction_under_autocommit(self) -> None:
-        """Ask for the write lock every millisecond. SQLite's own pauses grow to a tenth of a second."""
+        """Ask for the write lock often. SQLite's own pauses start at a millisecond, and soon reach 100."""
         seconds = self.settings_dict["OPTIONS"].get("timeout", 5)
-        deadline = time.monotonic() + seconds
+        started = time.monotonic()
         with self.wrap_database_errors:
-            self.connection.execute("PRAGMA busy_timeout=1")
+            self.connection.execute("PRAGMA busy_timeout=0")
             try:
-                while not self._begins(is_last_try=time.monotonic() > deadline):
-                    pass
+                while not self._begins(is_last_try=(waited := time.monotonic() - started) > seconds):
+                    time.sleep(min(0.005, 0.0001 + waited / 20))
             finally:
                 self.connection.execute(f"PRAGMA busy_timeout={int(1000 * seconds)}")
 

@@ -20,8 +20,7 @@ DATABASES: dict[str, Any] = {
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
-            # Each write by another connection empties this one's page cache. Mapped pages cost no read.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA mmap_size=1000000000",
+            "init_command": "PRAGMA journal_mode=WAL",
             "cached_statements": 512,
         },
     }
