@@ -33,8 +33,11 @@ def options() -> argparse.ArgumentParser:
     parser.add_argument(
         "--studio", type=Path, default=load_studio.VENV, help="Label Studio's own environment"
     )
-    parser.add_argument("--studio-database", choices=["postgresql", "sqlite"], default="postgresql")
-    parser.add_argument("--studio-workers", type=int, default=3)
+    parser.add_argument("--studio-database", choices=["postgresql", "sqlite"], default="sqlite")
+    parser.add_argument("--studio-workers", type=int, default=2)
+    parser.add_argument(
+        "--race-shapes", type=int, help="at most, in a raced submission (default: every roof)"
+    )
     parser.add_argument("--sizes-on-postgis", action="store_true")
     return parser
 

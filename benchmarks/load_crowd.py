@@ -22,7 +22,7 @@ from geventhttpclient import URL
 from locust import FastHttpUser, events, task
 
 from benchmarks.load_browser import signed_in
-from benchmarks.load_ground import NORTH, WEST, Roofs
+from benchmarks.load_ground import COLUMNS, NORTH, WEST, Roofs
 from hub.geo.plane import WORLD, to_plane
 
 PLAN = orjson.loads(Path(os.environ["LOAD_PLAN"]).read_bytes())
@@ -215,7 +215,9 @@ class Racer(Person):
     @task
     def cycle(self) -> None:
         if given := self.post("claim", f"/api/projects/{PLAN['slug']}/claim/", {}):
-            done = self.post("submit", f"{given['lease']['url']}submit/", ROOFS.answer(given))
+            answer = ROOFS.answer(given)
+            answer["labels"] = answer["labels"][: PLAN["shapes"]]
+            done = self.post("submit", f"{given['lease']['url']}submit/", answer)
             note("cycles", bool(done))
 
 
@@ -230,7 +232,9 @@ class StudioRacer(Person):
     @task
     def cycle(self) -> None:
         if given := self.post("next", f"/api/projects/{PLAN['project']}/next/", None):
-            outlines = ROOFS.as_percentages(WEST + given["id"], NORTH + given["id"] // 6)
+            outlines = ROOFS.as_percentages(WEST + given["id"], NORTH + given["id"] // COLUMNS)[
+                : PLAN["shapes"]
+            ]
             kind = {"type": "polygonlabels", "from_name": "label", "to_name": "image"}
             result = [kind | {"value": {"points": each, "polygonlabels": ["building"]}} for each in outlines]
             done = self.post(

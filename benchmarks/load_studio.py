@@ -21,7 +21,7 @@ VENV = Path(sys.prefix) / "label-studio"
 PACKAGES = ["label-studio==1.23.2", "granian"]
 RACERS, WARM_UP, SECONDS = 8, 5, 20
 # Label Studio looks over a project's open tasks for the next one, so it is given only those that it needs.
-HUB_TASKS, STUDIO_TASKS = 6000, 1000
+HUB_TASKS, STUDIO_TASKS = 7000, 1500
 # Its settings have no switch for keeping connections open, or for SQLite's log.
 TUNED = """
 import sys
@@ -37,15 +37,14 @@ from core.wsgi import application
 
 
 def race(table: Table, shared: Path, folder: Path, options: argparse.Namespace) -> None:
+    plan = {"shared": shared, "shapes": options.race_shapes}
     with stocked_hub(folder / "hub", "room", shared=shared, tasks=HUB_TASKS, volunteers=RACERS) as (
         hub,
         stock,
     ):
-        ours = swarm(hub.url, hub.folder, {"Racer": RACERS}, WARM_UP, SECONDS, shared=shared, **stock)
+        ours = swarm(hub.url, hub.folder, {"Racer": RACERS}, WARM_UP, SECONDS, **plan, **stock)
     with _studio(folder / "studio", options) as (url, stock):
-        theirs = swarm(
-            url, folder / "studio", {"StudioRacer": RACERS}, WARM_UP, SECONDS, shared=shared, **stock
-        )
+        theirs = swarm(url, folder / "studio", {"StudioRacer": RACERS}, WARM_UP, SECONDS, **plan, **stock)
     rates = []
     for name, samples in [("The hub", ours), (f"Label Studio on {options.studio_database}", theirs)]:
         rates.append(_rate(samples))
