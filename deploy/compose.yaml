@@ -7,7 +7,7 @@ x-service: &service
     driver: local
 
 x-environment: &environment
-  DATABASE_URL: postgres://hub:${POSTGRES_PASSWORD:?Set it in .env}@database/hub?connect_timeout=5
+  DATABASE_URL: postgres://hub:${POSTGRES_PASSWORD:?Set it in .env}@database/hub
   REDIS_URL: redis://:${REDIS_PASSWORD:?Set it in .env}@broker/0
   TRAINATHON_S3_BUCKET: trainathon
   TRAINATHON_S3_ENDPOINT: http://store:8333

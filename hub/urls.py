@@ -16,7 +16,7 @@ urlpatterns = [
     path("api/projects/<slug:slug>/", ProjectDetail.as_view()),
     path("api/projects/<slug:slug>/imagery/", ProjectImagery.as_view()),
     path(
-        "api/projects/<slug:slug>/tiles/<slug:key>/<int:z>/<int:x>/<int:y>.webp",
+        "api/projects/<slug:slug>/tiles/<slug:key>/<int:z>/<int:x>/<int:y>",
         Tile.as_view(),
         name="api-tile",
     ),

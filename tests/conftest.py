@@ -19,7 +19,15 @@ from tests.services import S3
 
 SHARED = Path(__file__).parents[2] / "shared"
 # These start first, so that no worker is left alone with one at the end.
-LONGEST = ["test_loop.py", "test_serve.py", "test_prepare.py", "test_packaging.py", "test_model.py"]
+LONGEST = [
+    "test_loop.py",
+    "test_cluster.py",
+    "test_fuzzing.py",
+    "test_serve.py",
+    "test_prepare.py",
+    "test_packaging.py",
+    "test_model.py",
+]
 # These are about files, pictures, wording or sums. Other tests repeat the queries that lead up to them.
 ALIKE_ON_ANY_DATABASE = [
     "hub/imagery/",

@@ -1,6 +1,7 @@
 """The whole loop on a running demo: real processes, a real browser, a real model and a real STAC client."""
 
 import re
+from pathlib import Path
 from types import SimpleNamespace
 
 import pystac_client
@@ -13,14 +14,15 @@ from tests.hubs import HURRIED, NO_TRACER, Hub
 from tests.labeling.editor.screen import MapScreen
 
 MINUTES = 60_000
+SHARED = Path(__file__).parents[2] / "shared"
 
 
-@pytest.fixture(params=["practice town", "banepa"])
-def demo(request, tmp_path):
-    """On the real scene nothing is spared."""
+@pytest.fixture
+def demo(tmp_path):
+    """On the real scene nothing is spared. Without it, the practice town stands in."""
     scene, environment = [], HURRIED | NO_TRACER
-    if request.param == "banepa":
-        scene, environment = ["--scene", request.getfixturevalue("shared") / "data/banepa"], {}
+    if SHARED.is_dir():
+        scene, environment = ["--scene", SHARED / "data/banepa"], {}
     with Hub(tmp_path, **environment).serving("demo", *scene) as hub:
         yield hub
     assert hub.process.returncode == 0

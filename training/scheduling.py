@@ -32,7 +32,7 @@ def schedule() -> None:
         dethrone_if_tainted(project)
         if is_free(project, jobs.suggest) and _wants_suggestions(project):
             ask(project, jobs.suggest)
-        if is_free(project, jobs.train) and _wants_training(project):
+        if is_free(project, jobs.train) and not _owes_suggestions(project) and _wants_training(project):
             ask(project, jobs.train)
         if _wants_embedding(project) and is_free(project, jobs.embed):
             ask(project, jobs.embed)
@@ -66,6 +66,13 @@ def _wants_suggestions(project: Project) -> bool:
     champion = champion_of(project)
     # Looking less far than the job does lets each job cover many tasks.
     return champion is not None and bool(lacking(project, champion, LOOK_AHEAD // 2))
+
+
+def _owes_suggestions(project: Project) -> bool:
+    """A large room always has news to train on. Each model first gets as long to suggest as it took."""
+    last = project.trained.only("seconds", "created_at").last()
+    is_recent = last and timezone.now() - last.created_at < min(timedelta(seconds=last.seconds), TRICKLE)
+    return bool(is_recent) and jobs_of(project, jobs.suggest).filter(state__in=Job.ACTIVE).exists()
 
 
 def _worker_is_idle() -> bool:

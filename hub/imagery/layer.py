@@ -9,7 +9,9 @@ import numpy as np
 import shapely
 from rasterio.errors import NotGeoreferencedWarning
 from rasterio.features import geometry_mask
+from rasterio.io import DatasetReader
 from rasterio.transform import from_bounds
+from rasterio.windows import Window
 from rio_tiler.errors import RioTilerError
 from rio_tiler.io import Reader
 
@@ -74,7 +76,9 @@ class Layer:
         Its black padding does not, even if no mask marks it.
         """
         mosaic = None
-        found = np.sort(self.coverage.query(shapely.box(*bounds), predicate="intersects"))
+        # A raster that only touches the edge has no pixel's middle on it.
+        inner = np.add(bounds, np.array([1, 1, -1, -1]) * (bounds[2] - bounds[0]) / width / 4)
+        found = np.sort(self.coverage.query(shapely.box(*inner), predicate="intersects"))
         for index in found:
             part = self._read_raster(self.files[index], bounds, width, height, bands)
             if part is None:
@@ -97,17 +101,21 @@ class Layer:
     ) -> np.ma.MaskedArray | None:
         method = "nearest" if self.look.palette else "bilinear"
         try:
-            with storage().raster(file) as raster, Reader(file, dataset=raster) as reader:
-                values = reader.part(
-                    bounds,
-                    dst_crs=PLANE,
-                    bounds_crs=PLANE,
-                    indexes=bands,
-                    width=width,
-                    height=height,
-                    resampling_method=method,
-                    reproject_method=method,
-                ).array
+            with storage().raster(file) as raster:
+                if bands and (window := _own_pixels(raster, bounds, width, height)):
+                    values = raster.read(bands, window=window, masked=True)
+                else:
+                    with Reader(file, dataset=raster) as reader:
+                        values = reader.part(
+                            bounds,
+                            dst_crs=PLANE,
+                            bounds_crs=PLANE,
+                            indexes=bands,
+                            width=width,
+                            height=height,
+                            resampling_method=method,
+                            reproject_method=method,
+                        ).array
         except RioTilerError:
             return None
         if values.dtype.kind == "f":
@@ -115,6 +123,15 @@ class Layer:
         # A pixel is missing only if all its bands are: a deep shadow can equal nodata in one of them.
         missing = np.ma.getmaskarray(values).all(axis=0)
         return np.ma.MaskedArray(values.data, np.broadcast_to(missing, values.shape))
+
+
+def _own_pixels(raster: DatasetReader, bounds: Bounds, width: int, height: int) -> Window | None:
+    """Where the pixels asked for are the raster's own, as with map tiles. Reading those needs no warp."""
+    corners = np.array([~raster.transform * bounds[::3], ~raster.transform * bounds[2:0:-1]])
+    (left, top), (right, bottom) = whole = corners.round().astype(int).tolist()
+    fits = np.abs(corners - whole).max() < 0.01 and (right - left, bottom - top) == (width, height)
+    is_inside = min(left, top) >= 0 and right <= raster.width and bottom <= raster.height
+    return Window(left, top, width, height) if fits and is_inside and raster.crs == PLANE else None
 
 
 class EveryBand:

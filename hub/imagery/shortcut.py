@@ -23,7 +23,7 @@ from hub.projects.models import sees_all
 
 View = Callable[[HttpRequest], HttpResponse]
 
-TILE = re.compile(r"/api/projects/([-\w]+)/tiles/(\w+)/(\d{1,2})/(\d{1,9})/(\d{1,9})(?:\.webp)?", re.ASCII)
+TILE = re.compile(r"/api/projects/([-\w]+)/tiles/(\w+)/(\d{1,2})/(\d{1,9})/(\d{1,9})", re.ASCII)
 MOST_SESSIONS = 10_000
 
 

@@ -59,7 +59,7 @@ def map_config(project: Project, role: str = Imagery.Role.CURRENT) -> dict[str, 
     first_tile = reverse("api-tile", args=[project.slug, imagery.key, 0, 0, 0])
     credits = [", ".join(filter(None, [each.credit, each.licence])) for each in reversed(stack)]
     return {
-        "tiles": first_tile.replace("/0/0/0.", "/{z}/{x}/{y}."),
+        "tiles": first_tile.removesuffix("0/0/0") + "{z}/{x}/{y}",
         "maxZoom": native_zoom(min(each.resolution for each in stack)),
         "bounds": imagery.coverage.bounds,
         "credit": " · ".join(filter(None, [*dict.fromkeys(credits), OSM_CREDIT if project.uses_osm else ""])),

@@ -86,8 +86,9 @@ def test_a_signed_link_opens_one_file_until_the_grant_is_removed(private, anyone
     assert anyone.get(href).status_code == 200
     assert anyone.get(href.replace("labels.geojson", "mask.tif")).status_code == 404
     path = href.partition("?")[0]
-    for signature in ["", "x", f"{mapper.pk}-00", f"{'9' * 30}-00", "\0"]:
+    for signature in ["", "x", f"{mapper.pk}-00", f"{'9' * 30}-00", "é"]:
         assert anyone.get(path, {"signature": signature}).status_code == 404
+    assert anyone.get(path, {"signature": "\0"}).status_code == 400
     revoke(private, "mapper")
     assert anyone.get(href).status_code == 404
     grant(private, "mapper")

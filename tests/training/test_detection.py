@@ -33,7 +33,7 @@ def test_a_model_outlines_what_is_not_mapped_yet(
     client.force_login(organiser)
     assert '<option value="town">' in client.get("/projects/damage/manage/").text
     client.post("/projects/damage/footprints/detect/", {"source": "town"})
-    assert Job.objects.get(kind="detect").queue == "model"
+    assert Job.objects.get(kind="detect").queue == "prediction"
     run_jobs()
 
     found = damage.footprints.exclude(pk=known.pk)

@@ -62,7 +62,7 @@ def test_enough_new_work_trains_at_once_and_a_little_after_a_wait(project, accep
     assert training_is_asked_for()
 
     Job.objects.all().delete()
-    add_model(submission_ids=list(learnable_submissions(project)))
+    add_model(submission_ids=list(learnable_submissions(project)), seconds=0)
     for _ in range(scheduling.ENOUGH_TASKS):
         accept()
     assert training_is_asked_for()
@@ -99,3 +99,12 @@ def test_without_weights_mapping_goes_on_and_the_page_says_why(accept, mapper, c
     Job.objects.update(finished_at=F("finished_at") - scheduling.PAUSE)
     assert training_is_asked_for()
     assert Job.objects.filter(kind="train").count() == 1
+
+
+def test_a_new_model_gets_time_to_suggest_however_much_news_there_is(project, accept, add_model):
+    add_model(seconds=20)
+    for _ in range(scheduling.ENOUGH_TASKS):
+        accept()
+    assert not training_is_asked_for()
+    project.trained.update(created_at=F("created_at") - timedelta(seconds=21))
+    assert training_is_asked_for()

@@ -29,4 +29,5 @@ if os.environ.get("DATABASE_URL"):
     DATABASES["default"] = dj_database_url.config(
         engine="django.contrib.gis.db.backends.postgis", conn_max_age=600, conn_health_checks=True
     )
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -38,7 +38,11 @@ def formulas(data):
 
 def test_markup_and_formulas_are_shown_and_never_run(db, town, tmp_path):
     hub = Busy(town, tmp_path, MARKUP)
-    tried = [route for route in routes() if not route.endswith((".webp", ".png")) and "archive/" not in route]
+    tried = [
+        route
+        for route in routes()
+        if not route.endswith((".webp", ".png", "<int:y>")) and "archive/" not in route
+    ]
     addresses = {hub.address(route, slug) for route in tried for slug in hub.values}
     addresses |= {task.get_absolute_url() for task in hub.projects[0].tasks.exclude(latest=None)}
     addresses |= {"/releases/survey_v2/", f"/people/?name={MARKUP}", f"/audit-log/?name={MARKUP}"}

@@ -48,7 +48,7 @@ RULES = {
     ),
     **dict.fromkeys([P, f"{P}map/", f"{P}tasks/<int:task_id>/", f"api/{P}claim/", f"api/{P}status/"], MAPPER),
     **dict.fromkeys(
-        [f"api/{P}tasks/<int:task_id>/", f"api/{P}tiles/<slug:key>/<int:z>/<int:x>/<int:y>.webp"], MAPPER
+        [f"api/{P}tasks/<int:task_id>/", f"api/{P}tiles/<slug:key>/<int:z>/<int:x>/<int:y>"], MAPPER
     ),
     **{
         f"api/leases/<uuid:lease_id>/{action}/": MAPPER

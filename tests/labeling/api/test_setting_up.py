@@ -85,7 +85,7 @@ def test_the_task_map_is_sent_again_only_when_it_has_changed(project, api, mappe
     ("path", "body", "cause"),
     [
         ("claim/", "[" * 5000, "nested too deeply"),
-        ("claim/", r'{"purpose": "\ud800"}', "not a valid choice"),
+        ("claim/", r'{"purpose": "\ud800"}', "cannot be stored"),
         ("claim/", '{"porpoise": "map"}', "no field porpoise"),
         ("claim", "{}", "end with a slash"),
     ],

@@ -8,6 +8,7 @@ import onnxruntime
 import pytest
 import torch
 
+from hub.shelves import Shelf
 from tests.training.learners.onnx_field import OnnxField
 from tests.training.learners.village import SOUTH, WEST
 from training.learners import hardware
@@ -50,7 +51,7 @@ def random_model(encoder, deep=False):
 @pytest.mark.parametrize("deep", [False, True])
 def test_it_draws_the_hubs_own_maps(deep, exact_encoder, village, tmp_path):
     model = random_model(exact_encoder, deep)
-    ours = model._field(village, exact_encoder, tmp_path)
+    ours = model._field(village, exact_encoder, Shelf(tmp_path))
     theirs = OnnxField(to_onnx(model, exact_encoder).SerializeToString(), model, village)
     west, south = (round((edge + 35) / ours.cell) // 16 * 16 for edge in (WEST, SOUTH))
     expected, found = (
