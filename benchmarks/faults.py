@@ -5,8 +5,9 @@ import multiprocessing
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
-from benchmarks.havoc.trial import ARENAS, Outcome, trial
+from benchmarks.havoc.trial import ARENAS, trial
 from benchmarks.table import Table
 
 FEWEST_FAULTS = 100
@@ -26,19 +27,21 @@ MUST_BE_NONE = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("arenas", nargs="*", metavar="PART", help=f"some of: {', '.join(ARENAS)}")
-    parser.add_argument("--faults", type=int, default=54, help="for each part")
+    parser.add_argument("--faults", type=int, default=52, help="for each part")
+    parser.add_argument("--logs", type=Path, help="a folder to keep the hubs' logs in")
     parser.add_argument("--seed", type=int, default=0)
     options, table = parser.parse_args(), Table()
-    outcomes: list[Outcome] = []
-    for arena in options.arenas or ARENAS:
-        # Django reads its settings once, so each hub is watched from a process of its own.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            outcomes.append(process.submit(trial, arena, options.faults, options.seed).result())
-        for fault, count in sorted(outcomes[-1].faults.items()):
+    arenas = options.arenas or list(ARENAS)
+    # Django reads its settings once, so each hub is watched from a process of its own.
+    with ProcessPoolExecutor(
+        len(arenas), multiprocessing.get_context("spawn"), max_tasks_per_child=1
+    ) as pool:
+        trials = [pool.submit(trial, each, options.faults, options.seed, options.logs) for each in arenas]
+        outcomes = [each.result() for each in trials]
+    for arena, outcome in zip(arenas, outcomes, strict=True):
+        for fault, count in sorted(outcome.faults.items()):
             table.row(f"{arena}: {fault}", count, "{:,}")
-        table.row(
-            f"{arena}: longest wait for a submission after a fault, s", outcomes[-1].longest_wait, "{:.0f}"
-        )
+        table.row(f"{arena}: longest wait for a submission after a fault, s", outcome.longest_wait, "{:.0f}")
     faults = sum(each.faults.total() for each in outcomes)
     is_whole = not options.arenas and options.faults == parser.get_default("faults")
     table.row("Faults", faults, "{:,}", *[FEWEST_FAULTS, FEWEST_FAULTS + 1] * is_whole)

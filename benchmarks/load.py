@@ -18,7 +18,11 @@ PARTS = {
 
 def options() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(add_help=False)
-    for name, count in [("volunteers", "1500,500"), ("while-training", "1000,200"), ("on-postgis", "500")]:
+    for name, count in [
+        ("volunteers", "1500,1200,500"),
+        ("while-training", "1000,200"),
+        ("on-postgis", "500"),
+    ]:
         parser.add_argument(
             f"--{name}",
             type=lambda text: [int(each) for each in text.split(",")],

@@ -35,14 +35,19 @@ def key_for(name: str, role: str) -> str:
     return create_key(User.objects.filter(username=name).first() or create_team_member(name, Role(role)))
 
 
+def _let_go() -> None:
+    """On SQLite no connection is kept, so that a killed hub's file has to be recovered."""
+    if connection.vendor == "sqlite" or connection.errors_occurred:
+        connection.close()
+
+
 def running_jobs() -> list[Job]:
-    """The connection is not kept, so that a killed hub's SQLite file has to be recovered."""
     try:
         return list(Job.objects.filter(state=Job.State.RUNNING).defer("log"))
     except (DatabaseError, InterfaceError):
         return []
     finally:
-        connection.close()
+        _let_go()
 
 
 def check_new_models(seen: dict[int, str]) -> None:
@@ -58,7 +63,7 @@ def check_new_models(seen: dict[int, str]) -> None:
     except (DatabaseError, InterfaceError, Unavailable):
         pass
     finally:
-        connection.close()
+        _let_go()
 
 
 def last_job() -> int:
@@ -94,7 +99,7 @@ def work_wrongs(room: Room) -> dict[str, list[str]]:
     stored, times = dict(rows), Counter(token for token, _ in rows)
     acknowledged = room.submissions | room.reviews
     before = dict(town.tasks.values_list("pk", "state"))
-    states.refresh(town, list(town.tasks.all()))
+    states.rebuild(town)
     return {
         "lost": [
             f"{told} is {stored.get(token)}"

@@ -10,9 +10,11 @@ import time
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import django
 import psutil
+from django.db import connection
 
 from benchmarks.havoc import arenas
 from benchmarks.havoc.room import TOWN, Client, Room
@@ -21,8 +23,8 @@ from tests.hubs import wait_for
 ARENAS = {"embedded": arenas.embedded, "services": arenas.services}
 MAPPERS, VALIDATORS = 12, 4
 COLUMNS, ROWS = 12, 10
-# How long a kill waits for a kind of job that has not been struck yet, before it takes any.
-CHOOSING_SECONDS = 10
+# For each time that a kind of job has been struck, a kill waits this long for another kind.
+CHOOSING_SECONDS = 3
 
 
 @dataclass
@@ -33,7 +35,7 @@ class Outcome:
     longest_wait: float = 0
 
 
-def trial(name: str, count: int, seed: int) -> Outcome:
+def trial(name: str, count: int, seed: int, logs: Path | None) -> Outcome:
     random.seed(seed)
     with tempfile.TemporaryDirectory() as folder, ARENAS[name](Path(folder)) as arena:
         os.environ.update(arena.hub.environment, DJANGO_SETTINGS_MODULE="hub.site.settings")
@@ -41,8 +43,8 @@ def trial(name: str, count: int, seed: int) -> Outcome:
         try:
             return Trial(arena, Path(folder) / "scene").run(count)
         finally:
-            if kept := os.environ.get("FAULT_LOGS"):
-                Path(kept, f"{name}.log").write_text("".join(part.log.read_text() for part in arena.parts))
+            if logs:
+                Path(logs, f"{name}.log").write_text("".join(part.log.read_text() for part in arena.parts))
 
 
 class Trial:
@@ -108,7 +110,7 @@ class Trial:
                 if _beats(job)
             }
             fault = min(alive, key=struck.__getitem__, default=None)
-            if fault and struck[fault] <= (time.monotonic() - began) // (CHOOSING_SECONDS / 2):
+            if fault and struck[fault] <= (time.monotonic() - began) // CHOOSING_SECONDS:
                 job = alive[fault]
                 for worker in self.arena.running("worker", job.queue):
                     with contextlib.suppress(psutil.NoSuchProcess):
@@ -116,11 +118,12 @@ class Trial:
                 # It counts only if the job had not ended first.
                 if (job.pk, job.attempt) in {(each.pk, each.attempt) for each in self.audit.running_jobs()}:
                     return fault
-            time.sleep(0.1)
+            time.sleep(0.2)
         raise TimeoutError("No job ran.")
 
     def _settle(self) -> Outcome:
         audit, room, outcome = self.audit, self.room, self.outcome
+        connection.close()
         last, ask = audit.last_job(), self.client("organiser", "organiser")
         with contextlib.suppress(AssertionError):
             wait_for(lambda: not audit.unfinished(last), 300)
@@ -146,7 +149,7 @@ class Trial:
         return outcome
 
 
-def _beats(job: object) -> bool:
+def _beats(job: Any) -> bool:
     from hub.jobs.queue import lease_end
 
     return (lease_end() - job.due_at).total_seconds() < 1.5
