@@ -24,7 +24,7 @@ ARENAS = {"embedded": arenas.embedded, "services": arenas.services}
 MAPPERS, VALIDATORS = 12, 4
 COLUMNS, ROWS = 12, 10
 # For each time that a kind of job has been struck, a kill waits this long for another kind.
-CHOOSING_SECONDS = 3
+CHOOSING_SECONDS = 4
 
 
 @dataclass
@@ -72,7 +72,8 @@ class Trial:
         room.employ(
             lambda _: self.audit.check_new_models(self.models), self.client("organiser", "organiser"), 0.3
         )
-        self._wait_for_work()
+        # Suggestions and counts need a champion.
+        wait_for(lambda: self.models, 600)
         others = itertools.cycle(self.arena.faults)
         for number in range(count):
             if number % 2:
