@@ -21,8 +21,8 @@ from hub.geo.geojson import write_collection
 TOWN = "/api/projects/town/"
 PATIENCE_SECONDS = 300
 PAUSE_SECONDS = 1.5
-# Most work is returned, so that the tasks never run out.
-ACCEPTED = 0.08
+# Most work is returned, and after a while all of it, so that the tasks never run out.
+ACCEPTED, MOST_ACCEPTED = 0.05, 50
 FOOTPRINTS = 20_000
 
 
@@ -65,6 +65,7 @@ class Room:
         # By the token in each one's comment: the id that it was given and, for a submission, its labels.
         self.submissions: dict[str, tuple[int, int]] = {}
         self.reviews: dict[str, int] = {}
+        self.accepted, self.last_refusal = 0, ""
         self.imports: dict[str, list[str]] = {}
         self.releases: dict[str, list[str]] = {}
         self.closing, self.threads = threading.Event(), []
@@ -91,6 +92,7 @@ class Room:
 
     def map(self, ask: Client) -> None:
         if not (reply := ask("POST", f"{TOWN}claim/")).ok:
+            self.last_refusal = reply.text
             return
         given, token = reply.json(), uuid.uuid4().hex
         ground = shapely.geometry.shape(given["task"]["geometry"])
@@ -107,10 +109,11 @@ class Room:
         if not (reply := ask("POST", f"{TOWN}claim/", json={"purpose": "review"})).ok:
             return
         verdict = {
-            "verdict": "accept" if random.random() < ACCEPTED else "return",
+            "verdict": "accept" if self.accepted < MOST_ACCEPTED and random.random() < ACCEPTED else "return",
             "comment": uuid.uuid4().hex,
         }
         if (reply := ask("POST", f"{reply.json()['lease']['url']}review/", json=verdict)).ok:
+            self.accepted += verdict["verdict"] == "accept"
             self.reviews[verdict["comment"]] = reply.json()["id"]
 
     def set_up(self, ask: Client) -> None:

@@ -97,7 +97,12 @@ class Trial:
                     part.start()
             return len(self.room.submissions) > before
 
-        wait_for(goes_on, 180)
+        try:
+            wait_for(goes_on, 180)
+        except AssertionError:
+            raise TimeoutError(
+                f"No submission was stored. The last refusal: {self.room.last_refusal}"
+            ) from None
         return time.monotonic() - began
 
     def _kill_a_worker(self) -> str:
