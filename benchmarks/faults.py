@@ -44,7 +44,9 @@ def main() -> None:
         table.row(f"{arena}: longest wait for a submission after a fault, s", outcome.longest_wait, "{:.0f}")
     faults = sum(each.faults.total() for each in outcomes)
     is_whole = not options.arenas and options.faults == parser.get_default("faults")
-    table.row("Faults", faults, "{:,}", *[FEWEST_FAULTS, FEWEST_FAULTS + 1] * is_whole)
+    table.row("Faults", faults, "{:,}")
+    if is_whole:
+        table.row(f"Faults short of {FEWEST_FAULTS}", max(0, FEWEST_FAULTS - faults), "{:,}", 0)
     for name, count in sum((each.checked for each in outcomes), Counter()).items():
         table.row(name, count, "{:,}")
     for kind, name in MUST_BE_NONE.items():

@@ -120,7 +120,8 @@ def import_wrongs(room: Room) -> list[str]:
         require_imagery(project)
         found = {
             "imagery": (project.layers.count(), 1),
-            "labels": (project.labels.count(), len(room.roofs.geometries)),
+            # Footprints that land on finished ground become labels too.
+            "labels": (project.labels.filter(footprint=None).count(), len(room.roofs.geometries)),
             "footprints": (project.footprints.count(), FOOTPRINTS),
         }
         for kind, (count, whole) in found.items():

@@ -131,13 +131,15 @@ class Trial:
         audit, room, outcome = self.audit, self.room, self.outcome
         connection.close()
         last, ask = audit.last_job(), self.client("organiser", "organiser")
-        with contextlib.suppress(AssertionError):
-            wait_for(lambda: not audit.unfinished(last), 300)
+        # Noted as the wait ends, since beat starts some jobs that failed again, in the same rows.
+        deadline = time.monotonic() + 300
+        while (stuck := audit.unfinished(last)) and time.monotonic() < deadline:
+            time.sleep(0.2)
         ends = [ask.finish(ask("POST", f"{TOWN}models/", json={})), room.publish(ask)]
         room.download(ask)
         audit.check_new_models(self.models)
         outcome.wrongs |= audit.work_wrongs(room) | {
-            "stuck": audit.unfinished(last),
+            "stuck": stuck,
             "imports": audit.import_wrongs(room),
             "models": list(filter(None, self.models.values())),
             "releases": [f"{name}: {faults[0]}" for name, faults in room.releases.items() if faults],
