@@ -123,7 +123,7 @@ def only_hub() -> Iterator[None]:
 
 def web(address: Address, processes: int | None = None) -> list[Role]:
     # People in the room may know this machine by any name or address.
-    is_open = not address.is_loopback and not getattr(settings, "PUBLIC_URL", "")
+    is_open = not address.is_loopback and not settings.PUBLIC_URL
     hosts = "*" if is_open else ",".join([*settings.ALLOWED_HOSTS, address.host])
     environment = {"TRAINATHON_ALLOWED_HOSTS": hosts, LISTENING: f"{address.ip} {address.port}"}
     return [Role(["web", address.ip, str(address.port), str(processes or "")], environment | ONE_CORE)]

@@ -21,6 +21,13 @@ class Stored(NamedTuple):
     changed: datetime.datetime
 
 
+def under(root: Path, name: str) -> Path:
+    """A name that would lead out of the folder names no file."""
+    if name.startswith("/") or ".." in name.split("/"):
+        raise FileNotFoundError(name)
+    return root / name
+
+
 class Store(Protocol):
     """A name is a relative path. It is written once, and so a copy of its file is never out of date."""
 

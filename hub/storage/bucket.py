@@ -16,7 +16,7 @@ from rasterio.io import DatasetReader
 
 from hub.files import replacing, require_room, scratch_folder
 from hub.pieces import PiecedRaster
-from hub.storage.base import Stored
+from hub.storage.base import Stored, under
 from hub.storage.failing import Breaker, explained
 
 AT_ONCE = 8
@@ -154,9 +154,7 @@ class Bucket:
             self.client.list_objects_v2(Bucket=self.bucket, MaxKeys=1)
 
     def _copy(self, name: str) -> Path:
-        if name.startswith("/") or ".." in name.split("/"):
-            raise FileNotFoundError(name)
-        return settings.CACHE_DIR / "copies" / name
+        return under(settings.CACHE_DIR / "copies", name)
 
     def _blocks(self, name: str) -> Path:
         return settings.CACHE_DIR / "blocks" / name

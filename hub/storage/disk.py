@@ -12,7 +12,7 @@ import rasterio
 from rasterio.io import DatasetReader
 
 from hub.files import require_room
-from hub.storage.base import Stored
+from hub.storage.base import Stored, under
 
 # Past this many files, flushing the whole disk is quicker than flushing each.
 MANY = 200
@@ -25,9 +25,7 @@ class Disk:
         self.root = root
 
     def path(self, name: str) -> Path:
-        if name.startswith("/") or ".." in name.split("/"):
-            raise FileNotFoundError(name)
-        return self.root / name
+        return under(self.root, name)
 
     def folder(self, name: str) -> Path:
         return self.path(name)
